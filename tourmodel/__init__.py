@@ -1,0 +1,41 @@
+"""Can this piece tour this board under these rules?
+
+>>> import tourmodel as tm
+>>> print(tm.solve(tm.Model("5x5", closed=False, start="a1")).status)
+tour
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `tourmodel --help` imports no solver.
+_HOMES = {
+    "Answer": "answer.answer",
+    "InputError": "errors",
+    "Model": "model.model",
+    "Proof": "answer.proof",
+    "Reason": "answer.proof",
+    "Status": "answer.answer",
+    "Tour": "answer.tour",
+    "TourModelError": "errors",
+    "compare": "comparison.comparing",
+    "count": "counting.counts",
+    "load": "formats.model_file",
+    "save": "saving",
+    "solve": "solving",
+    "starts": "counting.start_squares",
+    "verify": "formats.verifying",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The answer, and its checker, which uses no solver and no move graph."""

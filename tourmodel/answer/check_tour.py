@@ -1,0 +1,132 @@
+"""Check a tour against its model, from the board and the leaps alone."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from tourmodel.answer.check_grid import is_numbered_by_leaps
+from tourmodel.answer.tour import BATCH, Tour
+from tourmodel.board.board import listed, plural
+from tourmodel.budget import checkpoint
+from tourmodel.model.geometry import image
+
+MOST = 10  # faults of one kind that are worth reading
+
+
+def tour_faults(tour: Tour, first_step: int = 1) -> list[str]:
+    """What is wrong with `tour`; nothing if it keeps every rule. Messages count steps from `first_step`."""
+    if tour.is_listed or not is_numbered_by_leaps(tour):
+        if faults := [] if tour.is_listed else list(islice(_numbering(tour, first_step), MOST)):
+            return faults
+        if not len(tour) or not 0 <= tour.cells.min() <= tour.cells.max() < tour.model.board.mask.size:
+            return ["the tour leaves the board" if len(tour) else "the tour is empty"]
+        if faults := [*islice(_visits(tour, first_step), MOST), *islice(_leaps(tour, first_step), MOST)]:
+            return faults
+    rules = (_ends, _given_moves, _clues, _symmetry, _uncrossed)
+    return [fault for rule in rules for fault in islice(rule(tour, first_step), MOST)]
+
+
+def _numbering(tour: Tour, first_step: int) -> Iterator[str]:
+    """A grid of n numbers must hold each of 1 to n once."""
+    board, steps, shift = tour.model.board, tour.grid.ravel(), first_step - 1
+    if tour.grid.shape != board.shape:
+        yield f"the grid is {'x'.join(map(str, tour.grid.shape))}, but the board is {board.dimensions}"
+        return
+    wild = (steps < 0) | (steps > len(tour))
+    uses = np.bincount(steps[~wild], minlength=len(tour) + 1)[1:]
+    wrong = []
+    for step in np.flatnonzero(uses > 1)[:MOST] + 1:
+        cells = np.flatnonzero(steps == step)
+        places = ", ".join(map(board.name, cells[:MOST]))
+        wrong.append(
+            f"{step + shift} appears {'twice' if len(cells) == 2 else f'{len(cells)} times'} ({places})"
+        )
+    for cell in np.flatnonzero(wild)[:MOST]:
+        last = len(tour) + shift
+        wrong.append(f"{steps[cell] + shift} ({board.name(cell)}) is not a step from {first_step} to {last}")
+    missing = np.flatnonzero(uses == 0) + first_step
+    if len(missing):
+        named = [
+            *map(str, missing[:MOST]),
+            *([f"{len(missing) - MOST:,} more"] if len(missing) > MOST else []),
+        ]
+        yield listed([*wrong, f"{listed(named)} {'is' if len(missing) == 1 else 'are'} missing"])
+
+
+def _visits(tour: Tour, first_step: int) -> Iterator[str]:
+    board, cells = tour.model.board, tour.cells
+    seen = np.zeros(board.shape, bool)
+    seen.ravel()[cells] = True
+    if tour.model.objective != "longest" and len(missed := np.flatnonzero(board.mask & ~seen)):
+        yield f"{board.names(missed)} {'is' if len(missed) == 1 else 'are'} never visited"
+    for at in np.flatnonzero(~board.holds(cells)) if (seen & ~board.mask).any() else ():
+        yield f"step {at + first_step} is on {board.name(cells[at])}, which is a hole"
+    if np.count_nonzero(seen) < len(cells):
+        for cell in np.flatnonzero(np.bincount(cells) > 1):
+            steps = np.flatnonzero(cells == cell)[:MOST] + first_step
+            yield f"{board.name(cell)} is visited more than once, at steps {listed(list(map(str, steps)))}"
+
+
+def _leaps(tour: Tour, first_step: int) -> Iterator[str]:
+    model, name = tour.model, tour.model.board.name
+    batch = len(tour) if model.is_graph else BATCH
+    for start in range(0, len(tour) - 1, batch):
+        checkpoint()
+        cells = tour.cells[start : start + batch + 1]
+        for at in np.flatnonzero(~model.geometry.joins(cells[:-1], cells[1:])):
+            step = start + at + first_step
+            yield f"{step} to {step + 1}, {name(cells[at])} to {name(cells[at + 1])}, is not {model.a_move}"
+
+
+def _ends(tour: Tour, first_step: int) -> Iterator[str]:
+    model, name = tour.model, tour.model.board.name
+    first, last = tour.end_cells
+    if model.closed and len(tour) < 3:
+        yield f"a closed tour has at least 3 squares, and this has {len(tour)}"
+    elif model.closed and not model.geometry.joins(np.array([last]), np.array([first]))[0]:
+        steps = f"{len(tour) + first_step - 1} to {first_step}"
+        yield f"the tour is not closed: {steps}, {name(last)} to {name(first)}, is not {model.a_move}"
+    if model.start_cell is not None and model.start_cell != first:
+        yield f"the tour starts on {name(first)}, not on {name(model.start_cell)}"
+    if model.end_cell is not None and model.end_cell != last:
+        yield f"the tour ends on {name(last)}, not on {name(model.end_cell)}"
+
+
+def _uses(tour: Tour, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Which of the moves from `a` to `b` the tour makes, in either direction."""
+    here, there = tour.grid.ravel()[a], tour.grid.ravel()[b]
+    gap = abs(here - there)
+    return (here > 0) & (there > 0) & ((gap == 1) | (tour.model.closed & (gap == len(tour) - 1)))
+
+
+def _given_moves(tour: Tour, first_step: int) -> Iterator[str]:
+    model, name = tour.model, tour.model.board.name
+    for moves, wanted in ((model.required_moves, True), (model.forbidden_moves, False)):
+        pairs = np.array(sorted(moves))
+        for a, b in pairs[_uses(tour, *pairs.T) != wanted] if moves else ():
+            kind, fault = ("required", "is not made") if wanted else ("forbidden", "is made")
+            yield f"the {kind} move {name(a)} to {name(b)} {fault}"
+
+
+def _clues(tour: Tour, first_step: int) -> Iterator[str]:
+    for cell, steps in tour.model.clue_steps.items():
+        if (step := int(tour.grid.flat[cell])) not in steps:
+            found = f"holds {step + first_step - 1}" if step else "is not visited"
+            allowed = " or ".join(str(step + first_step - 1) for step in steps)
+            yield f"{tour.model.board.name(cell)} {found}, but its clue is {allowed}"
+
+
+def _symmetry(tour: Tour, first_step: int) -> Iterator[str]:
+    model, name = tour.model, tour.model.board.name
+    if model.symmetry:
+        line = tour.line
+        twin = image(line, model.board.shape, model.symmetry)
+        for at in np.flatnonzero(~_uses(tour, twin[:-1], twin[1:])):
+            move, other = (f"{name(cells[at])} to {name(cells[at + 1])}" for cells in (line, twin))
+            yield f"the tour makes {move} but not its {model.symmetry} image, {other}"
+
+
+def _uncrossed(tour: Tour, first_step: int) -> Iterator[str]:
+    if tour.model.uncrossed and tour.crossings:
+        yield f"the tour crosses itself {plural(tour.crossings, 'time')}"

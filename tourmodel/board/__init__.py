@@ -1,0 +1,1 @@
+"""Boards: their squares, the names of squares, and the forms that boards are read from."""

@@ -1,0 +1,1 @@
+"""The command. Each module imports the library inside its function, to keep `--help` quick."""

@@ -1,0 +1,104 @@
+"""The options that several commands take. The model flags are the keys of a model file."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tourmodel.cli.terminal import note
+from tourmodel.errors import InputError
+
+if TYPE_CHECKING:
+    from tourmodel.model.model import Model
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="MODEL", help="A size such as 8x8, a model file, a board file, or - for standard input."
+    ),
+]
+TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="Give up after this long.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same tour.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print no progress, notes or results but JSON.")]
+Flags = dict[str, Any]
+
+
+def outputs_option(suffixes: str) -> Any:
+    return typer.Option("--output", "-o", metavar="FILE", help=f"Write {suffixes}. May be repeated.")
+
+
+def _flag(kind: Any, metavar: str | None, text: str, *names: str) -> Any:
+    option = typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Model", show_default=False)
+    return Annotated[kind | None, option]
+
+
+MODEL_FLAGS = {
+    "closed": _flag(bool, None, "Whether the tour must return. Closed unless told.", "--closed/--open"),
+    "start": _flag(str, "SQUARE", "The first square: a1, or row,column from 0 at the top left."),
+    "end": _flag(str, "SQUARE", "The last square."),
+    "piece": _flag(
+        str, "PIECE", "knight, camel, giraffe, zebra, antelope, fiveleaper, wazir, king, or leaps: '2,2 0,3'."
+    ),
+    "wrap": _flag(str, "KIND", "none, cylinder, mobius, torus or klein."),
+    "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
+    "require": _flag(list[str], "MOVES", "Moves that the tour must make: 'a1-b3 d4-f5'."),
+    "forbid": _flag(list[str], "MOVES", "Moves that it must not make."),
+    "clues": _flag(list[str], "CLUES", "Squares with their steps: 'c3=10 a1=1,8,27'.", "--clues", "--clue"),
+    "symmetry": _flag(str, "KIND", "half-turn, quarter-turn or mirror."),
+    "uncrossed": _flag(bool, None, "Whether no two moves may cross.", "--uncrossed/--crossed"),
+    "objective": _flag(str, "GOAL", "longest, fewest-turns or fewest-crossings."),
+    "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
+    "width": _flag(int, "N", "Resample a picture to this many squares across."),
+    "title": _flag(str, "TEXT", "The title of pictures and reports."),
+}
+
+
+def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the model flags. Those that were typed reach it as `flags`, ready for Model."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
+    kind = inspect.Parameter.KEYWORD_ONLY
+    added = [inspect.Parameter(key, kind, default=None, annotation=flag) for key, flag in MODEL_FLAGS.items()]
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        typed = {key: arguments.pop(key) for key in MODEL_FLAGS}
+        command(
+            flags={key: _value(key, given) for key, given in typed.items() if given is not None}, **arguments
+        )
+
+    wrapper.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+    return wrapper
+
+
+def _value(key: str, given: Any) -> Any:
+    """Split a repeatable flag into its items: at spaces, at semicolons, and at commas before a name."""
+    if not isinstance(given, list):
+        return given
+    text = re.sub(r"\s*([-=,])\s*", r"\1", " ".join(given))
+    items = [item for item in re.split(r"[\s;]+|,(?=[A-Za-z(\[])", text) if item]
+    if key != "clues":
+        return items
+    clues = {}
+    for item in items:
+        if not (clue := re.fullmatch(r"(.+)=\[?([0-9]{1,10}(?:,[0-9]{1,10})*)\]?", item)):
+            raise InputError(f"clues: {item!r} is not a square and its step, such as c3=10")
+        if clue[1] in clues:
+            raise InputError(f"clues: {clue[1]} is given twice")
+        clues[clue[1]] = [int(step) for step in clue[2].split(",")]
+    return clues
+
+
+def load_model(source: str | Path, flags: Flags, quiet: bool = False) -> "Model":
+    """Load the model, and say what was read."""
+    from tourmodel.formats.model_file import load
+
+    model = load(source, **flags)
+    if model.reading.note and not quiet:
+        note(f"Read {model.reading.note}")
+    return model

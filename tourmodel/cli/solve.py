@@ -1,0 +1,114 @@
+"""tourmodel solve"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tourmodel.cli import options
+from tourmodel.cli.terminal import Exit, emit, note, progress_line, say
+
+if TYPE_CHECKING:
+    from tourmodel.answer.answer import Answer
+
+EXAMPLES = """\
+tourmodel solve 8x8
+tourmodel solve 5x5 --open --start a1
+tourmodel solve 1000x1000 -o tour.png -o tour.npy
+tourmodel solve cat.png --width 400 --objective longest -o cat.svg"""
+
+PRINTED_CELLS, PRINTED_COLUMNS = 1000, 32  # the largest grid that is printed
+EXITS = {"tour": Exit.YES, "impossible": Exit.NO, "unknown": Exit.UNDECIDED}
+
+
+@options.with_model_flags
+def command(
+    flags: options.Flags,
+    source: options.Source,
+    strategy: Annotated[
+        str, typer.Option(metavar="NAME", help="auto, cpsat, weave, backtrack or warnsdorff.")
+    ] = "auto",
+    seed: options.Seed = 0,
+    time_limit: options.TimeLimit = 60,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="CP-SAT's workers.")] = None,
+    cross_check: Annotated[bool, typer.Option("--cross-check", help="Ask the backtracker too.")] = False,
+    outputs: Annotated[
+        list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png or .html")
+    ] = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find a tour, or prove that there is none."""
+    from tourmodel.atomic import check_writable
+    from tourmodel.saving import WRITERS
+    from tourmodel.solving import Interrupted, solve
+
+    for path in outputs or ():
+        check_writable(path, WRITERS)
+    model = options.load_model(source, flags, quiet)
+    try:
+        with progress_line(quiet) as show:
+            answer = solve(
+                model,
+                strategy=strategy,
+                seed=seed,
+                time_limit=time_limit,
+                workers=workers,
+                cross_check=cross_check,
+                progress=show,
+            )
+        code = EXITS[answer.status]
+    except Interrupted as stop:
+        if stop.answer.tour is None:
+            raise
+        answer, code = stop.answer, Exit.INTERRUPTED
+    if as_json:
+        emit(answer.json_parts())
+        emit("\n")
+    elif not quiet:
+        _describe(answer, saved=bool(outputs))
+    save_all(answer, outputs or [], quiet)
+    raise typer.Exit(code)
+
+
+def save_all(answer: "Answer", paths: list[Path], quiet: bool) -> None:
+    from tourmodel.saving import NothingToWriteError, save
+
+    for path in paths:
+        try:
+            with progress_line(quiet, patience=0) as show:
+                show(f"writing {path}")
+                save(answer, path)
+        except NothingToWriteError as error:
+            note(f"Did not write {path}: {error}")
+        else:
+            if not quiet:
+                note(f"Wrote {path}")
+
+
+def _describe(answer: "Answer", saved: bool) -> None:
+    from tourmodel.formats.step_grid import text_parts
+    from tourmodel.formats.summary import headline
+
+    model, tour, reason = answer.model, answer.tour, answer.reason
+    small = model.board.mask.size <= PRINTED_CELLS and (
+        model.is_graph or model.board.shape[-1] <= PRINTED_COLUMNS
+    )
+    if tour and small and model.is_graph:
+        say(" -> ".join(map(str, tour)))
+    elif tour and small:
+        emit(text_parts(tour))
+    say(headline(answer))
+    if tour:
+        advice = (
+            "" if small or saved else " Save it with -o tour.json (or .npy, .csv, .txt, .png, .svg, .html)."
+        )
+        say(f"Tour checked. Found by {answer.strategy} in {answer.seconds:.2f} s.{advice}")
+    elif reason:
+        checked = "Proof checked." + " Draw it with -o proof.svg." * (not saved) if reason.proof else ""
+        if line := f"{checked} {reason.hint}".strip():
+            say(line)
+    else:
+        say("Try a longer --time-limit, or another --seed or --strategy.")
+    if answer.cross_check:
+        say(f"Cross-check by backtrack: {answer.cross_check}.")

@@ -1,0 +1,74 @@
+"""What every command shares: exit codes, the two output streams, and the progress line."""
+
+import os
+import shutil
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum
+
+PATIENCE = 0.4  # seconds of work before the progress line appears
+
+
+class Exit(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    FAULT = 70
+    INTERRUPTED = 130
+
+
+def emit(parts: Iterable[str]) -> None:
+    """Write results to standard output. A reader that has gone away is no error."""
+    try:
+        sys.stdout.writelines(parts)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def say(text: str) -> None:
+    """Write sentences to standard output, wrapped if it is a terminal."""
+    if sys.stdout.isatty():
+        width = min(100, shutil.get_terminal_size().columns)
+        text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
+    emit([_harmless(text), "\n"])
+
+
+def note(text: str) -> None:
+    """Write a remark to standard error."""
+    try:
+        print(_harmless(text), file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+def _harmless(text: str) -> str:
+    """A title or a label may hold control codes, which the terminal must not obey."""
+    return "".join(mark if mark.isprintable() or mark == "\n" else " " for mark in text)
+
+
+@contextmanager
+def progress_line(quiet: bool = False, patience: float = PATIENCE) -> Iterator[Callable[[str], None]]:
+    """A function that shows its text beside a spinner, once the work has proved long, on a terminal."""
+    began = time.perf_counter()
+    if quiet or not sys.stderr.isatty():
+        yield lambda text: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    line = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = line.add_task("")
+    with ExitStack() as stack:
+
+        def show(text: str) -> None:
+            line.update(task, description=text)
+            if not line.live.is_started and time.perf_counter() - began >= patience:
+                stack.enter_context(line)
+
+        yield show

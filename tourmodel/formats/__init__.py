@@ -1,0 +1,1 @@
+"""Model files, answer files and other people's tours."""

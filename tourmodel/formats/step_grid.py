@@ -1,0 +1,66 @@
+"""Write a step grid as aligned text, as CSV or as .npy, a few rows at a time."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import CHESS_COLUMNS, column_name
+
+BATCH = 1 << 18  # cells
+
+
+def text_parts(tour: Tour) -> Iterator[str]:
+    """An aligned grid with chess axes. A box is shown layer by layer, and a graph as its nodes in order."""
+    if tour.model.is_graph:
+        yield from (f"{node}\n" for node in tour)
+        return
+    rows, columns = tour.grid.shape[-2:]
+    axes = tour.grid.ndim == 2 and columns <= CHESS_COLUMNS
+    width, margin = len(str(len(tour))), len(str(rows)) if axes else 0
+    for heading, layer in _layers(tour):
+        yield heading
+        for top, lines in _lines(layer, width, " ", "#"):
+            ranks = (f"{rows - top - at:>{margin}} | " * axes for at in range(len(lines)))
+            yield "".join(f"{rank}{line}\n" for rank, line in zip(ranks, lines, strict=True))
+    if axes:
+        yield f"{'':{margin}} +{'-' * (columns * (width + 1))}\n"
+        yield f"{'':{margin}}   {' '.join(f'{column_name(column):>{width}}' for column in range(columns))}\n"
+
+
+def csv_parts(tour: Tour) -> Iterator[str]:
+    """Numbers alone, with # where the tour does not go. A box's layers each have a heading."""
+    for heading, layer in _layers(tour):
+        yield heading.replace(",", ";")
+        for _, lines in _lines(layer, len(str(len(tour))), ",", "#"):
+            yield "\n".join(lines).replace(" ", "") + "\n"
+
+
+def write_npy(tour: Tour, file: BinaryIO) -> None:
+    steps = tour.grid.reshape(-1)
+    np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(tour.grid))
+    for at in range(0, len(steps), 16 * BATCH):
+        file.write(steps[at : at + 16 * BATCH].data)
+
+
+def _layers(tour: Tour) -> Iterator[tuple[str, np.ndarray]]:
+    grid = np.atleast_2d(tour.grid)
+    for place in np.ndindex(grid.shape[:-2]):
+        gap = "\n" if any(place) else ""
+        yield f"{gap}layer {','.join(map(str, place))}\n" if place else "", grid[place]
+
+
+def _lines(layer: np.ndarray, width: int, separator: str, blank: str) -> Iterator[tuple[int, list[str]]]:
+    """Batches of rows, each with the index of its first. Digits are made in bulk: `str` is far slower."""
+    height = max(1, BATCH // layer.shape[1])
+    for top in range(0, len(layer), height):
+        steps = layer[top : top + height]
+        marks = np.full((*steps.shape, width + 1), ord(separator), np.uint8)
+        left = steps
+        for place in reversed(range(width)):
+            rest = left // 10
+            marks[..., place] = np.where(left > 0, left - 10 * rest + ord("0"), ord(" "))
+            left = rest
+        marks[steps == 0, width - 1] = ord(blank)
+        yield top, [row.tobytes()[:-1].decode() for row in marks]

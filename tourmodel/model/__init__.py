@@ -1,0 +1,1 @@
+"""The question: a board, a piece and the rules of the tour."""

@@ -1,0 +1,141 @@
+"""The move graph, on flat arrays."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from tourmodel.board.board import Board, GraphBoard
+from tourmodel.budget import checkpoint
+from tourmodel.memory import reserve
+from tourmodel.model.geometry import TWISTED, wrapped_axes
+from tourmodel.model.piece import Leap
+
+BATCH = 1 << 17  # moves worked out at a time: few enough to stay in the processor's cache
+
+
+class Moves(NamedTuple):
+    """A graph on the nodes 0, 1, ...: the neighbours of v are `to[first[v] : first[v + 1]]`.
+
+    In a model's graph, node v is the square `board.cells[v]`.
+    """
+
+    first: np.ndarray  # int64
+    to: np.ndarray  # int32; every move is here twice, once from each end
+
+    @staticmethod
+    def from_degrees(degrees: np.ndarray, to: np.ndarray) -> "Moves":
+        first = np.zeros(len(degrees) + 1, np.int64)
+        np.cumsum(degrees, out=first[1:])
+        return Moves(first, to.astype(np.int32, copy=False))
+
+    @staticmethod
+    def from_pairs(size: int, pairs: np.ndarray) -> "Moves":
+        origin, to = np.concatenate([pairs, pairs[:, ::-1]]).T
+        return Moves.from_degrees(np.bincount(origin, minlength=size), to[np.argsort(origin, kind="stable")])
+
+    @property
+    def size(self) -> int:
+        return len(self.first) - 1
+
+    def degrees(self) -> np.ndarray:
+        return np.diff(self.first)
+
+    def neighbours(self, node: int) -> np.ndarray:
+        return self.to[self.first[node] : self.first[node + 1]]
+
+    def origins(self) -> np.ndarray:
+        """The node that each entry of `to` is a neighbour of."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), self.degrees())
+
+    def pairs(self) -> np.ndarray:
+        """Every move once, a row each, lower node first."""
+        origins = self.origins()
+        forward = origins < self.to
+        return np.stack([origins[forward], self.to[forward]], axis=1)
+
+    def leaving(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(from, to) for every move that leaves one of `nodes`."""
+        degrees = self.first[nodes + 1] - self.first[nodes]
+        starts = np.repeat(self.first[nodes] - np.cumsum(degrees) + degrees, degrees)
+        return np.repeat(nodes, degrees), self.to[starts + np.arange(len(starts))]
+
+    def keeping(self, kept: np.ndarray) -> "Moves":
+        """The graph with just those entries of `to` that `kept` marks."""
+        return Moves(np.concatenate([[0], np.cumsum(kept)])[self.first], self.to[kept])
+
+
+def build_moves(
+    board: Board, leaps: tuple[Leap, ...], wrap: str, forbid: Collection[tuple[int, int]]
+) -> Moves:
+    if isinstance(board, GraphBoard):
+        moves = Moves.from_pairs(board.size, np.searchsorted(board.cells, board.edges))
+    else:
+        moves = _leap_moves(board, leaps, wrap)
+    if not forbid:
+        return moves
+    kept = np.ones(len(moves.to), bool)
+    for a, b in np.searchsorted(board.cells, list(forbid)):
+        kept[moves.first[a] : moves.first[a + 1]] &= moves.neighbours(a) != b
+        kept[moves.first[b] : moves.first[b + 1]] &= moves.neighbours(b) != a
+    return moves.keeping(kept)
+
+
+def _leap_moves(board: Board, leaps: tuple[Leap, ...], wrap: str) -> Moves:
+    """Frame the board with a margin that shows what lies past each edge; a leap is then a fixed offset."""
+    vectors = _shortest_forms(board.shape, leaps, wrap)
+    margins = abs(vectors).max(axis=0, initial=0)
+    frame_shape = tuple((board.shape + 2 * margins).tolist())
+    reserve(6 * math.prod(frame_shape) + board.size * (4 * len(vectors) + 24), f"the move graph of {board}")
+    frame = np.full(frame_shape, -1, np.int32)
+    inner = frame[
+        tuple(slice(margin, margin + side) for margin, side in zip(margins, board.shape, strict=True))
+    ]
+    inner[board.mask] = np.arange(board.size, dtype=np.int32)
+    places = np.flatnonzero(frame >= 0)
+    offsets = vectors @ (np.array(frame.strides) // frame.itemsize)
+    if wrap != "none":
+        frame = _wrapped_frame(inner, margins, wrap)
+    may_coincide = wrap != "none" and (2 * margins >= board.shape).any()
+
+    to, degrees, filled = np.empty(board.size * len(vectors), np.int32), np.empty(board.size, np.int32), 0
+    batch = BATCH // max(1, len(vectors))
+    for at in range(0, board.size, batch):
+        checkpoint()
+        landings = frame.ravel().take(places[at : at + batch, None] + offsets)
+        if may_coincide:
+            landings.sort(axis=1)
+            landings[:, 1:][landings[:, 1:] == landings[:, :-1]] = -1
+            landings[landings == np.arange(at, at + len(landings))[:, None]] = -1
+        lands = landings >= 0
+        degrees[at : at + batch] = np.einsum("ij->i", lands, dtype=np.int32)
+        found = landings.ravel().compress(lands.ravel())
+        to[filled : filled + len(found)] = found
+        filled += len(found)
+    return Moves.from_degrees(degrees, to[:filled])
+
+
+def _shortest_forms(shape: tuple[int, ...], leaps: tuple[Leap, ...], wrap: str) -> np.ndarray:
+    """The leaps that can land on the board, without their whole turns around it."""
+    vectors = np.array(leaps, np.int64)
+    for axis, side in enumerate(shape):
+        if axis in wrapped_axes(wrap, len(shape)):
+            period = 2 * side if axis == 1 and wrap in TWISTED else side
+            vectors[:, axis] = (vectors[:, axis] + period // 2) % period - period // 2
+        else:
+            vectors = vectors[abs(vectors[:, axis]) < side]
+    return vectors
+
+
+def _wrapped_frame(nodes: np.ndarray, margins: np.ndarray, wrap: str) -> np.ndarray:
+    for axis in reversed(range(nodes.ndim)):
+        widths = [(margins[axis],) * 2 if other == axis else (0, 0) for other in range(nodes.ndim)]
+        if axis == 1 and wrap in TWISTED:
+            side, margin = nodes.shape[1], margins[1]
+            nodes = np.hstack([nodes[::-1, side - margin :], nodes, nodes[::-1, :margin]])
+        elif axis in wrapped_axes(wrap, nodes.ndim):
+            nodes = np.pad(nodes, widths, mode="wrap")
+        else:
+            nodes = np.pad(nodes, widths, constant_values=-1)
+    return np.ascontiguousarray(nodes)

@@ -1,0 +1,1 @@
+"""Finders of proofs that no tour exists."""

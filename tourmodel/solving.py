@@ -1,0 +1,141 @@
+"""Run a strategy within its limits, and check what it says before anyone sees it."""
+
+import dataclasses
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from tourmodel.answer.answer import Answer, Status
+from tourmodel.answer.check_proof import proof_faults
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.answer.proof import Reason
+from tourmodel.answer.tour import Tour
+from tourmodel.budget import Progress
+from tourmodel.errors import InputError, InternalError, UndecidedError, UnsupportedError, shown
+from tourmodel.model.model import Model
+from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
+from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl+C during a solve. `answer` holds the best tour so far, if an objective had one."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__()
+        self.answer = answer
+
+
+def solve(
+    model: Model,
+    *,
+    strategy: Any = "auto",
+    seed: int = DEFAULT_SEED,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    workers: int | None = None,
+    cross_check: bool = False,
+    constrain: Callable[[Any], None] | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    """Find a tour of `model`, or the reason that there is none. Both are checked without a solver.
+
+    When `time_limit` seconds pass (None for no limit), the status is "unknown", unless an objective has
+    a best tour so far. `cross_check` runs the backtracker too. `constrain` is handed the CP-SAT circuit
+    to add constraints to. `progress` is called with a line of text several times a second.
+
+    >>> answer = solve(Model("5x7"))
+    >>> print(answer.status, answer.reason.kind)
+    impossible colours
+    """
+    if not isinstance(model, Model):
+        raise InputError(f"solve takes a Model, such as Model('8x8'), not {shown(model)}")
+    if cross_check and constrain:
+        raise UnsupportedError("the backtracker cannot cross-check constraints of your own")
+    chosen, job = find_strategy(strategy), Job(time_limit, seed, workers)
+    job.constrain = constrain
+    if not cross_check:
+        return _answer(chosen, model, job, progress)
+    oracle = Job(time_limit, seed)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            second = pool.submit(_answer, STRATEGIES["backtrack"], model, oracle, None)
+            answer = _answer(chosen, model, job, progress)
+            if progress and not second.done():
+                progress("waiting for the cross-check")
+            return dataclasses.replace(answer, cross_check=_compared(answer, second.result))
+        finally:
+            oracle.halt[0] = 1
+
+
+def settle(model: Model, job: Job, strategy: Strategy = STRATEGIES["auto"]) -> Outcome:
+    """A checked tour or reason, or UndecidedError. For work that is already under `job.supervise`."""
+    try:
+        outcome = strategy.run(model, job)
+    except MemoryError:
+        raise UndecidedError("memory ran out") from None
+    job.stage = "checking the answer"
+    return _checked(model, outcome, job)
+
+
+def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | None) -> Answer:
+    def answer(outcome: Outcome | None, note: str = "") -> Answer:
+        tour = outcome if isinstance(outcome, Tour) else None
+        reason = outcome if isinstance(outcome, Reason) else None
+        bound = None if reason else job.bound
+        return Answer(model, tour, reason, bound, job.strategy or strategy.name, job.elapsed, note)
+
+    def best_so_far(note: str) -> Answer:
+        best = job.best
+        return answer(None if best is None else _checked(model, best, job), note)
+
+    def report(stage: str) -> None:
+        if progress:
+            progress(stage if job.best is None else f"{stage}: best {job.best.value:,}, bound {job.bound}")
+
+    try:
+        return answer(job.supervise(lambda: settle(model, job, strategy), report))
+    except UndecidedError as stop:
+        return best_so_far(str(stop))
+    except KeyboardInterrupt:
+        raise Interrupted(best_so_far("it was interrupted")) from None
+
+
+def _checked(model: Model, outcome: Outcome, job: Job) -> Outcome:
+    if isinstance(outcome, Reason):
+        faults = proof_faults(model, outcome.proof) if outcome.proof else []
+    elif outcome.model is not model:
+        faults = ["the tour is of another model"]
+    elif not (faults := tour_faults(outcome)) and job.bound is not None and outcome.value is not None:
+        beaten = outcome.value > job.bound if model.objective == "longest" else outcome.value < job.bound
+        faults = [f"its value {outcome.value} beats the bound {job.bound}"] * beaten
+    if faults:
+        raise InternalError(f"the checker rejected the answer of {job.strategy}: {faults[0]}")
+    return outcome
+
+
+def _compared(answer: Answer, ask_oracle: Callable[[], Answer]) -> str:
+    """What the oracle makes of `answer`, in a few words. A disagreement is a fault."""
+    try:
+        oracle = ask_oracle()
+    except UnsupportedError as refusal:
+        return f"not run: {refusal}"
+    if {answer.status, oracle.status} == {Status.TOUR, Status.IMPOSSIBLE}:
+        raise InternalError(
+            f"cross-check: {answer.strategy} says {answer.status}, backtrack says {oracle.status}"
+        )
+    sign = -1 if answer.model.objective == "longest" else 1
+    for one, other in ((answer, oracle), (oracle, answer)):
+        if (
+            one.objective is not None
+            and other.bound is not None
+            and sign * one.objective < sign * other.bound
+        ):
+            raise InternalError(
+                f"cross-check: {one.strategy} reached {one.objective}, past the bound {other.bound}"
+            )
+    if oracle.note:
+        return "ran out of time"
+    return (
+        f"found {'a tour' if oracle.tour else 'that there is no tour'}"
+        if answer.status == Status.UNKNOWN
+        else "agreed"
+    )

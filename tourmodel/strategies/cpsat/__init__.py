@@ -1,0 +1,1 @@
+"""The AddCircuit model, and CP-SAT run on it."""

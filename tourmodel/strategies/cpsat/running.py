@@ -1,0 +1,34 @@
+"""Run CP-SAT so that it can be stopped and repeats itself."""
+
+import math
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from tourmodel.errors import InternalError
+from tourmodel.strategies.job import Job
+
+SOLVED = (cp_model.OPTIMAL, cp_model.FEASIBLE)
+
+
+def run_solver(
+    model: cp_model.CpModel, job: Job, callback: Any = None, **parameters: Any
+) -> tuple[Any, cp_model.CpSolver]:
+    """Return the status and the solver. One worker, with limits in deterministic time, repeats exactly."""
+    job.check()
+    solver = cp_model.CpSolver()
+    defaults = {
+        "num_workers": 1,
+        "random_seed": job.seed,
+        "permute_variable_randomly": True,  # without it every seed gives the same tour
+        "catch_sigint_signal": False,  # CP-SAT would take Ctrl+C and never give it back
+        "max_time_in_seconds": math.inf,
+    }
+    for name, value in (defaults | parameters).items():
+        setattr(solver.parameters, name, value)
+    solver.parameters.max_time_in_seconds = min(solver.parameters.max_time_in_seconds, job.remaining)
+    with job.stopping(solver.stop_search):
+        status = solver.solve(model, callback)
+    if status == cp_model.MODEL_INVALID:
+        raise InternalError(f"CP-SAT rejected the model: {solver.solution_info()}")
+    return status, solver

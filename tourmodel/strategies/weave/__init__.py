@@ -1,0 +1,1 @@
+"""The tuned path: give every square two moves, then join the cycles into one."""
