@@ -1,0 +1,144 @@
+"""A model as a circuit, with one function for each rule."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import Square
+from tourmodel.budget import checkpoint
+from tourmodel.errors import InputError
+from tourmodel.memory import reserve
+from tourmodel.model.geometry import image
+from tourmodel.model.model import Model
+from tourmodel.strategies.cpsat.circuit import DUMMY, Circuit, Literal
+from tourmodel.strategies.cpsat.pairs import crossing_pairs
+
+BYTES_PER_ARC = 2000
+
+
+class TourCircuit(Circuit):
+    """The tours of a board as the CP-SAT model `model`. This is what `constrain` is handed.
+
+    Every variable follows from the tour and its numbering, so enumeration meets no copies.
+    """
+
+    def __init__(self, question: Model) -> None:
+        self.question, board = question, question.board
+        self.start, self.end = (
+            None if cell is None else board.square(cell) for cell in (question.start_cell, question.end_cell)
+        )
+        optional = []
+        if question.objective == "longest":
+            optional = board.squares(np.setdiff1d(board.cells, question.given_ends))
+        super().__init__(question.graph, question.closed, self.start, self.end, optional)
+
+    def uses(self, a: Any, b: Any) -> Literal:
+        """The literal that is true when the tour makes the move between two squares, in either direction."""
+        a, b = self._node(a), self._node(b)
+        if self.graph.has_edge(a, b):
+            return super().uses(a, b)
+        board = self.question.board
+        low, high = sorted(map(board.cell, (a, b)))
+        if (low, high) not in self.question.forbidden_moves:
+            raise InputError(f"{board.name(low)} to {board.name(high)} is not {self.question.a_move}")
+        return self.model.new_constant(0)
+
+    def step(self, square: Any) -> cp_model.IntVar:
+        """The step at which the tour is on a square: from 1, or 0 if `longest` leaves it out."""
+        return self.steps[self._node(square)]
+
+    def tour(self, is_true: Callable[[Literal], bool]) -> Tour:
+        """The tour in a solution, given the solver's `boolean_value`."""
+        squares = self.order(is_true)
+        cells = [self._cells[square] for square in squares]
+        if not self.closed:
+            return Tour(self.question, cells)
+        if not self.is_numbered:
+            return Tour.from_cycle(self.question, cells)
+        first = next(square for square, literal in self.firsts.items() if is_true(literal))
+        return Tour(self.question, np.roll(cells, -squares.index(first)))
+
+    @property
+    def is_numbered(self) -> bool:
+        return "steps" in vars(self)
+
+    @cached_property
+    def firsts(self) -> dict[Square, Literal]:
+        """For each square that could be step 1, the literal that says so."""
+        if not self.closed:
+            return {b: arc for (a, b), arc in self.arcs.items() if a is DUMMY}
+        if self.start is not None:
+            if self.end is not None:
+                self.model.add_bool_or([self.arcs[self.end, self.start]])
+            return {self.start: self.model.new_constant(1)}
+        if self.end is not None:
+            return {square: self.arcs[self.end, square] for square in self.graph[self.end]}
+        firsts = {square: self.model.new_bool_var("") for square in self.graph}
+        self.model.add_exactly_one(firsts.values())
+        return firsts
+
+    @cached_property
+    def steps(self) -> dict[Square, cp_model.IntVar]:
+        """Each square's step. They slow the search, so they are made on first use."""
+        model, size = self.model, len(self.graph)
+        steps = {square: model.new_int_var(int(square not in self.skips), size, "") for square in self.graph}
+        for square, skip in self.skips.items():
+            model.add(steps[square] == 0).only_enforce_if(skip)
+        for square, first in self.firsts.items():
+            model.add(steps[square] == 1).only_enforce_if(first)
+        for b, neighbours in self.graph.adjacency():
+            checkpoint()
+            goes_on = [~self.firsts[b]] if self.closed and b in self.firsts else []
+            for a in neighbours:
+                model.add(steps[b] == steps[a] + 1).only_enforce_if([self.arcs[a, b], *goes_on])
+        return steps
+
+    @cached_property
+    def _cells(self) -> dict[Square, int]:
+        return dict(zip(self.graph, self.question.board.cells.tolist(), strict=True))
+
+    def _node(self, square: Any) -> Square:
+        board = self.question.board
+        return square if square in self.graph else board.square(board.cell(square))
+
+
+def encode(model: Model) -> TourCircuit:
+    """The circuit whose solutions are the tours that keep every rule of `model`. It has no objective."""
+    reserve(BYTES_PER_ARC * len(model.moves.to), f"CP-SAT on {model.board}")
+    circuit = TourCircuit(model)
+    for move in sorted(model.fixed_moves):
+        circuit.require(*model.board.squares(move))
+    if model.clue_steps:
+        keep_clues(circuit)
+    if model.symmetry:
+        keep_symmetry(circuit, model.symmetry)
+    if model.uncrossed:
+        keep_uncrossed(circuit)
+    return circuit
+
+
+def keep_clues(circuit: TourCircuit) -> None:
+    """A square with a clue is visited at one of its steps."""
+    for cell, steps in circuit.question.clue_steps.items():
+        step = circuit.step(circuit.question.board.square(cell))
+        circuit.model.add_linear_expression_in_domain(step, cp_model.Domain.from_values(steps))
+
+
+def keep_symmetry(circuit: TourCircuit, symmetry: str) -> None:
+    """A move is used exactly when its image is."""
+    board = circuit.question.board
+    twin = dict(zip(circuit.graph, board.squares(image(board.cells, board.shape, symmetry)), strict=True))
+    for a, b in circuit.graph.edges:
+        checkpoint()
+        has_image = circuit.graph.has_edge(twin[a], twin[b])
+        circuit.model.add(circuit.uses(a, b) == (circuit.uses(twin[a], twin[b]) if has_image else 0))
+
+
+def keep_uncrossed(circuit: TourCircuit) -> None:
+    """Of two moves that cross, at most one is used."""
+    for one, other in crossing_pairs(circuit.question):
+        circuit.model.add_at_most_one(circuit.uses(*one), circuit.uses(*other))
