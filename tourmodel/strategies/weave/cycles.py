@@ -1,0 +1,108 @@
+"""Step 2: list the cycles of a 2-factor, and join them by swaps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tourmodel.jit import helper, light_kernel
+from tourmodel.model.moves import Moves
+from tourmodel.strategies.weave.mates import Node, is_move, replace, roll
+
+
+class Cycles(NamedTuple):
+    """Cycle i is `order[starts[i] : starts[i + 1]]`. A node without mates is on none, and has label -1."""
+
+    order: np.ndarray
+    starts: np.ndarray
+    label: np.ndarray
+
+    @property
+    def number(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    def nodes(self, cycle: int | np.integer) -> np.ndarray:
+        return self.order[self.starts[cycle] : self.starts[cycle + 1]]
+
+    def strays(self) -> np.ndarray:
+        """The nodes of every cycle but the largest."""
+        main = self.sizes.argmax()
+        return np.concatenate([self.order[: self.starts[main]], self.order[self.starts[main + 1] :]])
+
+
+def trace(mates: np.ndarray) -> Cycles:
+    size = len(mates)
+    cycles = Cycles(np.empty(size, np.int32), np.zeros(size // 3 + 2, np.int32), np.full(size, -1, np.int32))
+    starts = cycles.starts[: _trace(mates, cycles) + 1]
+    return Cycles(cycles.order[: starts[-1]], starts, cycles.label)
+
+
+def swap_all(moves: Moves, mates: np.ndarray, locked: np.ndarray, dice: np.ndarray) -> Cycles:
+    """Join what cycles swaps can join, and return those that are left."""
+    cycles = trace(mates)
+    if cycles.number > 1:
+        _swap(moves, mates, locked, cycles.label, np.arange(cycles.number, dtype=np.int32), dice)
+        return trace(mates)
+    return cycles
+
+
+@light_kernel
+def _trace(mates: np.ndarray, cycles: Cycles) -> int:
+    count = filled = 0
+    for root in range(len(mates)):
+        if cycles.label[root] >= 0 or mates[root, 0] < 0:
+            continue
+        before, node = mates[root, 1], root
+        while cycles.label[node] < 0:
+            cycles.label[node], cycles.order[filled] = count, node
+            filled += 1
+            before, node = node, mates[node, 0] ^ mates[node, 1] ^ before
+        count += 1
+        cycles.starts[count] = filled
+    return count
+
+
+@helper
+def _find(parent: np.ndarray, cycle: Node) -> int:
+    while parent[cycle] != cycle:
+        parent[cycle] = parent[parent[cycle]]
+        cycle = parent[cycle]
+    return cycle
+
+
+@light_kernel
+def _swap(
+    moves: Moves,
+    mates: np.ndarray,
+    locked: np.ndarray,
+    label: np.ndarray,
+    parent: np.ndarray,
+    dice: np.ndarray,
+) -> None:
+    """Where a-b and c-d lie on different cycles, and a-c and b-d are moves too, exchange them.
+
+    `parent` is a union-find over the cycles' labels.
+    """
+    for a in range(len(mates)):
+        if label[a] < 0:
+            continue
+        own = label[a] = _find(parent, label[a])
+        for at in range(moves.first[a], moves.first[a + 1]):
+            c = moves.to[at]
+            if label[c] == own or label[c] < 0:
+                continue
+            other = label[c] = _find(parent, label[c])
+            turn = roll(dice, 4) if other != own else 0
+            for choice in range(4 if other != own else 0):
+                slot_a, slot_c = (choice ^ turn) >> 1, (choice ^ turn) & 1
+                b, d = mates[a, slot_a], mates[c, slot_c]
+                if slot_a >= locked[a] and slot_c >= locked[c] and is_move(moves, b, d):
+                    mates[a, slot_a], mates[c, slot_c] = c, a
+                    replace(mates, b, a, d)
+                    replace(mates, d, c, b)
+                    parent[max(own, other)] = min(own, other)
+                    own = min(own, other)
+                    break

@@ -1,0 +1,64 @@
+"""The moves chosen so far, and the few steps that every kernel of the weave takes on them.
+
+`mates[v]` holds the two nodes that v is joined to, with -1 in an empty slot. The first `locked[v]` slots
+hold required moves, which nothing may remove.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tourmodel.jit import helper
+from tourmodel.model.moves import Moves
+
+Node = Any  # an int in the interpreter, a 32-bit or 64-bit integer once compiled
+
+
+@helper
+def is_short(mates: np.ndarray, node: Node) -> bool:
+    return (mates[node, 0] < 0) | (mates[node, 1] < 0)
+
+
+@helper
+def has(mates: np.ndarray, node: Node, other: Node) -> bool:
+    return (mates[node, 0] == other) | (mates[node, 1] == other)
+
+
+@helper
+def replace(mates: np.ndarray, node: Node, old: Node, new: Node) -> None:
+    mates[node, 0 if mates[node, 0] == old else 1] = new
+
+
+@helper
+def link(mates: np.ndarray, a: Node, b: Node) -> None:
+    mates[a, 0 if mates[a, 0] < 0 else 1] = b
+    mates[b, 0 if mates[b, 0] < 0 else 1] = a
+
+
+@helper
+def unlink(mates: np.ndarray, a: Node, b: Node) -> None:
+    mates[a, 0 if mates[a, 0] == b else 1] = -1
+    mates[b, 0 if mates[b, 0] == a else 1] = -1
+
+
+@helper
+def is_move(moves: Moves, a: Node, b: Node) -> bool:
+    """Look from the side with fewer moves: the dummy has one to every square."""
+    if moves.first[a + 1] - moves.first[a] > moves.first[b + 1] - moves.first[b]:
+        a, b = b, a
+    found = False
+    for at in range(moves.first[a], moves.first[a + 1]):
+        found |= moves.to[at] == b
+    return found
+
+
+def new_dice(seed: int) -> np.ndarray:
+    """The state of a small generator that gives the same numbers compiled and interpreted."""
+    return np.array([1 + (seed * 0x9E3779B97F4A7C15 + 0x2545F491 >> 7) % 0x7FFFFFFE], np.int64)
+
+
+@helper
+def roll(dice: np.ndarray, sides: Node) -> int:
+    """A number from 0 to sides - 1."""
+    dice[0] = dice[0] * 48271 % 0x7FFFFFFF
+    return dice[0] * sides >> 31

@@ -1,0 +1,127 @@
+"""The weave's steps in order, for a tour of every square."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourmodel.answer.proof import Reason
+from tourmodel.answer.tour import Tour
+from tourmodel.memory import reserve
+from tourmodel.model.moves import Moves
+from tourmodel.proofs.bottleneck import Bottleneck
+from tourmodel.proofs.crowding import crowding_proof
+from tourmodel.proofs.loop import Factor, Loop
+from tourmodel.proofs.quick import overloaded, split
+from tourmodel.strategies.job import Job, Outcome
+from tourmodel.strategies.weave.cycles import Cycles, swap_all, trace
+from tourmodel.strategies.weave.factor import crowded_nodes, find_factor, short_nodes, whole_moves
+from tourmodel.strategies.weave.kicks import kick_all
+from tourmodel.strategies.weave.mates import new_dice
+from tourmodel.strategies.weave.trails import mend, new_search
+from tourmodel.strategies.weave.windows import around, join_in_window, shore
+
+PATIENCE = 100_000  # steps of kicking without a join, before the first look for a proof
+STRAYS = 8  # the most that windows are opened for in one round
+
+
+def reserve_for(loop: Loop) -> None:
+    model = loop.model
+    per_square = 90 + len(model.geometry.leaps) * (4 if model.closed else 13)
+    reserve(per_square * model.board.size + 5 * model.board.mask.size, f"the weave on {model.board}")
+
+
+def factor_or_proof(loop: Loop, job: Job, dice: np.ndarray) -> Factor | Reason:
+    if reason := overloaded(loop):
+        return reason
+    job.say("giving every square two moves")
+    factor = find_factor(loop, job, dice)
+    crowd = crowded_nodes(loop.moves, factor)
+    return factor if crowd is None else crowding_proof(loop, *crowd)
+
+
+def weave(loop: Loop, job: Job) -> Iterator[Outcome | None]:
+    """Yield None after each round that settles nothing, for ever, or else the outcome. Each round tries harder."""
+    if loop.model.board.size == 1 and not loop.model.closed:
+        yield Tour(loop.model, loop.model.board.cells)
+        return
+    dice = new_dice(job.seed)
+    factor = factor_or_proof(loop, job, dice)
+    if isinstance(factor, Reason):
+        yield factor
+        return
+    moves, mates, locked = loop.moves, whole_moves(factor), factor.locked
+    cycles = _joined(moves, mates, locked, dice, job, PATIENCE)
+    if cycles is None or cycles.number > 1:
+        job.say("looking for a bottleneck")
+        bottleneck = Bottleneck(loop, factor)
+        if reason := split(loop) or bottleneck.proof():
+            yield reason
+            return
+        moves = bottleneck.live
+
+    for effort in itertools.count():
+        if cycles is None or cycles.number > 1:
+            if cycles is None or effort % 3 == 2:
+                mates = whole_moves(find_factor(loop, job, dice, shuffled=loop.size))
+            cycles = _joined(moves, mates, locked, dice, job, PATIENCE << min(1 + effort // 2, 8))
+        if cycles is not None and cycles.number == 1:
+            yield tour_of(loop, cycles.order)
+            return
+        trouble = short_nodes(mates) if cycles is None else shore(loop.model.moves, cycles, cycles.strays())
+        if reason := _window_proof(loop, trouble, job, effort):
+            yield reason
+            return
+        if cycles is not None:
+            cycles = _through_windows(loop, mates, cycles, job, 100 << effort % 4)
+        if cycles is None or cycles.number > 1:
+            yield None
+
+
+def tour_of(loop: Loop, cycle: np.ndarray) -> Tour:
+    model = loop.model
+    if loop.dummy is None:
+        return Tour.from_cycle(model, loop.cells(cycle))
+    at = int(np.argmax(cycle == loop.dummy))
+    cells = loop.cells(np.concatenate([cycle[at + 1 :], cycle[:at]]))
+    return Tour(
+        model, cells[::-1].copy() if model.start_cell == cells[-1] or model.end_cell == cells[0] else cells
+    )
+
+
+def _joined(
+    moves: Moves, mates: np.ndarray, locked: np.ndarray, dice: np.ndarray, job: Job, patience: int
+) -> Cycles | None:
+    """The cycles that swaps and kicks leave, or None if some node cannot be given its two whole moves."""
+    for _ in range(4):
+        if not len(short := short_nodes(mates)):
+            break
+        job.check()
+        mend(moves, mates, locked, short, new_search(len(mates)), dice, len(mates))
+    if len(short) and len(short_nodes(mates)):
+        return None
+    job.say("joining cycles by swaps")
+    cycles = swap_all(moves, mates, locked, dice)
+    while cycles.number > 1:
+        job.say(f"joining the last {cycles.number:,} cycles by kicks")
+        before, cycles = cycles.number, kick_all(moves, mates, locked, cycles, dice, job, patience)
+        if cycles.number >= before:
+            break
+    return cycles
+
+
+def _through_windows(loop: Loop, mates: np.ndarray, cycles: Cycles, job: Job, most: int) -> Cycles:
+    job.say(f"joining the last {cycles.number:,} cycles in windows")
+    for node in cycles.order[cycles.starts[np.argsort(cycles.sizes, kind="stable")[:-1][:STRAYS]]]:
+        if cycles.number > 1 and join_in_window(loop, mates, cycles, cycles.label[node], most, job):
+            cycles = trace(mates)
+    return cycles
+
+
+def _window_proof(loop: Loop, trouble: np.ndarray, job: Job, effort: int) -> Reason | None:
+    from tourmodel.proofs.linear import linear_proof
+
+    job.say("looking for a proof in a window")
+    most = 250 << min(effort, 3)
+    seeds = trouble if len(trouble) < most // 3 else np.random.default_rng(effort).choice(trouble, 3)
+    return linear_proof(loop, job, around(loop.model.moves, seeds, most))
