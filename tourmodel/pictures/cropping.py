@@ -1,0 +1,85 @@
+"""Show a proof on a large board: the place that matters, and where on the board that is."""
+
+import numpy as np
+from PIL import Image
+
+from tourmodel.answer.proof import Proof
+from tourmodel.model.model import Model
+from tourmodel.pictures import ink, symbols
+from tourmodel.pictures.framing import Figure
+from tourmodel.pictures.panels import Panels, Window
+from tourmodel.pictures.scene import Bitmap, Lines, rectangle
+
+WHOLE = 900  # cells, up to which a board is never cropped
+LONGEST, SHORTEST = 40, 13  # sides of a window
+CONTEXT = 3  # squares shown around the proof
+OVERVIEW, THINNEST = 13, 0.8  # the overview's longer side and its least shorter one, in text sizes
+PIXELS = 400  # along its longer side
+BATCH = 1 << 16
+
+
+def window_on(model: Model, proof: Proof) -> Window | None:
+    """The part of the board to show, or None for all of it."""
+    board = model.board
+    groups = [group.cells for group in proof.weights + proof.regions if len(group.cells)]
+    if model.is_graph or not groups or (board.mask.size <= WHOLE and max(board.shape) <= LONGEST):
+        return None
+    batches = (board.points(cells[at : at + BATCH]) for cells in groups for at in range(0, len(cells), BATCH))
+    extremes = np.array([bound for points in batches for bound in (points.min(axis=0), points.max(axis=0))])
+    low, high = extremes.min(axis=0), extremes.max(axis=0)
+    sides = np.minimum((high - low + 1 + 2 * CONTEXT).clip(SHORTEST), board.shape)
+    middle = (low + high + 1) // 2
+    if sides.max() > LONGEST or sides.prod() > LONGEST**2:
+        sides, middle = sides.clip(max=24), board.points([_focus(model, proof)])[0]
+        while sides.prod() > WHOLE:
+            sides[sides.argmax()] -= 1
+    starts = (middle - sides // 2).clip(0, board.shape - sides)
+    window = tuple(map(range, starts.tolist(), (starts + sides).tolist()))
+    return None if tuple(sides) == board.shape else window
+
+
+def _focus(model: Model, proof: Proof) -> int:
+    """In a proof too wide to show: a square with a move out of a region, or else one of the rarest weight."""
+    for region in sorted(proof.regions, key=lambda region: len(region.cells))[:1]:
+        inside = np.zeros(model.board.mask.size, bool)
+        inside[region.cells] = True
+        for at in range(0, len(region.cells), BATCH):
+            moves = model.geometry.moves_from(region.cells[at : at + BATCH])
+            if len(exits := np.concatenate([a[~inside[b]] for a, b in moves])):
+                return int(exits.min())
+    return int(min((g.cells for g in proof.weights + proof.regions if len(g.cells)), key=len).min())
+
+
+def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
+    """Put the whole board beside the window, small, with the proof's squares dark and the window framed."""
+    layout, board, em = figure.layout, figure.layout.model.board, figure.layout.em
+    plane = Panels(board.shape, window).plane
+    sides = np.array(board.shape)[plane]
+    counts = np.ceil(sides * min(1, PIXELS / sides.max())).astype(int)
+    sample: list[np.ndarray | int] = [part.start for part in window]
+    sample[plane[0]], sample[plane[1]] = np.ix_(
+        *(np.arange(n) * s // n for n, s in zip(counts, sides, strict=True))
+    )
+    pixels = np.where(board.mask[tuple(sample)][..., None], ink.rgba(ink.DARK), ink.rgba(ink.PAPER))
+    for group in proof.weights + proof.regions:
+        for at in range(0, len(group.cells), BATCH):
+            points = board.points(group.cells[at : at + BATCH])[:, plane]
+            pixels[tuple((points * counts // sides).T)] = ink.rgba(ink.PROVED)
+
+    size = (sides / sides.max() * OVERVIEW * em).clip(THINNEST * em)
+    size = size * min(1, layout.height / size[0])
+    corner = np.array([0, layout.width + 1.5 * em])
+    middle = corner + [(window[axis].start + window[axis].stop) / 2 for axis in plane] / sides * size
+    reach = ([len(window[axis]) for axis in plane] / sides * size / 2).clip(0.2 * em)
+    whole = (*corner[::-1].tolist(), *(corner + size)[::-1].tolist())
+    figure.shapes += [
+        Bitmap(whole, Image.fromarray(pixels)),
+        Lines(rectangle(*whole), 0.06 * em, ink.EDGE),
+        Lines(rectangle(*(middle - reach)[::-1], *(middle + reach)[::-1]), 0.13 * em, ink.TEXT),
+    ]
+    figure.beside = size[1] + 1.5 * em
+    figure.keys.append(symbols.swatch(ink.PROVED, "in the proof, on the small map"))
+    first, last = (np.ravel_multi_index([part[at] for part in window], board.shape) for at in (0, -1))
+    figure.notes.insert(
+        0, f"Shown: {board.name(first)} to {board.name(last)}, framed on the map of the board."
+    )

@@ -1,0 +1,112 @@
+"""What goes around a board: the title above it, and the key and the sentences below."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from tourmodel.model.model import Model
+from tourmodel.pictures import ink
+from tourmodel.pictures.layout import Layout
+from tourmodel.pictures.scene import Scene, Shape, Text
+from tourmodel.pictures.sheet import Sheet
+
+NARROWEST, MARGIN, LEADING = 30, 1.6, 1.45  # in text sizes
+LONGEST_TITLE, LONGEST_CAPTION = 200, 1500
+
+
+class Key(NamedTuple):
+    """A symbol and its meaning. `draw` takes the symbol's centre, as one row, and the size of text."""
+
+    draw: Callable[[np.ndarray, float], list[Shape]]
+    meaning: str
+    width: float = 1.1  # of the symbol, in text sizes
+
+
+@dataclass
+class Figure:
+    """A picture in the making."""
+
+    layout: Layout
+    shapes: list[Shape]
+    keys: list[Key] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    beside: float = 0  # the room that shapes take to the right of the board
+
+    @staticmethod
+    def of_board(layout: Layout) -> "Figure":
+        return Figure(layout, [*layout.backdrop(), *layout.labels()], notes=list(layout.notes))
+
+    def add(self, shapes: list[Shape], key: Key) -> None:
+        self.shapes += shapes
+        self.keys.append(key)
+
+    def framed(self, caption: str) -> Scene:
+        layout, em, model = self.layout, self.layout.em, self.layout.model
+        labels = layout.labels()
+        left = min([0, *(t.x - t.size * ink.text_width(t.text) for t in labels if t.anchor == "end")])
+        width = max(layout.width + self.beside, NARROWEST * em)
+        x = (layout.width + self.beside - width) / 2
+        top = min([-0.6 * em, *(text.y - em for text in labels)])
+        shapes, title = list(self.shapes), ink.legible(model.title or "", LONGEST_TITLE)
+        for line in reversed(list(_wrapped(title, width / (1.35 * em)))):
+            shapes.append(Text(x, top - 1.1 * em, line, 1.35 * em, ink.TEXT, "start"))
+            top -= 1.9 * em
+
+        y = layout.height + 1.5 * em
+        for row in _key_rows(self.keys, width / em):
+            y += 1.7 * em
+            for at, key in row:
+                shapes += key.draw(np.array([[x + (at + key.width / 2) * em, y]]), em)
+                shapes.append(
+                    Text(x + (at + key.width + 0.4) * em, y, key.meaning, 0.85 * em, ink.TEXT, "start")
+                )
+        y += 0.5 * em
+        caption = ink.legible(caption, LONGEST_CAPTION)
+        for words, size, colour in ((caption, em, ink.TEXT), (" ".join(self.notes), 0.85 * em, ink.FAINT)):
+            for line in _wrapped(words, width / size):
+                y += LEADING * size
+                shapes.append(Text(x, y, line, size, colour, "start"))
+            y += 0.3 * em
+
+        side = max(MARGIN * em, x - left + 0.8 * em)
+        corners = (x - side, top - 0.8 * em, x + width + side, y + 1.3 * em)
+        return Scene(
+            shapes, corners, layout.pitch, layout.detail, f"{title}: {caption}" if title else caption
+        )
+
+
+def lay_out(model: Model, order: Callable[[], np.ndarray] | None = None) -> Layout:
+    """The whole board. `order` gives the cells of its tour, and is called only for a graph."""
+    if not model.is_graph:
+        return Sheet(model)
+    from tourmodel.pictures.network import Network
+
+    return Network(model, order() if order else None)
+
+
+def _wrapped(text: str, width: float) -> Iterator[str]:
+    """Lines no wider than `width` text sizes. A word is broken only if it is wider than that."""
+    while text:
+        fits = 1
+        while fits < len(text) and ink.text_width(text[: fits + 1]) <= width:
+            fits += 1
+        if fits < len(text) and (space := text.rfind(" ", 0, fits + 1)) > 0:
+            fits = space
+        yield text[:fits]
+        text = text[fits:].lstrip()
+
+
+def _key_rows(keys: list[Key], width: float) -> list[list[tuple[float, Key]]]:
+    """The keys in rows, each with its distance from the left in text sizes."""
+    rows: list[list[tuple[float, Key]]] = []
+    at = width
+    for key in keys:
+        length = key.width + 0.4 + 0.85 * ink.text_width(key.meaning)
+        if at + length > width:
+            rows.append([])
+            at = 0
+        rows[-1].append((at, key))
+        at += length + (1.2 if key.meaning else 0)
+    return rows

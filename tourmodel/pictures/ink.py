@@ -1,0 +1,59 @@
+"""The colours and the typeface. Colours that must be told apart differ in lightness too."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageColor, ImageFont
+
+PAPER, TEXT, FAINT = "#ffffff", "#23212b", "#726c62"
+LIGHT, DARK, PLAIN, EDGE = "#f6f1e6", "#e2d9c5", "#ebe4d4", "#a59c89"
+CLUE, ALERT = "#ffe07a", "#c62828"
+LEFT_OUT, SPARE = "#00897b", "#8ff0dc"  # a square left out, among lines and in a colour map
+STRONG, MILD = "#1f3f77", "#ffd27f"  # a positive weight and a negative one; a start and an undecided square
+PROVED = "#7f9bc9"
+STOPS = ("#1c2670", "#53279b", "#962a94", "#cc3f6b", "#e96a3a", "#f2a007")  # from the first step to the last
+SHADES = 256
+
+SCALE = np.stack(
+    [
+        np.interp(np.linspace(0, len(STOPS) - 1, SHADES), range(len(STOPS)), channel)
+        for channel in [*zip(*map(ImageColor.getrgb, STOPS), strict=True), [255] * len(STOPS)]
+    ],
+    axis=1,
+).astype(np.uint8)  # a row of RGBA for each shade
+COLOURS = [f"#{bytes(shade[:3]).hex()}" for shade in SCALE]
+
+
+def shades(steps: np.ndarray, last: int) -> np.ndarray:
+    """The place on the scale of each step from 1 to `last`."""
+    return ((steps - 1) * ((SHADES - 1) / max(1, last - 1))).round().clip(0).astype(np.uint8)
+
+
+def rgba(colour: str) -> np.ndarray:
+    return np.array([*ImageColor.getrgb(colour), 255], np.uint8)
+
+
+def font_file() -> Path:
+    """DejaVu Sans, which comes with matplotlib. Importing that takes longer than drawing most pictures."""
+    spec = find_spec("matplotlib")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("pictures take their typeface from matplotlib, which is not installed")
+    return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+
+
+@cache
+def font(pixels: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font_file(), pixels, layout_engine=ImageFont.Layout.BASIC)
+
+
+def text_width(text: str) -> float:
+    """In units of the text's size."""
+    return font(256).getlength(text) / 256
+
+
+def legible(text: str, most: int) -> str:
+    """A user's text on one line, without the codes that XML forbids, and cut short after `most` marks."""
+    words = "".join(mark if mark.isprintable() else " " for mark in text[: most + 1])
+    return " ".join((words if len(text) <= most else words[: most - 1] + "…").split())

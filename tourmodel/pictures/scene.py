@@ -1,0 +1,89 @@
+"""A picture as a list of shapes, which the SVG and the PNG writer both draw.
+
+Lengths are in squares: a square's side is 1. x runs to the right and y downward. Colours are "#rrggbb".
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+
+class Boxes(NamedTuple):
+    corners: np.ndarray  # a row of (left, top, right, bottom) each
+    colour: str
+
+
+class Discs(NamedTuple):
+    centres: np.ndarray  # a row of (x, y) each
+    radius: float
+    colour: str
+
+
+class Lines(NamedTuple):
+    ends: np.ndarray  # a row of (x, y, x, y) each; the ends are rounded
+    width: float
+    colour: str
+
+
+class Text(NamedTuple):
+    x: float
+    y: float  # halfway up a digit
+    text: str
+    size: float
+    colour: str
+    anchor: Literal["start", "middle", "end"] = "middle"
+
+    @property
+    def baseline(self) -> float:
+        return self.y + 0.365 * self.size
+
+
+class Bitmap(NamedTuple):
+    corners: tuple[float, float, float, float]
+    image: Image.Image  # RGBA, stretched over the corners without smoothing
+
+
+Shape = Boxes | Discs | Lines | Text | Bitmap
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`shapes`, from the bottom up, on paper that spans `corners`.
+
+    A square is `pitch` pixels wide on a page, and `detail` pixels wide where all must be seen.
+    """
+
+    shapes: list[Shape]
+    corners: tuple[float, float, float, float]
+    pitch: float
+    detail: float
+    description: str
+
+
+def squares(centres: np.ndarray, radius: float, colour: str) -> Boxes:
+    return Boxes(np.hstack([centres - radius, centres + radius]), colour)
+
+
+def crosses(centres: np.ndarray, radius: float, colour: str) -> Lines:
+    arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * radius
+    return Lines((np.tile(centres, 2)[:, None] + arms).reshape(-1, 4), 0.36 * radius, colour)
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    """The ends of a rectangle's four sides."""
+    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+    return np.hstack([corners, np.roll(corners, -1, axis=0)])
+
+
+def dashed(ends: np.ndarray, period: float, share: float) -> np.ndarray:
+    """Lines cut into dashes about `period` apart, which cover `share` of each."""
+    if share >= 1:
+        return ends
+    spans = ends[:, 2:] - ends[:, :2]
+    counts = np.ceil(np.hypot(*spans.T) / period).clip(1).astype(int)
+    line = np.repeat(np.arange(len(ends)), counts)
+    middles = (np.arange(len(line)) - (np.cumsum(counts) - counts)[line] + 0.5)[:, None]
+    strides = (spans / counts[:, None])[line]
+    return np.hstack([ends[line, :2] + strides * (middles + side * share / 2) for side in (-1, 1)])

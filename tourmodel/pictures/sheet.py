@@ -1,0 +1,225 @@
+"""The layout of a board of squares."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from tourmodel.board.board import CHESS_COLUMNS, column_name
+from tourmodel.model.geometry import TWISTED
+from tourmodel.model.model import Model
+from tourmodel.pictures import ink
+from tourmodel.pictures.layout import Layout
+from tourmodel.pictures.panels import Panels, Window
+from tourmodel.pictures.scene import Bitmap, Boxes, Lines, Shape, Text, squares
+
+MOST_PLACES = 500_000  # on the sheet, up to which moves are drawn as lines
+MAP_SIDE = 2400  # the most pixels across a colour map
+CHEQUERED = 9  # the pitch from which squares are light and dark
+OVERHANG = 0.2  # how far a move that leaves its panel is drawn past the edge
+BATCH = 1 << 18
+JOINS = {
+    "cylinder": "The left edge joins the right.",
+    "mobius": "The left edge joins the right, upside down.",
+    "torus": "Each edge joins the opposite one.",
+    "klein": "The top edge joins the bottom; the left joins the right, upside down.",
+}
+
+
+class Sheet(Layout):
+    """The board, or the `window` on it, as panels. A place on the sheet is a square, a hole or a gap."""
+
+    def __init__(self, model: Model, window: Window | None = None) -> None:
+        self.model, self.board = model, model.board
+        self.panels = panels = Panels(self.board.shape, window or tuple(map(range, self.board.shape)))
+        self.height, self.width = panels.extent
+        self.pitch = panels.pitch
+        self.is_dense = self.width * self.height > MOST_PLACES
+        self.stride = math.ceil(max(panels.extent) / MAP_SIDE)  # places to a pixel of a colour map
+        self.notes = [JOINS[model.wrap]] if model.wrap in JOINS else []
+        if panels.bands > 1:
+            self.notes.append(f"The board is cut into lengths of {panels.size[panels.along]:,}.")
+        if self.is_dense and self.stride > 1:
+            self.notes.append(f"A pixel shows one square of every {self.stride}x{self.stride}.")
+
+    @property
+    def detail(self) -> float:
+        return max(1 / self.stride, MAP_SIDE // max(self.panels.extent)) if self.is_dense else super().detail
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """The cell at each place of the sheet, or -1 where there is no square."""
+        return self._squares_at(np.arange(self.height), np.arange(self.width))
+
+    @cached_property
+    def dark(self) -> np.ndarray:
+        """The places of the dark squares. a1 is one, as in chess."""
+        parity = self.board.points(self.places.clip(0)).sum(axis=-1) + self.board.shape[0]
+        return (self.places >= 0) & (parity % 2 == 1)
+
+    def centres(self, cells: np.ndarray) -> np.ndarray:
+        panel, inner = self.panels.locate(self.board.points(cells))
+        return (self.panels.corners(panel) + inner)[:, ::-1] + 0.5
+
+    def shown(self, cells: np.ndarray) -> np.ndarray:
+        return cells[self.panels.holds(self.board.points(cells))]
+
+    def segments(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A move that wraps, or leaves its band or the window, is a stub at each end that is shown."""
+        panels, here, there = self.panels, self.board.points(a), self.board.points(b)
+        leaving, arriving = self._leaps(here, there)
+        from_shown, to_shown = panels.holds(here), panels.holds(there)
+        band, next_band = (panels.locate(points)[0] // panels.layers for points in (here, there))
+        whole = from_shown & to_shown & (band == next_band) & (leaving == there - here).all(axis=1)
+        out, back = from_shown & ~whole, to_shown & ~whole
+        ends = [
+            np.hstack([self.centres(a[whole]), self.centres(b[whole])]),
+            self._stubs(here[out], leaving[out]),
+            self._stubs(there[back], -arriving[back]),
+        ]
+        return np.vstack(ends), np.concatenate([np.flatnonzero(kind) for kind in (whole, out, back)])
+
+    def changes_layer(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return (self.board.points(a) != self.board.points(b))[:, self.panels.stack].any(axis=1)
+
+    def backdrop(self) -> list[Shape]:
+        if self.is_dense:
+            return [self.colour_map(lambda cells: ink.rgba(ink.DARK))]
+        present = self.places >= 0
+        if self.pitch < CHEQUERED:
+            return [Boxes(_runs(present), ink.PLAIN)]
+        border = Lines(_border(present, 0), 0.07 * self.em, ink.EDGE)
+        return [Boxes(_runs(present), ink.LIGHT), Boxes(_runs(self.dark), ink.DARK), border]
+
+    def colour_map(self, colour: Callable[[np.ndarray], np.ndarray]) -> Bitmap:
+        """A pixel for each square, or for a sample of them. `colour` gives a row of RGBA for each cell."""
+        rows, columns = (np.arange(0, side, self.stride) for side in self.panels.extent)
+        pixels = np.zeros((len(rows), len(columns), 4), np.uint8)
+        band = BATCH // len(columns)
+        for top in range(0, len(rows), band):
+            cells = self._squares_at(rows[top : top + band], columns)
+            pixels[top : top + band][cells >= 0] = colour(cells[cells >= 0])
+        return self._bitmap(pixels)
+
+    def shade(self, cells: np.ndarray, colour: str, inset: float = 0) -> Shape:
+        if not self.is_dense:
+            return squares(self.centres(cells), 0.5 - inset, colour)
+        rows, columns = (-(-side // self.stride) for side in self.panels.extent)
+        pixels = np.zeros((rows, columns, 4), np.uint8)
+        for at in range(0, len(cells), BATCH):
+            x, y = self.centres(cells[at : at + BATCH]).astype(int).T // self.stride
+            pixels[y, x] = ink.rgba(colour)
+        return self._bitmap(pixels)
+
+    def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
+        return _border(np.isin(self.places, cells), inset)
+
+    def labels(self) -> list[Text]:
+        panels, size = self.panels, 0.72 * self.em
+        every = np.arange(panels.count if panels.labelled else 0)
+        beside, below = (OVERHANG * self._is_crossed(side) for side in (1, 0))
+        texts = []
+        for panel, (top, left), (rows, columns) in zip(
+            every.tolist(), panels.corners(every).tolist(), panels.spans(every).tolist(), strict=True
+        ):
+            if panels.stack and ink.text_width(name := self._layer_name(panel)) * size < columns + panels.gap:
+                texts.append(Text(left, top - below - 0.9 * size, name, size, ink.TEXT, "start"))
+            if not panels.stack or self.is_roomy:
+                for at, name in self._ticks(panel, 0, rows):
+                    texts.append(Text(left - beside - 0.7 * size, top + at, name, size, ink.FAINT, "end"))
+                for at, name in self._ticks(panel, 1, columns):
+                    texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, ink.FAINT))
+        return texts
+
+    def _is_crossed(self, side: int) -> bool:
+        """Whether moves run out past the ends of the panels' columns (side 0) or of their rows (side 1)."""
+        panels = self.panels
+        return panels.plane[side] in self.model.geometry.wrapped or panels.size[side] < panels.sides[side]
+
+    def _layer_name(self, panel: int) -> str:
+        """The coordinates of the layer's squares, such as "(2, row, column)"."""
+        panels = self.panels
+        depths = np.unravel_index(panel % panels.layers, panels.depths)
+        fixed = {axis: panels.window[axis][int(at)] for axis, at in zip(panels.stack, depths, strict=True)}
+        if panels.stack == [0]:
+            return f"layer {fixed[0]}"
+        return f"({','.join(str(fixed.get(axis, '·')) for axis in range(len(panels.shape)))})"
+
+    def _ticks(self, panel: int, side: int, count: int) -> list[tuple[float, str]]:
+        """Places along a side of a panel, with their names as the board's squares have them."""
+        panels, shape = self.panels, self.board.shape
+        first = panels.window[panels.plane[side]].start
+        if side == panels.along:
+            first += panel // panels.layers * panels.size[side]
+        elif panels.bands > 1 and not self.is_roomy:
+            return []
+        chess = len(shape) == 2 and shape[1] <= CHESS_COLUMNS
+        if chess and side == 1:
+            return [(at + 0.5, column_name(first + at)) for at in range(count)] * (self.pitch >= 14)
+        room = self.em * (0.6 * len(str(first + count)) if side else 1) * (1 if self.is_roomy else 3)
+        step = next(n * 10**power for power in range(10) for n in (1, 2, 5) if n * 10**power >= room)
+        if chess:
+            ranks = range((shape[0] - first) // step * step, shape[0] - first - count, -step)
+            return [(shape[0] - first - rank + 0.5, str(rank)) for rank in ranks]
+        return [(at + 0.5, str(first + at)) for at in range(-first % step, count, step)]
+
+    def _squares_at(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        cells = self.panels.cells_at(rows, columns)
+        return np.where(self.board.holds(cells), cells, -1)
+
+    def _bitmap(self, pixels: np.ndarray) -> Bitmap:
+        rows, columns = pixels.shape[:2]
+        return Bitmap((0, 0, columns * self.stride, rows * self.stride), Image.fromarray(pixels))
+
+    def _leaps(self, here: np.ndarray, there: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each move's leap as it leaves and as it arrives. They differ if it passes a twisted edge."""
+        geometry, shape = self.model.geometry, np.array(self.board.shape)
+        leaving, arriving = there - here, there - here
+        if not geometry.wrapped:
+            return leaving, arriving
+        leaps, wrapped = np.array(geometry.leaps), list(geometry.wrapped)
+        plain = np.zeros(len(here), bool)
+        for leap in leaps:
+            plain |= (leaving == leap).all(axis=1)
+        moves = np.flatnonzero(~plain)
+        for leap in leaps[
+            np.argsort(-abs(leaps).sum(axis=1), kind="stable")
+        ]:  # the shortest has the last word
+            to, turned = here[moves] + leap, np.tile(leap, (len(moves), 1))
+            if self.model.wrap in TWISTED:
+                flips = to[:, 1] // shape[1] % 2 == 1
+                to[flips, 0], turned[flips, 0] = shape[0] - 1 - to[flips, 0], -leap[0]
+            to[:, wrapped] %= shape[wrapped]
+            lands = (to == there[moves]).all(axis=1)
+            leaving[moves[lands]], arriving[moves[lands]] = leap, turned[lands]
+        return leaving, arriving
+
+    def _stubs(self, points: np.ndarray, leaps: np.ndarray) -> np.ndarray:
+        """Lines from these points along their leaps, as far as just past the edge of the panel."""
+        panel, inner = self.panels.locate(points)
+        inner, leaps = inner + 0.5, leaps[:, self.panels.plane]
+        room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + OVERHANG
+        share = (room / abs(leaps).clip(1e-9)).min(axis=1, keepdims=True).clip(max=1)
+        starts = self.panels.corners(panel) + inner
+        return np.hstack([starts[:, ::-1], (starts + share * leaps)[:, ::-1]])
+
+
+def _runs(marked: np.ndarray) -> np.ndarray:
+    """The corners of each unbroken run of marked places along a row."""
+    rows, columns = np.nonzero(np.diff(marked, axis=1, prepend=False, append=False))
+    return np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1)
+
+
+def _border(marked: np.ndarray, inset: float) -> np.ndarray:
+    """The ends of the lines around the marked places, drawn `inset` inside them."""
+    lines = []
+    for inside, order in ((np.pad(marked, 1), [0, 1, 2, 3]), (np.pad(marked.T, 1), [1, 0, 3, 2])):
+        for beyond, level in ((np.roll(inside, 1, axis=0), inset), (np.roll(inside, -1, axis=0), 1 - inset)):
+            left, row, right, _ = _runs(inside & ~beyond).T
+            # A line stops short at an outer corner, and runs on at an inner one.
+            start = left + np.where(inside[row, left - 1], -inset, inset)
+            stop = right + np.where(inside[row, right], inset, -inset)
+            lines.append(np.stack([start, row + level, stop, row + level], axis=1)[:, order] - 1)
+    return np.vstack(lines)

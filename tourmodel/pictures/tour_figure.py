@@ -1,0 +1,107 @@
+"""The picture of a tour."""
+
+import numpy as np
+from PIL import Image
+
+from tourmodel.answer.tour import Tour
+from tourmodel.pictures import ink, symbols
+from tourmodel.pictures.framing import Figure, Key, lay_out
+from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, crosses
+from tourmodel.pictures.sheet import Sheet
+
+MOST_NUMBERED = 9999
+MOST_HOPS = 60  # moves between layers, past which they would hide the layers
+
+
+def tour_figure(tour: Tour) -> Figure:
+    layout = lay_out(tour.model, lambda: tour.cells)
+    numbered = layout.is_roomy and len(tour) <= MOST_NUMBERED
+    if isinstance(layout, Sheet) and (layout.is_dense or (layout.panels.layers > 1 and not numbered)):
+        figure = _colour_map(layout, tour)
+    else:
+        figure = Figure.of_board(layout)
+        symbols.mark_rules(figure)
+        _mark_left_out(figure, tour)
+        _draw_moves(figure, tour, numbered)
+    if numbered:
+        _number_steps(figure, tour)
+    else:
+        first, last = layout.centres(np.array(tour.end_cells))[:, None]
+        radius = max(0.36, 0.42 * layout.em)
+        figure.shapes += [*symbols.end_mark(last, radius), *symbols.start_mark(first, radius)]
+    figure.keys[:0] = [symbols.START, Key(_scale, "", 6), symbols.END] if len(tour) > 1 else [symbols.START]
+    return figure
+
+
+def _colour_map(sheet: Sheet, tour: Tour) -> Figure:
+    """Each square in the colour of its step. This never lists the squares, so it suits a board of any size."""
+    steps, last = tour.grid.flat, len(tour)
+
+    def colour(cells: np.ndarray) -> np.ndarray:
+        step = steps[cells]
+        colours = ink.SCALE[ink.shades(step, last)]
+        colours[step == 0] = ink.rgba(ink.SPARE)
+        return colours
+
+    figure = Figure(sheet, [sheet.colour_map(colour), *sheet.labels()], notes=list(sheet.notes))
+    figure.notes.insert(0, "Each square has the colour of its step.")
+    if last < sheet.board.size:
+        figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
+    return figure
+
+
+def _draw_moves(figure: Figure, tour: Tour, numbered: bool) -> None:
+    layout, line = figure.layout, tour.line
+    ends, moves = layout.segments(line[:-1], line[1:])
+    width = 0.065 if numbered else float(np.interp(layout.pitch, [3, 24], [0.3, 0.13]))
+    if tour.model.is_graph:
+        width = max(width, 0.15 * layout.em)
+    if isinstance(layout, Sheet) and (hops := layout.changes_layer(line[moves], line[moves + 1])).any():
+        if hops.sum() <= MOST_HOPS:
+            figure.add(
+                _coloured(ends[hops], moves[hops], len(tour), width / 4.5),
+                symbols.stroke(ink.COLOURS[128], "to another layer", 0.07),
+            )
+        else:
+            figure.notes.append("Moves between layers are not drawn.")
+        ends, moves = ends[~hops], moves[~hops]
+    figure.shapes += _coloured(ends, moves, len(tour), width)
+
+
+def _coloured(ends: np.ndarray, moves: np.ndarray, last: int, width: float) -> list[Shape]:
+    """Lines in the colours of their moves, the later over the earlier."""
+    order = np.argsort(moves, kind="stable")
+    shades, firsts = np.unique(ink.shades((moves[order] + 1).clip(max=last), last), return_index=True)
+    groups = np.split(ends[order], firsts[1:])
+    return [Lines(group, width, ink.COLOURS[shade]) for shade, group in zip(shades, groups, strict=False)]
+
+
+def _number_steps(figure: Figure, tour: Tour) -> None:
+    centres, last = figure.layout.centres(tour.cells), len(tour)
+    radius = 0.3 if tour.model.is_graph else float(np.interp(figure.layout.pitch, [24, 60], [0.34, 0.19]))
+    numbers = symbols.writing(centres, [str(step + 1) for step in range(last)], 1.66 * radius, ink.TEXT)
+    for centre, shade in zip(centres[1:-1, None], ink.shades(np.arange(2, last), last), strict=True):
+        figure.shapes.append(Discs(centre, radius + 0.03, ink.COLOURS[shade]))
+    figure.shapes.append(Discs(centres[1:-1], radius, ink.PAPER))
+    if last > 1:
+        figure.shapes += symbols.end_mark(centres[-1:], radius + 0.07)
+    figure.shapes += symbols.start_mark(centres[:1], radius + 0.06)
+    figure.shapes += [numbers[0]._replace(colour=ink.PAPER), *numbers[1:]]
+
+
+def _mark_left_out(figure: Figure, tour: Tour) -> None:
+    layout, cells = figure.layout, tour.model.board.cells
+    if not len(spare := cells[tour.grid.flat[cells] == 0]):
+        return
+    if layout.pitch >= 12:
+        key = Key(lambda at, em: [crosses(at, 0.35 * em, ink.LEFT_OUT)], "left out")
+        figure.add([crosses(layout.centres(spare), 0.13 if layout.is_roomy else 0.28, ink.LEFT_OUT)], key)
+    else:
+        figure.add([layout.shade(spare, ink.LEFT_OUT, -0.1)], symbols.swatch(ink.LEFT_OUT, "left out"))
+
+
+def _scale(at: np.ndarray, em: float) -> list[Shape]:
+    x, y = at[0].tolist()
+    return [
+        Bitmap((x - 3.3 * em, y - 0.2 * em, x + 2.7 * em, y + 0.2 * em), Image.fromarray(ink.SCALE[None]))
+    ]
