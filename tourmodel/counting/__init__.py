@@ -1,0 +1,1 @@
+"""How many tours there are, which they are, and where they can start."""

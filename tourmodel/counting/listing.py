@@ -1,0 +1,131 @@
+"""List a model's tours, each set of moves once."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import Square
+from tourmodel.errors import InternalError, UndecidedError
+from tourmodel.model.model import Model
+from tourmodel.solving import settle
+from tourmodel.strategies.job import Job
+
+Take = Callable[[Tour], bool]  # is handed each tour, and says whether more are wanted
+
+ENUMERABLE = 400  # squares up to which CP-SAT lists tours faster than they can be solved for one by one
+
+
+def list_tours(model: Model, job: Job, take: Take) -> bool:
+    """Hand checked tours to `take` until it has enough. Return whether they were all that there are."""
+    seen: set[bytes] = set()
+
+    def take_if_new(tour: Tour) -> bool:
+        if (digest := hashlib.sha256(np.sort(move_keys(tour)).data).digest()) in seen:
+            return True
+        seen.add(digest)
+        if faults := tour_faults(tour):
+            raise InternalError(f"the checker rejected a listed tour: {faults[0]}")
+        return take(tour)
+
+    # `settle` goes first because enumeration alone can take for ever to see that there is no tour.
+    if not isinstance(first := settle(model, job), Tour):
+        return True
+    if not take_if_new(first):
+        return False
+    if model.board.size <= ENUMERABLE or model.clue_steps:
+        return enumerate_circuits(model, job, take_if_new)
+    return all(map(take_if_new, other_tours(first, job)))
+
+
+def enumerate_circuits(model: Model, job: Job, take: Take) -> bool:
+    """As `list_tours`, by CP-SAT. With clues, a set of moves comes once for each numbering that fits."""
+    from ortools.sat.python import cp_model
+
+    from tourmodel.strategies.cpsat.circuit import DUMMY
+    from tourmodel.strategies.cpsat.encoding import encode
+    from tourmodel.strategies.cpsat.running import run_solver
+
+    circuit, wanted = encode(model), True
+
+    def keep_one_direction(node: Square, neighbours: list[Square]) -> None:
+        """The tour leaves `node` for an earlier one of its neighbours than it arrives from."""
+        for place, other in enumerate(neighbours):
+            later = [circuit.arcs[later, node] for later in neighbours[place + 1 :]]
+            circuit.model.add_bool_or([~circuit.arcs[node, other], *later])
+
+    class Taker(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self) -> None:
+            nonlocal wanted
+            if not (wanted := wanted and take(circuit.tour(self.boolean_value))):
+                self.stop_search()
+
+    if not model.clue_steps and model.closed:
+        corner = min(model.graph, key=model.graph.degree)
+        keep_one_direction(corner, list(model.graph[corner]))
+    elif not model.clue_steps and not model.given_ends and model.board.size > 1:
+        keep_one_direction(DUMMY, list(model.graph))
+    status, _ = run_solver(circuit.model, job, Taker(), enumerate_all_solutions=True, linearization_level=0)
+    if wanted and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        job.check()
+        raise UndecidedError("CP-SAT stopped before it had listed every tour")
+    return wanted
+
+
+def other_tours(first: Tour, job: Job) -> Iterator[Tour]:
+    """Every tour but `first`, each by a solve of its own, which works on boards of any size."""
+    waiting = deque([_departures(first)])
+    while waiting:
+        if (narrowed := next(waiting[0], None)) is None:
+            waiting.popleft()
+            continue
+        waiting.rotate(-1)
+        if isinstance(tour := settle(narrowed, job), Tour):
+            yield Tour(first.model, tour.cells)
+            waiting.append(_departures(Tour(narrowed.replace(), tour.cells)))  # a copy holds no move graph
+
+
+def _departures(tour: Tour) -> Iterator[Model]:
+    """Models that share out all the other tours, by the first move of `tour` that they do not make."""
+    model = tour.model
+    kept, forbidden = sorted(model.fixed_moves), sorted(model.forbidden_moves)
+    for place in range(len(tour) - (not model.closed)):
+        a, b = sorted(tour.cells.take([place, place + 1], mode="wrap").tolist())
+        if (a, b) not in model.fixed_moves:
+            require, forbid = (
+                model.board.points(np.array(moves, int).reshape(-1, 2)).tolist()
+                for moves in (kept, [*forbidden, (a, b)])
+            )
+            yield model.replace(require=require, forbid=forbid)
+            kept.append((a, b))
+
+
+def move_keys(tour: Tour) -> np.ndarray:
+    """One integer for each move of `tour`, the same in both directions."""
+    line = tour.line
+    return tour.model.geometry.key(line[:-1], line[1:])
+
+
+def moves_not_in(tour: Tour, other: Tour) -> np.ndarray:
+    """The moves that `tour` makes and `other` does not, a row of two cells each, in the order made."""
+    (places,) = np.nonzero(~np.isin(move_keys(tour), move_keys(other)))
+    return np.stack([tour.line[places], tour.line[places + 1]], axis=1)
+
+
+def reverse_of(tour: Tour) -> Tour | None:
+    """The same moves in the other direction, if some numbering of them keeps the rules."""
+    model, cells = tour.model, tour.cells[::-1]
+    if len(cells) == 1:
+        return None
+    if not model.closed:
+        numberings = [Tour(model, cells)]
+    else:
+        anchors = [(model.start_cell, [1]), (model.end_cell, [len(cells)])]
+        anchors += sorted(model.clue_steps.items(), key=lambda clue: len(clue[1]))  # type: ignore[arg-type]
+        cell, steps = next((anchor for anchor in anchors if anchor[0] is not None), (cells[-1], [1]))
+        place = int(np.argmax(cells == cell))
+        numberings = [Tour(model, np.roll(cells, step - 1 - place)) for step in steps]
+    return next((numbering for numbering in numberings if not tour_faults(numbering)), None)
