@@ -1,12 +1,14 @@
 """The strategies by name, with what each can honour."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import Any
 
 from tourmodel.board.board import MAX_CELLS, listed
-from tourmodel.errors import InputError, UnsupportedError, did_you_mean, shown
+from tourmodel.errors import InputError, UnsupportedError, did_you_mean, located, shown
 from tourmodel.model.model import OBJECTIVES, Model
+from tourmodel.strategies import custom
 from tourmodel.strategies.job import Job, Outcome
 
 Search = Callable[[Model, Job], Outcome]
@@ -50,11 +52,46 @@ STRATEGIES = {
         Strategy("cpsat", _late("cpsat.strategy"), EVERY_RULE, 62_500, takes_constraints=True),
         Strategy("weave", _late("weave.strategy"), frozenset(OBJECTIVES)),
         Strategy("backtrack", _late("backtrack"), EVERY_RULE, 250_000),
+        Strategy("warnsdorff", _late("warnsdorff")),
     )
 }
 
 
-def find_strategy(name: str) -> Strategy:
-    if (strategy := STRATEGIES.get(str(name).strip().lower())) is None:
-        raise InputError(f"unknown strategy {shown(name)}. {did_you_mean(name, STRATEGIES)}")
-    return strategy
+def find_strategy(given: Any) -> Strategy:
+    """From a name, "cpsat:parameter=value,...", "module:function", or a user's function itself."""
+    if callable(given):
+        return _users(custom.name_of(given), given)
+    text = str(given).strip()
+    name, colon, rest = (part.strip() for part in text.partition(":"))
+    strategy = STRATEGIES.get(name.lower())
+    if strategy and not colon:
+        return strategy
+    if not colon:
+        raise InputError(f"unknown strategy {shown(given)}. {did_you_mean(name, STRATEGIES)}")
+    with located(f"strategy {shown(text)}"):
+        if name.lower() == "cpsat":
+            return _variant(text, rest)
+        if "=" in rest:
+            raise InputError("only cpsat takes parameters, as in cpsat:linearization_level=2")
+        return _users(text, custom.import_function(text))
+
+
+def is_users(given: Any) -> bool:
+    """Whether `given`, which `find_strategy` accepts, stands for code that is not tourmodel's."""
+    return callable(given) or (":" in given and "=" not in given)
+
+
+def _users(name: str, function: Callable[..., Any]) -> Strategy:
+    return Strategy(name, custom.as_search(name, function), EVERY_RULE)
+
+
+def _variant(name: str, settings: str) -> Strategy:
+    from tourmodel.strategies.variants import read_parameters
+
+    parameters, cpsat = read_parameters(settings), STRATEGIES["cpsat"]
+
+    def search(model: Model, job: Job) -> Outcome:
+        job.parameters = parameters
+        return cpsat.search(model, job)
+
+    return replace(cpsat, name=name, search=search)
