@@ -1,0 +1,152 @@
+"""Where the runs take place: on this machine, or on a Dask cluster."""
+
+import pickle
+import secrets
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from tourmodel.comparison.hosts import Hosts, Result
+from tourmodel.comparison.trial import Order
+from tourmodel.errors import InputError, TourModelError, shown
+from tourmodel.strategies.custom import import_function
+from tourmodel.strategies.table import is_users
+
+CONNECT = 10  # seconds to wait for a scheduler
+FAREWELL = 1.5  # seconds to wait for its workers to end their hosts
+
+_hosts: dict[str, Hosts] = {}  # on a worker: by comparison
+
+
+class Place(NamedTuple):
+    submit: Callable[[Order], Future[Result]]
+    result: Callable[[Future[Result]], Result]
+    slots: Callable[[], int]  # how many runs it can take at once
+    manner: str  # how the runs share a machine, in words
+
+
+@contextmanager
+def locally(jobs: int) -> Iterator[Place]:
+    hosts, manner = Hosts(), "one at a time" if jobs == 1 else f"{jobs} at a time"
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            yield Place(lambda order: threads.submit(hosts.run, order), Future.result, lambda: jobs, manner)
+        finally:
+            hosts.close()
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[Place]:
+    """Dask gives the run of a worker that dies to another, and each future still has one result."""
+    token = secrets.token_hex(8)
+    with _connect(address) as client:
+        from distributed import KilledWorker
+
+        executor = client.get_executor(pure=False)
+
+        @contextmanager
+        def reporting() -> Iterator[None]:
+            try:
+                yield
+            except (TourModelError, KilledWorker):
+                raise
+            except Exception as error:
+                lost = client.status != "running" or isinstance(error, CancelledError | OSError)
+                cause = (
+                    "the connection was lost" if lost else f"is tourmodel installed on all of it? {error!r}"
+                )
+                raise InputError(f"the cluster at {address} failed: {cause}") from error
+
+        def submit(order: Order) -> Future[Result]:
+            with reporting():
+                return executor.submit(_run_on_worker, token, order)
+
+        def result(future: Future[Result]) -> Result:
+            try:
+                with reporting():
+                    return future.result()
+            except KilledWorker:
+                return {"status": "error", "note": "every worker that it was given to died"}, None
+
+        def slots() -> int:
+            with reporting():
+                return sum(client.nthreads().values())
+
+        try:
+            yield Place(submit, result, slots, "on a Dask cluster")
+        finally:
+            with suppress(Exception):  # hosts that cannot be reached end when they have been idle a while
+                client.run(_close_on_worker, token, on_error="ignore", callback_timeout=FAREWELL)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("a cluster needs Dask: pip install 'tourmodel[cluster]'") from None
+    try:
+        if not (isinstance(address, str) and address.strip()):
+            raise ValueError("an address looks like tcp://HOST:8786")
+        return Client(address.strip(), timeout=CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {shown(address)}: {error}") from None
+
+
+def _run_on_worker(token: str, order: Order) -> Result:
+    return _hosts.setdefault(token, Hosts()).run(order)
+
+
+def _close_on_worker(token: str) -> None:
+    _hosts.setdefault(token, Hosts()).close()
+
+
+def pack(name: str, thing: Any) -> bytes:
+    try:
+        return cloudpickle.dumps(thing)
+    except (pickle.PicklingError, TypeError, AttributeError, RuntimeError) as error:
+        raise InputError(f"{name} cannot be sent to another process: {error}") from None
+
+
+def pack_strategy(name: str, strategy: Any, travels: bool) -> bytes:
+    """One that travels takes its code along, as a worker has none of the user's files."""
+    if not (travels and is_users(strategy)):
+        return pack(name, strategy)
+    function = strategy if callable(strategy) else import_function(strategy)
+    modules = _modules_beside(getattr(function, "func", function))
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return pack(name, function)
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _modules_beside(function: Any) -> list[ModuleType]:
+    """The loaded modules from the folder that `function` was imported from, unless they are installed."""
+    home = _import_folder(sys.modules.get(function.__module__)) or Path.cwd()
+    if home in {Path(folder) for folder in sysconfig.get_paths().values()}:
+        return []
+    return [
+        module
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] != "tourmodel"
+        and _import_folder(module) == home
+        and module.__name__ == name
+    ]
+
+
+def _import_folder(module: ModuleType | None) -> Path | None:
+    """The entry of `sys.path` that a module of Python source was found in."""
+    file = getattr(module, "__dict__", {}).get("__file__")
+    if module is None or not (isinstance(file, str) and file.endswith(".py")):
+        return None
+    parents = Path(file).absolute().parents
+    return parents[min(module.__name__.count(".") + file.endswith("__init__.py"), len(parents) - 1)]

@@ -1,0 +1,108 @@
+"""A comparison as one page, which needs no other file and runs no script."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+
+from tourmodel.comparison import machine, tables
+from tourmodel.comparison.plots import as_svg
+from tourmodel.comparison.results import Comparison
+
+STYLE = """
+body { font: 16px/1.45 Charter, Georgia, serif; color: #111; background: #fff;
+       max-width: 56rem; margin: 2.5rem auto; padding: 0 1rem; overflow-wrap: break-word }
+h1 { font-size: 1.7rem; margin-bottom: .3rem }
+h2 { font-size: 1.1rem; margin: 2rem 0 .5rem; break-after: avoid }
+.wide { overflow-x: auto }
+table { border-collapse: collapse; width: 100%; border-block: 2px solid #111;
+        font: 14px/1.3 system-ui, sans-serif; font-variant-numeric: tabular-nums }
+thead th { border-bottom: 1px solid #111; font-weight: 600; vertical-align: bottom }
+th, td { padding: .3rem .6rem; text-align: right; vertical-align: top }
+td { white-space: nowrap }
+tr { break-inside: avoid }
+th:first-child { text-align: left }
+tbody th { font-weight: 400 }
+small { display: block; font-size: 11px; font-weight: 400; color: #555 }
+figure { margin: 2rem 0; break-inside: avoid }
+img { width: 100% }
+figcaption, .legend, li { font-size: 14px; color: #333 }
+.best { font-weight: 700 }
+.faint { color: #666; font-style: italic }
+.alarm { color: #b00020; font-weight: 700 }
+div.alarm { border: 3px solid; padding: 0 1rem }
+"""
+CAPTION = (
+    "(a) Each strategy's decided runs, quickest first: lower and further right is better. "
+    "(b) The median time on each model that a strategy decided, with a bar from its fastest seed to its "
+    "slowest. Lines join models that differ only in size and have the same verdict."
+)
+METHOD = (
+    "Each run had a process of its own. Its time is on the wall clock, from the loaded model to the checked "
+    "answer: it includes building the move graph, and leaves out imports and compiling. A run decided if it "
+    "found a tour, or said that there is none and no other run found one. Every tour and every proof was "
+    "checked without a solver; an exhaustive search leaves no proof to check."
+)
+
+
+def as_html(comparison: Comparison) -> bytes:
+    plot = b64encode(as_svg(comparison)).decode()
+    notes = tables.remarks(comparison, ("error", "unsupported", "unknown"))
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>Comparison of tour strategies</title><style>{STYLE}</style></head>\n<body>",
+        f"<h1>Comparison of tour strategies</h1><p>{escape(tables.settings(comparison))}</p>",
+        _conflicts(comparison),
+        _table(tables.strategy_table(comparison)),
+        f'<figure><img alt="A cactus plot, and time against size" src="data:image/svg+xml;base64,{plot}">',
+        f"<figcaption>{CAPTION}</figcaption></figure>",
+        _table(_described(comparison, tables.model_table(comparison))),
+        f"<h2>Undecided runs</h2>{_list(notes)}" * bool(notes),
+        f"<h2>Method</h2><p>{METHOD}</p>{_list(_machines(comparison))}",
+        "</body>\n</html>\n",
+    ]
+    return "\n".join(parts).encode(errors="replace")
+
+
+def _conflicts(comparison: Comparison) -> str:
+    found = _list(map(str, comparison.conflicts))
+    return (
+        f'<div class="alarm" role="alert"><p>The strategies contradict each other.</p>{found}</div>'
+        * bool(found)
+    )
+
+
+def _described(comparison: Comparison, table: tables.Table) -> tables.Table:
+    """Say under each model's name what the name leaves out."""
+    for line in table.body:
+        facts = comparison.models[name := line[0].text]
+        description = facts.description.removeprefix(f"{name}, ")
+        line[0] = tables.Cell(name, f"{description}, {facts.squares:,} squares")
+    return table
+
+
+def _machines(comparison: Comparison) -> list[str]:
+    unplaced = sum(row.machine is None for row in comparison.rows)
+    missing = [f"The machine was not recorded for {unplaced:,} of the runs."] * bool(unplaced)
+    return [*map(machine.in_words, comparison.machines), *missing]
+
+
+def _table(table: tables.Table) -> str:
+    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in table.header)
+    lines = (_cell("th", name) + "".join(_cell("td", cell) for cell in cells) for name, *cells in table.body)
+    body = "\n".join(f"<tr>{line}</tr>" for line in lines)
+    return (
+        f'<h2>{table.title}</h2><div class="wide"><table><thead><tr>{header}</tr></thead>\n'
+        f'<tbody>{body}</tbody></table></div><p class="legend">{escape(table.legend)}</p>'
+    )
+
+
+def _cell(tag: str, cell: tables.Cell) -> str:
+    mark = f' class="{cell.mark}"' * bool(cell.mark)
+    detail = f"<small>{escape(cell.detail)}</small>" * bool(cell.detail)
+    return f"<{tag}{mark}>{escape(cell.text)}{detail}</{tag}>"
+
+
+def _list(items: Iterable[str]) -> str:
+    inner = "".join(f"<li>{escape(item)}</li>" for item in items)
+    return f"<ul>{inner}</ul>" * bool(inner)
