@@ -125,7 +125,7 @@ def _shortest_forms(shape: tuple[int, ...], leaps: tuple[Leap, ...], wrap: str) 
             vectors[:, axis] = (vectors[:, axis] + period // 2) % period - period // 2
         else:
             vectors = vectors[abs(vectors[:, axis]) < side]
-    return vectors
+    return np.unique(vectors[vectors.any(axis=1)], axis=0) if wrap != "none" else vectors
 
 
 def _wrapped_frame(nodes: np.ndarray, margins: np.ndarray, wrap: str) -> np.ndarray:
