@@ -1,5 +1,7 @@
 """Show a proof on a large board: the place that matters, and where on the board that is."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from PIL import Image
 
@@ -11,9 +13,9 @@ from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Lines, rectangle
 
 WHOLE = 900  # cells, up to which a board is never cropped
-LONGEST, SHORTEST = 40, 13  # sides of a window
+LONGEST, PARTIAL, SHORTEST = 40, 16, 10  # sides of a window; PARTIAL where it cannot hold the whole proof
 CONTEXT = 3  # squares shown around the proof
-OVERVIEW, THINNEST = 13, 0.8  # the overview's longer side and its least shorter one, in text sizes
+OVERVIEW, THINNEST = 16, 1  # the overview's longer side and its least shorter one, in text sizes
 PIXELS = 400  # along its longer side
 BATCH = 1 << 16
 
@@ -24,13 +26,13 @@ def window_on(model: Model, proof: Proof) -> Window | None:
     groups = [group.cells for group in proof.weights + proof.regions if len(group.cells)]
     if model.is_graph or not groups or (board.mask.size <= WHOLE and max(board.shape) <= LONGEST):
         return None
-    batches = (board.points(cells[at : at + BATCH]) for cells in groups for at in range(0, len(cells), BATCH))
+    batches = map(board.points, _batches(groups))
     extremes = np.array([bound for points in batches for bound in (points.min(axis=0), points.max(axis=0))])
     low, high = extremes.min(axis=0), extremes.max(axis=0)
     sides = np.minimum((high - low + 1 + 2 * CONTEXT).clip(SHORTEST), board.shape)
     middle = (low + high + 1) // 2
     if sides.max() > LONGEST or sides.prod() > LONGEST**2:
-        sides, middle = sides.clip(max=24), board.points([_focus(model, proof)])[0]
+        sides, middle = sides.clip(max=PARTIAL), board.points([_focus(model, proof)])[0]
         while sides.prod() > WHOLE:
             sides[sides.argmax()] -= 1
     starts = (middle - sides // 2).clip(0, board.shape - sides)
@@ -39,15 +41,21 @@ def window_on(model: Model, proof: Proof) -> Window | None:
 
 
 def _focus(model: Model, proof: Proof) -> int:
-    """In a proof too wide to show: a square with a move out of a region, or else one of the rarest weight."""
-    for region in sorted(proof.regions, key=lambda region: len(region.cells))[:1]:
-        inside = np.zeros(model.board.mask.size, bool)
-        inside[region.cells] = True
-        for at in range(0, len(region.cells), BATCH):
-            moves = model.geometry.moves_from(region.cells[at : at + BATCH])
-            if len(exits := np.concatenate([a[~inside[b]] for a, b in moves])):
+    """In a proof too wide to show: where a move leaves its smallest region, or else its weighted squares."""
+    regions = sorted(([region.cells] for region in proof.regions), key=lambda part: len(part[0]))
+    parts = regions[0] if regions else [group.cells for group in proof.weights if len(group.cells)]
+    inside = np.zeros(model.board.mask.size, bool)
+    for cells in parts:
+        inside[cells] = True
+    if np.count_nonzero(inside) < model.board.size:
+        for batch in _batches(parts):
+            if len(exits := np.concatenate([a[~inside[b]] for a, b in model.geometry.moves_from(batch)])):
                 return int(exits.min())
-    return int(min((g.cells for g in proof.weights + proof.regions if len(g.cells)), key=len).min())
+    return int(min(parts, key=len).min())
+
+
+def _batches(groups: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    return (cells[at : at + BATCH] for cells in groups for at in range(0, len(cells), BATCH))
 
 
 def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
@@ -61,16 +69,14 @@ def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
         *(np.arange(n) * s // n for n, s in zip(counts, sides, strict=True))
     )
     pixels = np.where(board.mask[tuple(sample)][..., None], ink.rgba(ink.DARK), ink.rgba(ink.PAPER))
-    for group in proof.weights + proof.regions:
-        for at in range(0, len(group.cells), BATCH):
-            points = board.points(group.cells[at : at + BATCH])[:, plane]
-            pixels[tuple((points * counts // sides).T)] = ink.rgba(ink.PROVED)
+    for cells in _batches(group.cells for group in proof.weights + proof.regions):
+        pixels[tuple((board.points(cells)[:, plane] * counts // sides).T)] = ink.rgba(ink.PROVED)
 
     size = (sides / sides.max() * OVERVIEW * em).clip(THINNEST * em)
     size = size * min(1, layout.height / size[0])
     corner = np.array([0, layout.width + 1.5 * em])
     middle = corner + [(window[axis].start + window[axis].stop) / 2 for axis in plane] / sides * size
-    reach = ([len(window[axis]) for axis in plane] / sides * size / 2).clip(0.2 * em)
+    reach = ([len(window[axis]) for axis in plane] / sides * size / 2).clip(0.3 * em)
     whole = (*corner[::-1].tolist(), *(corner + size)[::-1].tolist())
     figure.shapes += [
         Bitmap(whole, Image.fromarray(pixels)),

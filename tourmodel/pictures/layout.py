@@ -65,5 +65,5 @@ class Layout(ABC):
 
 
 def pitch_for(extent: float) -> float:
-    """The pitch of a board whose longer side is `extent` squares."""
-    return min(LARGEST, PAGE / extent)
+    """The pitch of a board whose longer side is `extent` squares. Middling boards leave a margin."""
+    return min(LARGEST, max(0.7 * PAGE / extent, min(0.6 * LARGEST, PAGE / extent)))

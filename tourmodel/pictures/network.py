@@ -54,7 +54,7 @@ class Network(Layout):
         board = self.model.board
         cells = board.cells if self.is_roomy else board.cells[:0]
         return [
-            Text(x, y - 0.62, ink.legible(board.name(cell), 12), 0.72 * self.em, ink.FAINT)
+            Text(x, y - 0.62, ink.legible(board.name(cell), 12), min(0.32, 0.72 * self.em), ink.FAINT)
             for cell, (x, y) in zip(cells, self.centres(cells).tolist(), strict=True)
         ]
 

@@ -48,7 +48,7 @@ class Panels:
         down = -(-self.count // self.across)
         em = TYPE / pitch_for(max(down * rows, self.across * columns))
         thickness = min(self.size)
-        self.labelled = self.count == 1 or LABEL * em <= 2 * thickness + 1
+        self.labelled = self.count == 1 or LABEL * em <= max(7, thickness / 2)
         self.gap = math.ceil(LABEL * em) if self.labelled else -(-thickness // 4) * (em < 8 * thickness)
         self.pitch = pitch_for(max(down * rows, self.across * columns))
         self.extent = (down * (rows + self.gap) - self.gap, self.across * (columns + self.gap) - self.gap)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Group, Proof
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink, symbols
@@ -12,8 +11,7 @@ from tourmodel.pictures.scene import Lines, dashed
 from tourmodel.pictures.sheet import Sheet
 
 BORDERS = ((ink.ALERT, 1), (ink.TEXT, 0.45), (ink.LEFT_OUT, 0.05))  # a colour, and the share that is dashes
-MOST_MOVES = 40  # from the squares of positive weight, up to which they are drawn
-MOST_ADDED = 1_000_000  # cells, up to which the proof is added up again for the caption
+MOST_MOVES = 16  # from the squares of positive weight, up to which they are drawn
 
 
 def proof_figure(model: Model, proof: Proof) -> Figure:
@@ -27,12 +25,7 @@ def proof_figure(model: Model, proof: Proof) -> Figure:
     _outline(figure, proof.regions)
     symbols.mark_givens(figure, np.concatenate([np.empty(0, int), *(group.cells for group in weighted)]))
     if not model.closed and proof.ends:
-        figure.notes.append(f"The node that joins the tour's two ends has weight {_signed(proof.ends)}.")
-    if model.board.mask.size <= MOST_ADDED:
-        needed, supplied = (f"{total:,}".replace("-", "−") for total in totals(model, proof))
-        figure.notes.append(
-            f"By these weights a tour needs {needed}, and all moves supply at most {supplied}."
-        )
+        figure.notes.append(f"A step off the board at either end has weight {_signed(proof.ends)}.")
     if window:
         add_overview(figure, proof, window)
     return figure
@@ -75,13 +68,13 @@ def _outline(figure: Figure, regions: tuple[Group, ...]) -> None:
 def _draw_moves(figure: Figure, proof: Proof) -> None:
     """The moves open to the squares of positive weight, if they are few: they are what a proof is about."""
     model, heavy = figure.layout.model, [group.cells for group in proof.weights if group.weight > 0]
-    if model.is_graph or not 0 < sum(map(len, heavy)) <= MOST_MOVES / 2:
+    if model.is_graph or not 0 < sum(map(len, heavy)) <= MOST_MOVES:
         return
     batches = model.geometry.moves_from(np.concatenate(heavy))
     moves = {(min(move), max(move)) for a, b in batches for move in zip(a.tolist(), b.tolist(), strict=True)}
     if 0 < len(moves := moves - model.forbidden_moves) <= MOST_MOVES:
         lines = Lines(figure.layout.segments(*np.array(sorted(moves)).T)[0], 0.035, ink.STRONG)
-        figure.add([lines], symbols.stroke(ink.STRONG, "moves from +", 0.1))
+        figure.add([lines], symbols.stroke(ink.STRONG, "move from a + square", 0.1))
 
 
 def _signed(weight: int) -> str:

@@ -11,7 +11,7 @@ from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.model.geometry import TWISTED
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
-from tourmodel.pictures.layout import Layout
+from tourmodel.pictures.layout import ROOMY, Layout
 from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Boxes, Lines, Shape, Text, squares
 
@@ -90,7 +90,7 @@ class Sheet(Layout):
         present = self.places >= 0
         if self.pitch < CHEQUERED:
             return [Boxes(_runs(present), ink.PLAIN)]
-        border = Lines(_border(present, 0), 0.07 * self.em, ink.EDGE)
+        border = Lines(self._uncut(_border(present, 0)), 0.07 * self.em, ink.EDGE)
         return [Boxes(_runs(present), ink.LIGHT), Boxes(_runs(self.dark), ink.DARK), border]
 
     def colour_map(self, colour: Callable[[np.ndarray], np.ndarray]) -> Bitmap:
@@ -114,7 +114,7 @@ class Sheet(Layout):
         return self._bitmap(pixels)
 
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
-        return _border(np.isin(self.places, cells), inset)
+        return self._uncut(_border(np.isin(self.places, cells), inset))
 
     def labels(self) -> list[Text]:
         panels, size = self.panels, 0.72 * self.em
@@ -132,6 +132,15 @@ class Sheet(Layout):
                 for at, name in self._ticks(panel, 1, columns):
                     texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, ink.FAINT))
         return texts
+
+    def _uncut(self, ends: np.ndarray) -> np.ndarray:
+        """Without the lines along the window's edges, where the board goes on."""
+        panels = self.panels
+        for axis, size, (one, other) in zip(panels.plane, panels.size, ((1, 3), (0, 2)), strict=True):
+            part, at = panels.window[axis], ends[:, one] % (size + panels.gap)
+            cut = (at < 0.5) & (part.start > 0) | (at > size - 0.5) & (part.stop < panels.shape[axis])
+            ends = ends[~(cut & (ends[:, one] == ends[:, other]))]
+        return ends
 
     def _is_crossed(self, side: int) -> bool:
         """Whether moves run out past the ends of the panels' columns (side 0) or of their rows (side 1)."""
@@ -157,7 +166,9 @@ class Sheet(Layout):
             return []
         chess = len(shape) == 2 and shape[1] <= CHESS_COLUMNS
         if chess and side == 1:
-            return [(at + 0.5, column_name(first + at)) for at in range(count)] * (self.pitch >= 14)
+            return [
+                (at + 0.5, column_name(first + at)) for at in range(0, count, math.ceil(ROOMY / self.pitch))
+            ]
         room = self.em * (0.6 * len(str(first + count)) if side else 1) * (1 if self.is_roomy else 3)
         step = next(n * 10**power for power in range(10) for n in (1, 2, 5) if n * 10**power >= room)
         if chess:

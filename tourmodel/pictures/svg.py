@@ -39,7 +39,7 @@ def markup(scene: Scene) -> Iterator[str]:
     )
     yield f"<title>{html.escape(scene.description, quote=False)}</title>"
     letters = "".join(shape.text for shape in scene.shapes if isinstance(shape, Text))
-    yield f"<style>@font-face{{font-family:'Tourmodel Sans';src:url({_font_address(letters)})}}</style>"
+    yield f"<style>{font_face(letters)}</style>"
     yield f'<rect x="{x}" y="{y}" width="{across}" height="{down}" fill="{ink.PAPER}"/>'
     for style, shapes in itertools.groupby(scene.shapes, _style):
         elements = "".join(map(_element, shapes))
@@ -95,8 +95,8 @@ def _whole(lengths: np.ndarray) -> list:
     return np.rint(lengths * UNIT).astype(np.int64).tolist()
 
 
-def _font_address(letters: str) -> str:
-    """The typeface, cut down to these letters."""
+def font_face(letters: str) -> str:
+    """The style rule that holds the typeface, cut down to these letters."""
     from fontTools import subset, ttLib
 
     unused = ["GSUB", "GPOS", "GDEF", "MATH", "FFTM", "kern"]
@@ -106,4 +106,5 @@ def _font_address(letters: str) -> str:
         cutter.subset(font)
         font.flavor = "woff"
         font.save(buffer := io.BytesIO())
-    return f"data:font/woff;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    address = f"data:font/woff;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return f"@font-face{{font-family:'Tourmodel Sans';src:url({address})}}"

@@ -10,7 +10,7 @@ from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, crosses
 from tourmodel.pictures.sheet import Sheet
 
 MOST_NUMBERED = 9999
-MOST_HOPS = 60  # moves between layers, past which they would hide the layers
+MOST_HOPS = 40  # moves between layers, past which they would hide the layers
 
 
 def tour_figure(tour: Tour) -> Figure:
@@ -28,7 +28,8 @@ def tour_figure(tour: Tour) -> Figure:
     else:
         first, last = layout.centres(np.array(tour.end_cells))[:, None]
         radius = max(0.36, 0.42 * layout.em)
-        figure.shapes += [*symbols.end_mark(last, radius), *symbols.start_mark(first, radius)]
+        peeking = 1.6 if abs(first - last).max() < radius else 1  # the start would hide the end
+        figure.shapes += [*symbols.end_mark(last, peeking * radius), *symbols.start_mark(first, radius)]
     figure.keys[:0] = [symbols.START, Key(_scale, "", 6), symbols.END] if len(tour) > 1 else [symbols.START]
     return figure
 

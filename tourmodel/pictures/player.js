@@ -1,0 +1,156 @@
+// Plays the tour that view.js draws: the view, the clock and the controls.
+
+// The view
+
+function fittingScale() {
+  const margin = 7 * tour.em;
+  return Math.min(LARGEST, canvas.clientWidth / (width + margin), canvas.clientHeight / (height + 0.6 * margin));
+}
+
+function look(x, y, scale = view.scale, fitted = false) {
+  Object.assign(view, { x: clamp(x, 0, width), y: clamp(y, 0, height), scale, fitted });
+  redraw();
+}
+
+const fit = () => look(width / 2, height / 2, fittingScale(), true);
+const pan = (right, down) => look(view.x + right / view.scale, view.y + down / view.scale);
+
+function zoom(factor, [x, y] = element("follow").checked ? [xOf(step), yOf(step)] : [view.x, view.y]) {
+  const scale = clamp(view.scale * factor, fittingScale() / 2, LARGEST), shrink = view.scale / scale;
+  look(x + (view.x - x) * shrink, y + (view.y - y) * shrink, scale);
+}
+
+function pointed(event) {
+  return [
+    view.x + (event.offsetX - canvas.clientWidth / 2) / view.scale,
+    view.y + (event.offsetY - canvas.clientHeight / 2) / view.scale,
+  ];
+}
+
+// Playing
+
+let playing = null; // while playing: the request for the next frame
+
+function goTo(wanted) {
+  step = clamp(wanted, 0, last);
+  element("scrub").value = step + 1;
+  element("status").value = `Step ${written(step + 1)} of ${written(last + 1)}: ${nameOf(step)}`;
+  if (element("follow").checked) look(xOf(step), yOf(step));
+  redraw();
+}
+
+function pause() {
+  cancelAnimationFrame(playing);
+  playing = null;
+  element("play").textContent = "Play";
+  element("status").ariaLive = "polite";
+}
+
+function play() {
+  if (step === last) goTo(0);
+  element("play").textContent = "Pause";
+  element("status").ariaLive = "off";
+  let before = performance.now(), owed = 0;
+  playing = requestAnimationFrame(function advance(now) {
+    owed += clamp((now - before) / 1000, 0, 0.25) * element("speed").value;
+    before = now;
+    if (owed >= 1) goTo(step + Math.floor(owed));
+    owed %= 1;
+    if (step === last) pause();
+    else playing = requestAnimationFrame(advance);
+  });
+}
+
+const toggle = () => (playing === null ? play() : pause());
+
+function seek(wanted) {
+  pause();
+  goTo(wanted);
+}
+
+function changeSpeed(by) {
+  const speed = element("speed");
+  speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
+}
+
+// Controls
+
+const PAGE = Math.max(10, Math.round(last / 20));
+const KEYS = {
+  " ": toggle,
+  arrowleft: () => seek(step - 1),
+  arrowright: () => seek(step + 1),
+  pageup: () => seek(step - PAGE),
+  pagedown: () => seek(step + PAGE),
+  home: () => seek(0),
+  end: () => seek(last),
+  "+": () => zoom(1.5),
+  "=": () => zoom(1.5),
+  "-": () => zoom(1 / 1.5),
+  0: fit,
+  w: () => pan(0, -80),
+  a: () => pan(-80, 0),
+  s: () => pan(0, 80),
+  d: () => pan(80, 0),
+  f: () => element("follow").click(),
+  "[": () => changeSpeed(-1),
+  "]": () => changeSpeed(1),
+};
+const BUTTONS = { play: " ", back: "arrowleft", forward: "arrowright", in: "+", out: "-", fit: "0" };
+
+for (const [id, key] of Object.entries(BUTTONS)) element(id).onclick = () => KEYS[key]();
+element("scrub").max = last + 1;
+element("scrub").oninput = (event) => seek(event.target.value - 1);
+element("follow").onchange = () => goTo(step);
+
+onkeydown = (event) => {
+  const key = event.key.toLowerCase();
+  const pressesControl = key === " " && event.target.matches("button, select, #follow");
+  if (!Object.hasOwn(KEYS, key) || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  KEYS[key]();
+};
+
+canvas.onwheel = (event) => {
+  event.preventDefault();
+  zoom(Math.exp(-clamp(event.deltaY * (event.deltaMode ? 30 : 1), -150, 150) / 400), pointed(event));
+};
+
+const fingers = new Map();
+let dragged = 0;
+canvas.onpointerdown = (event) => {
+  canvas.setPointerCapture(event.pointerId);
+  fingers.set(event.pointerId, event);
+  dragged = 0;
+};
+canvas.onpointerup = canvas.onpointercancel = (event) => fingers.delete(event.pointerId);
+canvas.onpointermove = (event) => {
+  const before = fingers.get(event.pointerId);
+  if (!before) return;
+  const other = [...fingers.values()].find((finger) => finger !== before);
+  const apart = (one, two) => Math.max(1, Math.hypot(one.x - two.x, one.y - two.y));
+  if (other) zoom(apart(event, other) / apart(before, other), pointed(other));
+  else pan(before.x - event.x, before.y - event.y);
+  dragged += apart(event, before);
+  fingers.set(event.pointerId, event);
+};
+canvas.onclick = (event) => {
+  const [x, y] = pointed(event);
+  const clicked = cells.findIndex((_, at) => Math.abs(xOf(at) - x) <= 0.5 && Math.abs(yOf(at) - y) <= 0.5);
+  if (dragged < 5 && clicked >= 0) seek(clicked);
+};
+
+// The first speed on offer that plays the tour within half a minute is the one chosen.
+for (let power = 1; power <= last + 1; power *= 10) {
+  for (const speed of [power, 3 * power]) element("speed").add(new Option(`${written(speed)} a second`, speed));
+}
+element("speed").selectedIndex = [...element("speed").options].findIndex(({ value }) => 30 * value >= last);
+
+new ResizeObserver(() => {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (view.fitted) fit();
+  draw();
+}).observe(canvas);
+document.fonts.ready.then(redraw);
+goTo(last);
