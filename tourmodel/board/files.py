@@ -1,0 +1,148 @@
+"""Open a user's file within limits, and decode its text however it was saved."""
+
+import codecs
+import io
+import math
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from tourmodel.board.board import check_shape
+from tourmodel.errors import InputError, located
+from tourmodel.memory import in_words, reserve
+
+MAX_BYTES = 500_000_000  # of any file but a .npy on disk, whose limit is the board's
+STANDARD_INPUT = "-"
+BYTE_ORDER_MARKS = {  # UTF-32's begin like UTF-16's, so they come first
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+FOREIGN = {
+    b"PK\x03\x04": "this is a zip file or a spreadsheet; unpack it, or save it as CSV",
+    b"\xd0\xcf\x11\xe0": "this is an Office file; save it as CSV or plain text",
+    b"\x1f\x8b": "this is a gzip file; unpack it first",
+    b"%PDF": "this is a PDF; copy its text, or save it as a PNG",
+    b"{\\rtf": "this is rich text; save it as plain text",
+}
+INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"
+ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+
+
+@contextmanager
+def opened(path: str | Path) -> Iterator[BinaryIO]:
+    """A file, or standard input for "-", that can seek. Input errors raised inside get its name."""
+    with located("standard input" if path == STANDARD_INPUT else str(path)[:300]):
+        try:
+            if path == STANDARD_INPUT:
+                yield io.BytesIO(_drained(sys.stdin.buffer) if sys.stdin else b"")
+            elif "\0" in str(path):
+                raise InputError("no file can have this name")
+            else:
+                with Path(os.fsdecode(path)).open("rb") as file:
+                    yield file if Path(path).is_file() else io.BytesIO(_drained(file))
+        except UnicodeEncodeError:
+            raise InputError("no file can have this name") from None
+        except OSError as error:
+            raise InputError((error.strerror or str(error)).lower()) from None
+
+
+def file_name(path: str | Path) -> str | None:
+    return None if path == STANDARD_INPUT else Path(path).name
+
+
+def starts_with(file: BinaryIO, *magic: bytes) -> bool:
+    head = file.read(16)
+    file.seek(0)
+    return head.startswith(magic)
+
+
+def is_npy(file: BinaryIO) -> bool:
+    return starts_with(file, b"\x93NUMPY")
+
+
+def checked_size(file: BinaryIO) -> int:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if size > MAX_BYTES:
+        raise InputError(f"the file has {in_words(size)}, and the limit is {in_words(MAX_BYTES)}")
+    return size
+
+
+def read_text(file: BinaryIO) -> str:
+    reserve(8 * checked_size(file), "reading the file")
+    for magic, advice in FOREIGN.items():
+        if starts_with(file, magic):
+            raise InputError(advice)
+    text = _decoded(file.read()).rstrip("\x1a")
+    if "\0" in text:
+        raise InputError("this is not text, nor any other kind of file that can be read here")
+    if not (text := with_plain_ends(text)).strip():
+        raise InputError("the file is empty")
+    return text
+
+
+def with_plain_ends(text: str) -> str:
+    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def plain(text: str) -> str:
+    """Without what web pages and word processors add unseen."""
+    text = with_plain_ends(text)
+    if text.isascii():
+        return text
+    text = re.sub(f"[{ODD_SPACES}]", " ", re.sub(f"[{INVISIBLE}]", "", text))
+    return re.sub("[\x85\u2028\u2029]", "\n", text).replace("\u2212", "-")
+
+
+def line_of(text: str, place: int) -> str:
+    return "line " + str(text.count("\n", 0, place) + 1)
+
+
+def read_npy(file: BinaryIO) -> np.ndarray:
+    """The header is checked first: it may promise far more than the file holds."""
+    npy = np.lib.format
+    try:
+        header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+        shape, _, dtype = header(file)
+    except Exception:  # numpy passes on whatever Python's own parser raises
+        raise InputError("the .npy header is damaged") from None
+    if dtype.kind not in "biuf":
+        raise InputError(f"the array holds {dtype}, not numbers")
+    check_shape(shape)
+    start, size = file.tell(), math.prod(shape) * dtype.itemsize
+    if file.seek(0, io.SEEK_END) - start < size:
+        raise InputError("the .npy file is cut short")
+    reserve(1.25 * size, "reading the array")
+    file.seek(0)
+    try:
+        return npy.read_array(file, allow_pickle=False)
+    except (ValueError, TypeError):
+        raise InputError("the .npy header is damaged") from None
+
+
+def _drained(stream: BinaryIO) -> bytes:
+    data = io.BytesIO()
+    while chunk := stream.read(1 << 20):
+        if data.write(chunk) and data.tell() > MAX_BYTES:
+            raise InputError(f"there is more than {in_words(MAX_BYTES)}, which is the limit")
+    return data.getvalue()
+
+
+def _decoded(data: bytes) -> str:
+    marked = [encoding for encoding, marks in BYTE_ORDER_MARKS.items() if data.startswith(marks)]
+    if not marked and b"\0" in (head := data[:4096]):
+        marked = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
+        if 4 * head.count(0) < len(head):
+            return "\0"
+    for encoding in marked or ("utf-8", "cp1252", "latin-1"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError(f"the text is damaged: it begins as {marked[0].upper()} but does not go on so")

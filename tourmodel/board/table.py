@@ -1,0 +1,269 @@
+"""Cut the rows of a grid into cells. Boards and tours are both read through this."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tourmodel.board.board import check_shape, plural
+from tourmodel.board.lines import CELL_WORDS, Body, Row, find_body
+from tourmodel.errors import InputError
+from tourmodel.memory import reserve
+
+BLANK = -1  # the code of the mark ""
+SAME_AS = {"true": "1", "yes": "1", "false": "0", "no": "0", "nan": "", "none": "", "null": ""}
+NUMBER = re.compile(r"\+?([0-9]{1,9})(?:[.,]0*)?|([0-9](?:\.[0-9]+)e\+0[0-8])")
+SEPARATORS = "\t;,|"
+
+
+@dataclass(frozen=True)
+class Table:
+    """In `cells` a number stands for itself, and a negative code for the mark `marks[~code]`.
+
+    `lines` has the line of the text that each row came from. `remarks` say what was skipped or filled in.
+    """
+
+    cells: np.ndarray
+    marks: Sequence[str] = ("",)
+    lines: Sequence[int] = ()
+    remarks: Sequence[str] = ()
+
+    def mark(self, code: int) -> str:
+        return str(code) if code >= 0 else self.marks[~code]
+
+    def place(self, code: int) -> str:
+        """Where a mark first appears."""
+        row = int(np.argmax(self.cells == code)) // self.cells.shape[-1]
+        return f"line {self.lines[row]}" if self.lines else f"row {row}"
+
+    def trimmed(self) -> "Table":
+        """Without a blank margin, nor blank lines in a grid that marks its holes some other way."""
+        filled = self.cells != BLANK
+        if self.cells.ndim != 2 or filled.all() or not filled.any():
+            return self
+        rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+        cells, remarks = self.cells[:, columns[0] : columns[-1] + 1], list(self.remarks)
+        if (
+            rows[-1] - rows[0] >= len(rows)
+            and (kept := cells[rows]).min() != kept.max()
+            and BLANK not in kept
+        ):
+            _refuse_blocks(np.isin(np.arange(rows[0], rows[-1] + 1), rows).tolist())
+            remarks.append("skipped blank lines")
+        else:
+            rows = np.arange(rows[0], rows[-1] + 1)
+        lines = [self.lines[row] for row in rows] if self.lines else ()
+        return replace(self, cells=cells[rows], lines=lines, remarks=remarks)
+
+
+class _Codes(dict[str, int]):
+    """The code of each cell's text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks = {"": BLANK}
+
+    def __missing__(self, cell: str) -> int:
+        if len(cell) < 10 and (text := cell.strip()).isdigit() and text.isascii():
+            code = int(text)
+            if code > 99:  # steps do not come again, so keeping them would only fill memory
+                return code
+        else:
+            text = cell.strip().strip('"').strip()
+            text = SAME_AS.get(text.lower(), text)
+            number = NUMBER.fullmatch(text)
+            if number and (value := float(number[1] or number[2])).is_integer():
+                code = int(value)
+            else:
+                code = self.marks.setdefault(re.sub(r"^-1\.0*(e\+00)?$", "-1", text), ~len(self.marks))
+        self[cell] = code
+        return code
+
+
+def read_table(text: str, numbers: bool = False, marks: str = "") -> Table:
+    """`numbers` says that a run of digits is always one number. None of `marks` is taken for a separator."""
+    body, codes = find_body(text, numbers), _Codes()
+    rows = body.rows = _single_spaced(body.rows)
+    if "|" not in marks:
+        rows = _unframed(rows)
+    if separator := _separator(rows, marks):
+        _refuse_blocks([bool(row.text) for row in rows])
+        rows = [row for row in rows if row.text]
+        cells = _coded(_separated(rows, separator), codes, body)
+    else:
+        lines = [row.text.expandtabs() for row in rows]
+        letters = _letters(lines)
+        words = _words(lines, letters, rows, numbers)
+        cells = _coded_letters(letters, codes) if words is None else _coded(words, codes, body)
+        if words is None and len({len(line) for line in lines if line}) > 1:
+            _check_ragged(rows, cells, body)
+    cells = cells.reshape(*body.layers, -1, cells.shape[1])
+    check_shape(cells.shape)
+    return Table(cells, list(codes.marks), [row.line for row in rows], body.remarks)
+
+
+def array_table(array: np.ndarray) -> Table:
+    """An array of numbers. -1 is a mark, as it is in text, and NaN is blank."""
+    if array.dtype.kind not in "iuf":
+        raise InputError(f"the array holds {array.dtype}, not whole numbers")
+    check_shape(array.shape)
+    blank = None
+    if array.dtype.kind == "f":
+        array = np.where(blank := np.isnan(array), 0, array)
+        if (array != array.round()).any():
+            raise InputError("the array holds fractions, not whole numbers")
+    low, high = array.min().item(), array.max().item()
+    if low < -1 or high >= 2**31 - 1:
+        raise InputError(f"the array holds {low if low < -1 else high}, which is no step")
+    cells = np.ascontiguousarray(array, np.int32)
+    if low < 0:
+        cells = np.where(cells < 0, np.int32(~1), cells)
+    return Table(cells if blank is None else np.where(blank, np.int32(BLANK), cells), ("", "-1"))
+
+
+def _single_spaced(rows: list[Row]) -> list[Row]:
+    is_double = len(rows) > 3 and not any(row.text for row in rows[1::2])
+    return rows[::2] if is_double else rows
+
+
+def _refuse_blocks(filled: list[bool]) -> None:
+    heights = [len(list(run)) for is_filled, run in itertools.groupby(filled) if is_filled]
+    if len(heights) > 1 and min(heights) == max(heights) > 1:
+        raise InputError(
+            f"blank lines cut the grid into {len(heights)} equal blocks. Remove them for one board, "
+            "or head the blocks 'layer 0', 'layer 1' and so on for a box"
+        )
+
+
+def _unframed(rows: list[Row]) -> list[Row]:
+    """Bars that frame the grid or group its columns become spaces. Bars between all cells stay."""
+    if all(row.text.lstrip(" ").startswith("|") for row in rows if row.text):
+        rows = [Row(row.line, row.text.replace("|", " ", 1)) for row in rows]
+    if all(row.text.endswith("|") for row in rows if row.text):
+        rows = [Row(row.line, row.text[:-1]) for row in rows]
+    if any("|" in row.text and re.search(r"[^\s|] +[^\s|]", row.text) for row in rows):
+        rows = [Row(row.line, row.text.replace("|", " ")) for row in rows]
+    return rows
+
+
+def _separator(rows: list[Row], marks: str) -> str | None:
+    """One that most rows have. A tab that only indents is none, nor is a comma that only ends a row."""
+    lines = [row.text for row in rows[:200] if row.text]
+    for separator in SEPARATORS:
+        having = [line for line in lines if separator in line]
+        if separator not in marks and having and 2 * len(having) >= len(lines):
+            inner = [line.strip(separator + " ") for line in having]
+            if any(separator in line for line in inner) or all(len(line) <= 1 for line in inner):
+                return separator
+            if separator != "\t" and all(re.fullmatch(r"[\w\"]*", line) for line in inner):
+                return separator
+    return None
+
+
+def _separated(rows: list[Row], separator: str) -> Iterator[list[str]]:
+    for number, line in rows:
+        try:
+            yield next(csv.reader([line], delimiter=separator)) if '"' in line else line.split(separator)
+        except csv.Error as error:
+            raise InputError(f"line {number}: {error}") from None
+
+
+def _letters(lines: list[str]) -> np.ndarray:
+    """The text as an array of code points, padded with spaces."""
+    width = max(1, *map(len, lines))
+    check_shape((len(lines), width))
+    reserve(16 * width * len(lines), "reading the grid")
+    text = "".join([line.ljust(width) for line in lines])
+    encoding, kind = ("ascii", np.uint8) if text.isascii() else ("utf-32-le", np.uint32)
+    return np.frombuffer(text.encode(encoding, "surrogatepass"), kind).reshape(-1, width)
+
+
+def _words(
+    lines: list[str], letters: np.ndarray, rows: list[Row], numbers: bool
+) -> Iterable[list[str]] | None:
+    """The cells of rows that spaces divide, or None if every character is a cell."""
+    ink = letters != ord(" ")
+    starts, ends = ink.copy(), ink.copy()
+    starts[:, 1:] &= ~ink[:, :-1]
+    ends[:, :-1] &= ~ink[:, 1:]
+    counts = starts.sum(axis=1)
+    even = len(set(counts[counts > 0].tolist())) == 1
+    alphabet = {chr(point) for point in _present(letters)} - set(" sSeE")
+    single = bool((starts == ends).all())
+    if not numbers and (counts.max() < 2 or not (single or _has_words(lines, alphabet, even))):
+        return None
+    pitch = _pitch(starts, ends, ink, int(counts.max()) if even else 0)
+    if pitch:
+        first, step = pitch
+        slots = range(first, letters.shape[1], step)
+        return ([line[max(0, at) : at + step] for at in slots] for line in lines)
+    in_columns = np.count_nonzero(starts.any(axis=0)) == counts.max()
+    if even and (numbers or len(alphabet) > 1 or in_columns):
+        return (line.split() for line in lines)
+    if single and not numbers and len(alphabet) < 2:
+        return None
+    usual = int(np.bincount(counts[counts > 0]).argmax()) if counts.any() else 0
+    odd = int(np.argmax((counts != usual) & (counts > 0)))
+    raise InputError(
+        f"line {rows[odd].line} has {plural(int(counts[odd]), 'cell')}, but others have {usual}, and the "
+        "columns are not in line. Mark each hole with #"
+    )
+
+
+def _has_words(lines: list[str], alphabet: set[str], even: bool) -> bool:
+    """Whether the runs of marks are cells, such as 12 and __, and not stretches of a drawing."""
+    words = {word for line in lines[:200] for word in CELL_WORDS.sub("2", line.replace('"', "")).split()}
+    if not all(len(set(word)) == 1 or re.match(r"[-+]?[0-9]+(\.|$)", word) for word in words):
+        return False
+    if alphabet <= set("01"):
+        return False
+    numbered = any(word[-1].isdigit() for word in words)
+    return numbered or (even and len(alphabet) > 1 and len({*map(len, words)}) == 1)
+
+
+def _pitch(starts: np.ndarray, ends: np.ndarray, ink: np.ndarray, count: int) -> tuple[int, int] | None:
+    """Where slots of one width begin, and that width, if words line up in them and leave some blank."""
+    used = np.pad(ink.any(axis=0), 1)
+    for edges, outward in ((ends, 1), (starts, -1)):
+        columns = np.flatnonzero(edges.any(axis=0))
+        if len(columns) == count:
+            return None
+        step = int(np.gcd.reduce(np.diff(columns))) if len(columns) > 1 else 0
+        if step > 1 and not used[columns[0] + outward + 1 : columns[-1] + 3 : step].any():
+            return int(columns[0]) - (step - 1) * (outward > 0), step
+    return None
+
+
+def _present(letters: np.ndarray) -> list[int]:
+    seen = np.zeros(int(letters.max()) + 1, bool)
+    seen[letters] = True
+    return np.flatnonzero(seen).tolist()
+
+
+def _coded_letters(letters: np.ndarray, codes: _Codes) -> np.ndarray:
+    points = _present(letters)
+    lookup = np.zeros(points[-1] + 1, np.int32)
+    lookup[points] = [codes[chr(point)] for point in points]
+    return lookup[letters]
+
+
+def _coded(rows: Iterable[list[str]], codes: _Codes, body: Body) -> np.ndarray:
+    found = [np.fromiter(map(codes.__getitem__, row), np.int32, len(row)) for row in rows]
+    lengths = np.array([len(row) for row in found])
+    check_shape(shape := (len(found), int(lengths.max())))
+    reserve(10 * shape[0] * shape[1], "reading the grid")
+    cells = np.full(shape, BLANK, np.int32)
+    cells[np.arange(shape[1]) < lengths[:, None]] = np.concatenate(found)
+    if len(set(lengths[lengths > 0].tolist())) > 1:
+        body.remarks.append("filled short rows with blanks")
+    return cells
+
+
+def _check_ragged(rows: list[Row], cells: np.ndarray, body: Body) -> None:
+    if cells.max() > 1:
+        for number, line in rows:
+            if digits := re.search(r"[0-9]{2,9}", line):
+                raise InputError(f"line {number}: is {digits[0]} one step or more? Put spaces between cells")
