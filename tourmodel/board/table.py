@@ -55,7 +55,7 @@ class Table:
             remarks.append("skipped blank lines")
         else:
             rows = np.arange(rows[0], rows[-1] + 1)
-        lines = [self.lines[row] for row in rows] if self.lines else ()
+        lines = [self.lines[row] for row in rows.tolist()] if self.lines else ()
         return replace(self, cells=cells[rows], lines=lines, remarks=remarks)
 
 

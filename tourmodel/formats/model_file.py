@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from tourmodel.answer.answer import FORMAT
 from tourmodel.board import files
 from tourmodel.board.picture import is_picture
 from tourmodel.board.reading import SNIFFED, names_file, read_board, read_file, read_value
@@ -17,7 +18,6 @@ from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 
 KEYS = tuple(inspect.signature(Model).parameters)
-FORMAT = 1  # the newest answer that can be read
 BOARD_KEY = re.compile(r"""^[ \t]*["']?board["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)
 DEEP_KEY = re.compile(r"""^[ \t]*+\[*+(?:[\w"' -]++\.){32}[^\n=\]]*+[=\]]""", re.MULTILINE)
 ADVICE = {"open": "Write closed = false.", "size": "Did you mean 'board'?", "map": "Did you mean 'board'?"}
@@ -33,7 +33,7 @@ def load(source: str | Path, **overrides: Any) -> Model:
     """
     overrides = known_keys(overrides)
     if not names_file(source):
-        return Model(**{"board": source} | overrides)
+        return Model(overrides.pop("board", source), **overrides)
     with files.opened(source) as file:
         keys = _read_keys(file, Path(source), overrides)
         if (name := files.file_name(source)) is not None:
@@ -79,12 +79,16 @@ def read_json(text: str) -> dict[str, Any]:
     except ValueError:
         raise InputError("a number has too many digits") from None
     fields = _once_each([(key.lower(), value) for key, value in fields.items()])
+    check_format(fields)
+    return fields
+
+
+def check_format(fields: Mapping[str, Any]) -> None:
     number = fields.get("format", FORMAT)
     if type(number) is not int or number < 1:
         raise InputError(f"format: {shown(number)} is not the number of a format, such as {FORMAT}")
     if number > FORMAT:
         raise InputError(f"it has format {shown(number)}, which is newer than {FORMAT}: upgrade tourmodel")
-    return fields
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,0 +1,57 @@
+"""tourmodel verify"""
+
+from typing import Annotated
+
+import typer
+
+from tourmodel.cli import options
+from tourmodel.cli.terminal import Exit, emit, note, say
+from tourmodel.errors import InputError
+
+EXAMPLES = """\
+tourmodel verify answer.json
+tourmodel verify my-tour.txt
+tourmodel verify my-tour.txt 8x8 --open --start a1
+my-program | tourmodel verify - --piece king"""
+
+EXITS = {True: Exit.YES, False: Exit.NO, None: Exit.UNDECIDED}
+
+
+@options.with_model_flags
+def command(
+    flags: options.Flags,
+    answer: Annotated[
+        str,
+        typer.Argument(
+            metavar="ANSWER",
+            help="Our JSON, a grid of steps, chess names or coordinates; - for standard input.",
+        ),
+    ],
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[MODEL]", help="Judge against this, and not the answer's own board."),
+    ] = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Check a tour or a proof, ours or anyone's, without a solver.
+
+    Exit codes: 0 valid, 1 wrong, 2 unreadable, 3 nothing to check.
+    """
+    from tourmodel.formats.verifying import verify
+
+    if answer == source == "-":
+        raise InputError("the answer and the model cannot both come from standard input")
+    if source is None:
+        verdict = verify(answer, **flags)
+    else:
+        verdict = verify(answer, options.load_model(source, flags, quiet))
+    if verdict.note and not quiet:
+        note(f"Read {verdict.note}")
+    if as_json:
+        emit([verdict.to_json(), "\n"])
+    elif not quiet:
+        say("\n".join([verdict.text, *(f"- {fault}" for fault in verdict.faults)]))
+        if any(fault.startswith("the tour is not closed") for fault in verdict.faults):
+            say("If it need not return, add --open.")
+    raise typer.Exit(EXITS[verdict.valid])

@@ -1,0 +1,202 @@
+"""Read an answer: our JSON, or anyone's tour."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tourmodel.answer.answer import Answer, Status
+from tourmodel.answer.proof import KINDS, Group, Proof, Reason
+from tourmodel.answer.tour import Tour
+from tourmodel.board import files
+from tourmodel.board.board import Board
+from tourmodel.board.picture import is_picture
+from tourmodel.errors import InputError, did_you_mean, located, shown
+from tourmodel.formats.fitting import Flags, Found, MisfitError, cells_at
+from tourmodel.formats.model_file import (
+    BOARD_KEY,
+    check_format,
+    is_json_object,
+    known_keys,
+    load,
+    read_json,
+    stored_model,
+)
+from tourmodel.formats.other_tours import tour_from_array, tour_from_list, tour_from_text
+from tourmodel.model.model import Model
+
+TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}
+
+
+def read_answer(source: Any, model: Model | None = None, **flags: Any) -> Answer:
+    """Read a path, text, an Answer, a grid or a list of squares. The answer is not checked.
+
+    It is put on `model` if there is one, else on its own, else on a board inferred from the tour.
+    `flags` are keys of a model, which win over all of those.
+    """
+    return find_answer(source, model, flags).answer
+
+
+def find_answer(source: Any, model: Any, flags: Flags) -> Found:
+    flags = known_keys(flags)
+    if isinstance(model, Model):
+        model = model.replace(**flags) if flags else model
+    elif model is not None:
+        model = load(model, **flags)
+    if isinstance(source, Tour):
+        source = Answer(source.model, source)
+    if isinstance(source, Answer):
+        return Found(_moved(source, model or (source.model.replace(**flags) if flags else source.model)))
+    if _is_path(source):
+        return _from_file(source, model, flags)
+    if isinstance(source, str):
+        return _from_text(files.with_plain_ends(source), model, flags)
+    if isinstance(source, np.ndarray) and source.dtype.kind != "U":
+        return tour_from_array(source, model, flags)
+    if isinstance(source, Mapping):
+        return _from_fields(source, model, flags)
+    if isinstance(source, Iterable) and not isinstance(source, bytes):
+        return tour_from_list(list(source), model, flags)
+    raise InputError(f"{shown(source)} is not an answer, a file, text, a grid or a list of squares")
+
+
+def _is_path(source: Any) -> bool:
+    """One line of text is a file's name if there is such a file, or if it looks like nothing else."""
+    if not isinstance(source, str):
+        return isinstance(source, os.PathLike)
+    if "\n" in source or not source.strip() or len(source) > 4096:
+        return False
+    looks_named = re.search(r"\.[A-Za-z]\w{2,3}$|[/\\]", source) or not re.search("[0-9]", source)
+    return os.path.lexists(source) or bool(looks_named and not is_json_object(source))
+
+
+def _from_file(path: str | Path, model: Model | None, flags: Flags) -> Found:
+    with files.opened(path) as file:
+        if is_picture(file):
+            raise InputError("a tour cannot be read from a picture; give its numbers or its squares as text")
+        titled = {"title": files.file_name(path)} | flags
+        if files.is_npy(file):
+            return tour_from_array(files.read_npy(file), model, titled)
+        text = files.read_text(file)
+        if is_json_object(text):
+            return _from_fields(read_json(text), model, flags)
+        return _from_text(text, model, titled, Path(path).suffix.lower() == ".csv")
+
+
+def _from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> Found:
+    if is_json_object(text):
+        return _from_fields(read_json(text), model, flags)
+    if BOARD_KEY.search(text, 0, 4096) and not re.search(r"=\s*\[\s*\[", text[:4096].split("\n")[0]):
+        raise InputError("this is a model, not an answer. The answer comes first: verify ANSWER MODEL")
+    if re.match(r"No (closed|open) tour on |Undecided on ", text):
+        raise InputError("this is an answer in words, which cannot be checked; save it with -o answer.json")
+    return tour_from_text(text, model, flags, is_csv)
+
+
+def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -> Found:
+    check_format(fields)
+    if "model" not in fields and (model is None or "status" not in fields):
+        lists = [value for value in fields.values() if isinstance(value, list)]
+        if not isinstance(tour := fields.get("tour", lists[0] if len(lists) == 1 else None), list):
+            raise InputError("the JSON has neither a model nor a tour; for a proof, give its MODEL too")
+        return tour_from_list(tour, model, flags)
+    own = stored_model(fields["model"], {}) if "model" in fields else None
+    model = model or (own if own and not flags else stored_model(fields["model"], flags))
+    tour = reason = None
+    status = _field(fields, "status", str).lower()
+    if status not in tuple(Status):
+        raise InputError(f"status: unknown value {shown(status)}. {did_you_mean(status, map(str, Status))}")
+    for key, owner in (("tour", Status.TOUR), ("reason", Status.IMPOSSIBLE)):
+        if fields.get(key) and status != owner:
+            raise InputError(f"the status is {status!r}, but there is a {key}")
+    if status == Status.TOUR:
+        tour = Tour(model, _cells(_field(fields, "tour", list), model.board, "step"))
+    elif status == Status.IMPOSSIBLE:
+        reason = _reason(_field(fields, "reason", dict), model.board)
+    claim, bound = (_field(fields, key, int, None) for key in ("objective", "bound"))
+    if own and not _score_alike(own, model):
+        claim = bound = None
+    strategy, note = (_field(fields, key, str, "") for key in ("strategy", "note"))
+    seconds, cross_check = _field(fields, "seconds", float, 0.0), _field(fields, "cross_check", str, None)
+    return Found(Answer(model, tour, reason, bound, strategy, seconds, note, cross_check), claim=claim)
+
+
+def _score_alike(one: Model, other: Model) -> bool:
+    """Whether a tour has the same value in both, so that an answer's claims carry over."""
+    return (one.objective, one.closed) == (other.objective, other.closed)
+
+
+def _field(fields: Mapping[str, Any], key: str, kind: type, *default: Any) -> Any:
+    if (value := fields.get(key)) is None:
+        if not default:
+            raise InputError(f"{key} is missing")
+        return default[0]
+    if not isinstance(value, (int, float) if kind is float else kind) or isinstance(value, bool):
+        raise InputError(f"{key}: {shown(value)} is not {TYPE_NAMES[kind]}")
+    return value
+
+
+def _reason(fields: dict[str, Any], board: Board) -> Reason:
+    kind, text, hint = (
+        _field(fields, "kind", str).lower(),
+        *(_field(fields, k, str, "") for k in ("text", "hint")),
+    )
+    if kind not in KINDS:
+        raise InputError(f"kind: unknown value {shown(kind)}. {did_you_mean(kind, KINDS)}")
+    if (proof := _field(fields, "proof", dict, None)) is None:
+        return Reason(kind, text, None, hint)
+    with located("proof"):
+        weights, regions = (_groups(_field(proof, key, list), board) for key in ("weights", "regions"))
+        return Reason(kind, text, Proof(weights, regions, _field(proof, "ends", int)), hint)
+
+
+def _groups(given: list[Any], board: Board) -> tuple[Group, ...]:
+    for group in given:
+        if not isinstance(group, dict):
+            raise InputError(f"{shown(group)} is not a table of a weight and its squares")
+    return tuple(
+        Group(_field(group, "weight", int), _cells(_field(group, "squares", list), board, "square"))
+        for group in given
+    )
+
+
+def _cells(squares: list[Any], board: Board, noun: str) -> np.ndarray:
+    """The cells of a JSON list of squares. `noun` is what a message calls a place in the list."""
+    if not squares:
+        return np.empty(0, np.int32)
+    if all(isinstance(square, str) for square in squares):
+        return np.array([board.locate(square) for square in squares], np.int32)
+    width = len(squares[0]) if isinstance(squares[0], list | tuple) else 0
+    for place, square in enumerate(squares, 1):
+        if type(square) not in (list, tuple) or len(square) != width or {*map(type, square)} != {int}:
+            raise InputError(f"{noun} {place}, {shown(square)}, is not a square such as [0, 0]")
+    if width != len(board.shape):
+        raise MisfitError(f"the squares have {width} coordinates, but the board is {board}")
+    try:
+        points = np.array(squares, np.int64)
+    except OverflowError:
+        points = np.array(squares, object)
+    return cells_at(points, board, lambda at: f"{noun} {at + 1}, {shown(squares[at])},")
+
+
+def _moved(answer: Answer, model: Model) -> Answer:
+    """The same squares on another model."""
+    if model is answer.model:
+        return answer
+    old, new, tour, reason = answer.model.board, model.board, answer.tour, answer.reason
+
+    def moved(cells: np.ndarray, noun: str) -> np.ndarray:
+        return cells if old.shape == new.shape else _cells(old.points(cells).tolist(), new, noun)
+
+    def groups(given: tuple[Group, ...]) -> tuple[Group, ...]:
+        return tuple(Group(group.weight, moved(group.cells, "square")) for group in given)
+
+    if reason and (proof := reason.proof):
+        reason = replace(reason, proof=Proof(groups(proof.weights), groups(proof.regions), proof.ends))
+    tour = None if tour is None else Tour(model, moved(tour.cells, "step"))
+    bound = answer.bound if _score_alike(answer.model, model) else None
+    return replace(answer, model=model, tour=tour, reason=reason, bound=bound)
