@@ -1,5 +1,6 @@
 """A model as one question of graph theory: is there a cycle through every node?"""
 
+import copy
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -68,6 +69,15 @@ class Loop:
     def parts(self) -> Parts:
         """The parts and colours of the board, without the dummy."""
         return find_parts(self.model.moves)
+
+    def within(self, nodes: np.ndarray) -> "Loop":
+        """The same question, without the moves of any square but `nodes`."""
+        inside = np.arange(self.size) >= self.model.board.size
+        inside[nodes] = True
+        narrowed = copy.copy(self)
+        if not inside.all():
+            narrowed.moves = self.moves.keeping(inside[self.moves.origins()] & inside[self.moves.to])
+        return narrowed
 
     def proof(self, weight: np.ndarray, regions: Iterable[tuple[int, np.ndarray]] = ()) -> Proof:
         """The proof that has these weights on nodes and on regions of nodes."""

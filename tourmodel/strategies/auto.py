@@ -10,15 +10,19 @@ from tourmodel.model.model import Model
 from tourmodel.proofs.bottleneck import Bottleneck
 from tourmodel.proofs.hints import with_hint
 from tourmodel.proofs.loop import Loop
-from tourmodel.proofs.quick import quick_proof
+from tourmodel.proofs.quick import quick_proof, solid_colours
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.table import STRATEGIES
+from tourmodel.strategies.weave import stamping
+from tourmodel.strategies.weave.longest import longest
+from tourmodel.strategies.weave.strategy import by_stamping, improved
 from tourmodel.strategies.weave.mates import new_dice
 from tourmodel.strategies.weave.weaving import factor_or_proof, reserve_for, weave
 
-SMALL = 1500  # moves, each counted from both ends, up to which CP-SAT is quicker than loading numba
-FALLBACK = 40_000  # moves up to which CP-SAT is worth a try when the weave stalls
+SMALL_SQUARES, SMALL_MOVES = 200, 1500  # up to these, CP-SAT is quicker than loading numba
+MOVES_A_TURN = 2000  # the weave gets one more round for each so many moves before CP-SAT takes turns with it
 WHOLE_LP = 2500  # squares up to which the LP takes the whole board
+TINY, WHOLE_LONGEST = 65, 1500  # squares up to which `longest` goes to CP-SAT at once, and at last
 ONLY_CPSAT = frozenset({"clues", "symmetry", "uncrossed"})
 
 
@@ -28,28 +32,42 @@ def search(model: Model, job: Job) -> Outcome:
 
 
 def _search(model: Model, job: Job) -> Outcome:
+    needs_cpsat = bool(model.rules & ONLY_CPSAT or job.constrain)
+    if stamping.suits(model) and not needs_cpsat:
+        if (reason := solid_colours(model)) and model.objective != "longest":
+            return reason
+        job.strategy = "weave"
+        if not reason and (stamped := by_stamping(model, job)) is not None:
+            return improved(stamped, job)
     loop = Loop(model)
     reserve_for(loop)
     if model.objective == "longest":
-        return STRATEGIES["cpsat"].run(model, job)
+        return STRATEGIES["cpsat"].run(model, job) if needs_cpsat else _longest(loop, job)
     job.say("trying the quick proofs")
     if reason := quick_proof(loop):
         return reason
-    if model.rules & ONLY_CPSAT or job.constrain:
+    if needs_cpsat:
         return _factor_proof(loop, job) or _proved_if_possible(loop, job, STRATEGIES["cpsat"].run(model, job))
-    outcome = next(outcome for outcome in _attempts(loop, job) if outcome is not None)
-    if model.objective and isinstance(outcome, Tour):
-        from tourmodel.strategies.polish.improving import improve
+    return improved(next(outcome for outcome in _attempts(loop, job) if outcome is not None), job)
 
-        job.offer(outcome)
-        return improve(model, job)
-    return outcome
+
+def _longest(loop: Loop, job: Job) -> Outcome:
+    """The weave comes close quickly. CP-SAT can close the gap on a board that is not too large."""
+    if loop.size > TINY:
+        try:
+            job.strategy = "weave"
+            return longest(loop, job)
+        except UndecidedError:
+            job.check()
+            if loop.size > WHOLE_LONGEST and job.best is not None:
+                raise
+    return STRATEGIES["cpsat"].run(loop.model, job)
 
 
 def _attempts(loop: Loop, job: Job) -> Iterator[Outcome | None]:
     """Each way to settle a plain tour in turn, with more effort every time round."""
-    moves = len(loop.model.moves.to)
-    if moves <= SMALL:
+    moves = len(loop.model.moves.to) // 2
+    if loop.size <= SMALL_SQUARES and moves <= SMALL_MOVES:
         yield _factor_proof(loop, job)
         yield _cpsat(loop, job, rounds=1)
     weaving = weave(loop, job)
@@ -58,8 +76,8 @@ def _attempts(loop: Loop, job: Job) -> Iterator[Outcome | None]:
         yield next(weaving)
         if turn == 1:
             yield _linear_proof(loop, job)
-        if turn % 2 and moves <= FALLBACK * (1 + turn // 8):
-            yield _cpsat(loop, job, rounds=1 + turn // 2)
+        if (spare := turn - moves // MOVES_A_TURN) > 0 and spare % 2:
+            yield _cpsat(loop, job, rounds=1 + spare // 2)
 
 
 def _cpsat(loop: Loop, job: Job, rounds: int) -> Outcome | None:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.jit import helper, light_kernel
-from tourmodel.model.moves import Moves
-from tourmodel.strategies.weave.mates import Node, is_move, replace, roll
+from tourmodel.strategies.weave.mates import Fabric, Node, is_move, replace, roll
 
 
 class Cycles(NamedTuple):
-    """Cycle i is `order[starts[i] : starts[i + 1]]`. A node without mates is on none, and has label -1."""
+    """Cycle i is `order[starts[i] : starts[i + 1]]`. A node that is left out has label -1."""
 
     order: np.ndarray
     starts: np.ndarray
@@ -40,12 +39,12 @@ def trace(mates: np.ndarray) -> Cycles:
     return Cycles(cycles.order[: starts[-1]], starts, cycles.label)
 
 
-def swap_all(moves: Moves, mates: np.ndarray, locked: np.ndarray, dice: np.ndarray) -> Cycles:
+def swap_all(fabric: Fabric) -> Cycles:
     """Join what cycles swaps can join, and return those that are left."""
-    cycles = trace(mates)
+    cycles = trace(fabric.mates)
     if cycles.number > 1:
-        _swap(moves, mates, locked, cycles.label, np.arange(cycles.number, dtype=np.int32), dice)
-        return trace(mates)
+        _swap(fabric, cycles.label, np.arange(cycles.number, dtype=np.int32))
+        return trace(fabric.mates)
     return cycles
 
 
@@ -53,7 +52,7 @@ def swap_all(moves: Moves, mates: np.ndarray, locked: np.ndarray, dice: np.ndarr
 def _trace(mates: np.ndarray, cycles: Cycles) -> int:
     count = filled = 0
     for root in range(len(mates)):
-        if cycles.label[root] >= 0 or mates[root, 0] < 0:
+        if cycles.label[root] >= 0 or mates[root, 0] == root:
             continue
         before, node = mates[root, 1], root
         while cycles.label[node] < 0:
@@ -74,18 +73,12 @@ def _find(parent: np.ndarray, cycle: Node) -> int:
 
 
 @light_kernel
-def _swap(
-    moves: Moves,
-    mates: np.ndarray,
-    locked: np.ndarray,
-    label: np.ndarray,
-    parent: np.ndarray,
-    dice: np.ndarray,
-) -> None:
+def _swap(fabric: Fabric, label: np.ndarray, parent: np.ndarray) -> None:
     """Where a-b and c-d lie on different cycles, and a-c and b-d are moves too, exchange them.
 
     `parent` is a union-find over the cycles' labels.
     """
+    moves, mates, locked, _, dice = fabric
     for a in range(len(mates)):
         if label[a] < 0:
             continue

@@ -2,95 +2,90 @@
 
 A kick forces a move between two cycles, closes it into an alternating cycle, and exchanges that cycle's
 used and unused moves. It is undone if it leaves more cycles than before. One that leaves as many moves
-the trouble elsewhere, where a later kick may settle it.
+the trouble elsewhere, where a later kick may settle it. A kick from a node that is left out takes it in.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.budget import Budget
 from tourmodel.jit import helper, kernel
-from tourmodel.model.moves import Moves
+from tourmodel.strategies.job import Job
 from tourmodel.strategies.weave.cycles import Cycles, trace
 from tourmodel.strategies.weave.forest import cut, join, plant, together
-from tourmodel.strategies.weave.mates import Node, has, roll
+from tourmodel.strategies.weave.mates import Fabric, Node, has, link, roll, unlink
 from tourmodel.strategies.weave.trails import HEAD, Search, begin, new_search, next_trail, step
 
 TRIES = 4  # alternating cycles tried for one forced move
 LOOKS = 24  # neighbours looked at for one on another cycle
 
 
+class Aim(NamedTuple):
+    joins: int  # cycles to be rid of
+    gains: int  # nodes to take in
+    spare: int  # nodes that may be dropped for one join
+    patience: int  # steps of work without progress, before giving up
+
+
 class Agenda(NamedTuple):
-    """The nodes to kick from, in no order: the first `count[0]` of `nodes`, which are those `listed`."""
+    """The nodes to kick from, in no order: the first `used[0]` of `nodes`, which are those `listed`."""
 
     nodes: np.ndarray
     listed: np.ndarray
-    count: np.ndarray
+    used: np.ndarray
 
 
-def kick_all(
-    moves: Moves,
-    mates: np.ndarray,
-    locked: np.ndarray,
-    cycles: Cycles,
-    dice: np.ndarray,
-    budget: Budget,
-    patience: int,
-) -> Cycles:
-    """Kick until one cycle is left, or until `patience` steps of work have joined none."""
-    if cycles.number <= 1:
-        return cycles
-    tree, search, strays = plant(cycles), new_search(len(mates)), cycles.strays()
-    agenda = Agenda(np.empty(len(mates), np.int32), np.zeros(len(mates), bool), np.array([len(strays)]))
-    agenda.nodes[: len(strays)], agenda.listed[strays] = strays, True
-    _kick(moves, mates, locked, tree, search, agenda, dice, budget.halt, cycles.number, patience)
-    budget.check()
-    return trace(mates)
+def join_by_kicks(fabric: Fabric, cycles: Cycles, job: Job, patience: int, spare: int = 0) -> Cycles:
+    while (before := cycles.number) > 1:
+        job.say(f"joining the last {before:,} cycles by kicks")
+        cycles = kick_from(fabric, cycles, cycles.strays(), job, Aim(before - 1, 0, spare, patience))
+        if cycles.number >= before:
+            break
+    return cycles
+
+
+def kick_from(fabric: Fabric, cycles: Cycles, roots: np.ndarray, job: Job, aim: Aim) -> Cycles:
+    size = len(fabric.mates)
+    agenda = Agenda(np.empty(size, np.int32), np.zeros(size, bool), np.array([len(roots)]))
+    agenda.nodes[: len(roots)], agenda.listed[roots] = roots, True
+    _kick(fabric, plant(cycles), new_search(size), agenda, aim, job.halt)
+    return trace(fabric.mates)
 
 
 @kernel
 def _kick(
-    moves: Moves,
-    mates: np.ndarray,
-    locked: np.ndarray,
-    tree: np.ndarray,
-    search: Search,
-    agenda: Agenda,
-    dice: np.ndarray,
-    halt: np.ndarray,
-    cycles: int,
-    patience: int,
+    fabric: Fabric, tree: np.ndarray, search: Search, agenda: Agenda, aim: Aim, halt: np.ndarray
 ) -> None:
-    idle = 0
-    while cycles > 1 and agenda.count[0] and idle < patience + 200 * cycles and not halt[0]:
-        place = roll(dice, agenda.count[0])
+    moves, mates, locked, _, dice = fabric
+    joins, gains, idle = aim.joins, aim.gains, 0
+    while (joins > 0 or gains > 0) and agenda.used[0] and idle < aim.patience + 200 * joins and not halt[0]:
+        place = roll(dice, agenda.used[0])
         root = agenda.nodes[place]
-        via = _foreign_neighbour(moves, mates, tree, dice, root)
-        if via < 0 or locked[root] == 2:
-            agenda.count[0] -= 1
-            agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.count[0]], False
+        via = _foreign_neighbour(fabric, tree, root)
+        if via < 0 or locked[root] == 2 or (mates[root, 0] == root) != (aim.gains > 0):
+            agenda.used[0] -= 1
+            agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.used[0]], False
             continue
-        if roll(dice, np.int64(4)) == 0:  # stir the neighbourhood too, lest the same few kicks fail for ever
+        if roll(dice, 4) == 0:  # stir the neighbourhood too, lest the same few kicks fail for ever
             root = via
             via = moves.to[moves.first[root] + roll(dice, moves.first[root + 1] - moves.first[root])]
             if has(mates, root, via):
                 continue
-        most = 48
-        while most < len(mates) and roll(dice, np.int64(4)) == 0:  # every scale of search gets equal time
+        most, spare = 48, aim.spare + roll(dice, 2)
+        while most < len(mates) and roll(dice, 4) == 0:  # every scale of search gets equal time
             most *= 4
-        begin(search, np.int64(root))
-        step(search, mates, locked, search.cursor[HEAD], via)
+        begin(search, root)
+        step(fabric, search, search.cursor[HEAD], via)
         search.cursor[HEAD] = 1
-        for _ in range(TRIES):
-            length = next_trail(moves, mates, locked, search, dice, most)
+        for _try in range(TRIES):
+            length = next_trail(fabric, search, most, spare)
             if not length:
                 break
             idle += 4 * length
-            gained = _exchange(tree, mates, search.trail, length, False)
-            if gained > 0 or (gained == 0 and roll(dice, np.int64(2))):
-                cycles -= gained
-                idle = 0 if gained else idle
+            joined, gained = _exchange(tree, mates, search.trail, length, False)
+            better = (0 < joined <= joins and gained >= -aim.spare) or (joined == 0 and gained > 0)
+            if better or (joined == 0 and gained == 0 and roll(dice, 2)):
+                joins, gains, idle = joins - joined, gains - gained * (aim.gains > 0), 0 if better else idle
                 _remember(agenda, search.trail, length)
                 break
             _exchange(tree, mates, search.trail, length, True)
@@ -98,33 +93,44 @@ def _kick(
 
 
 @helper
-def _foreign_neighbour(
-    moves: Moves, mates: np.ndarray, tree: np.ndarray, dice: np.ndarray, node: Node
-) -> int:
+def _foreign_neighbour(fabric: Fabric, tree: np.ndarray, node: Node) -> int:
     """A neighbour on another cycle, or -1."""
+    moves, mates, _, _, dice = fabric
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
     turn = roll(dice, degree)
     for at in range(turn, turn + min(degree, LOOKS)):
         other = moves.to[first + at % degree]
-        if mates[other, 0] >= 0 and not has(mates, node, other) and not together(tree, node, other):
+        if mates[other, 0] != other and not has(mates, node, other) and not together(tree, node, other):
             return other
     return -1
 
 
 @helper
-def _exchange(tree: np.ndarray, mates: np.ndarray, trail: np.ndarray, length: int, undo: bool) -> int:
-    """Exchange the used and unused moves of a closed trail. Return how many fewer cycles there are."""
-    gained = 0
+def _exchange(
+    tree: np.ndarray, mates: np.ndarray, trail: np.ndarray, length: int, undo: bool
+) -> tuple[int, int]:
+    """Exchange the used and unused moves of a closed trail. Return the cycles lost and the nodes gained."""
+    joined = gained = 0
     for at in range(1 - undo, length, 2):
-        gained += cut(tree, mates, trail[at], trail[(at + 1) % length])
+        a, b = trail[at], trail[(at + 1) % length]
+        if a == b:
+            unlink(mates, a, b)
+            gained += 1
+        else:
+            joined += cut(tree, mates, a, b)
     for at in range(int(undo), length, 2):
-        gained -= join(tree, mates, trail[at], trail[(at + 1) % length])
-    return gained
+        a, b = trail[at], trail[(at + 1) % length]
+        if a == b:
+            link(mates, a, b)
+            gained -= 1
+        else:
+            joined -= join(tree, mates, a, b)
+    return joined, gained
 
 
 @helper
 def _remember(agenda: Agenda, trail: np.ndarray, length: int) -> None:
     for at in range(length):
         if not agenda.listed[trail[at]]:
-            agenda.nodes[agenda.count[0]], agenda.listed[trail[at]] = trail[at], True
-            agenda.count[0] += 1
+            agenda.nodes[agenda.used[0]], agenda.listed[trail[at]] = trail[at], True
+            agenda.used[0] += 1

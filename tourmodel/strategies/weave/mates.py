@@ -1,10 +1,6 @@
-"""The moves chosen so far, and the few steps that every kernel of the weave takes on them.
+"""The moves chosen so far, and the few steps that every kernel of the weave takes on them."""
 
-`mates[v]` holds the two nodes that v is joined to, with -1 in an empty slot. The first `locked[v]` slots
-hold required moves, which nothing may remove.
-"""
-
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +8,16 @@ from tourmodel.jit import helper
 from tourmodel.model.moves import Moves
 
 Node = Any  # an int in the interpreter, a 32-bit or 64-bit integer once compiled
+
+
+class Fabric(NamedTuple):
+    """What the weave works on."""
+
+    moves: Moves
+    mates: np.ndarray  # the two nodes that each is joined to: -1 in an empty slot, itself twice if left out
+    locked: np.ndarray  # the first locked[v] slots of v hold required moves, which nothing may remove
+    optional: np.ndarray  # the nodes that may be left out
+    dice: np.ndarray
 
 
 @helper

@@ -2,19 +2,47 @@
 
 from itertools import islice
 
+from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job, Outcome
+from tourmodel.strategies.weave import stamping
+from tourmodel.strategies.weave.longest import longest
 from tourmodel.strategies.weave.weaving import reserve_for, weave
 
 ROUNDS = 12
 
 
 def search(model: Model, job: Job) -> Outcome:
+    if (stamped := by_stamping(model, job)) is not None:
+        return improved(stamped, job)
     loop = Loop(model)
     reserve_for(loop)
+    if model.objective == "longest":
+        return longest(loop, job)
     for outcome in islice(weave(loop, job), ROUNDS):
         if outcome is not None:
-            return outcome
+            return improved(outcome, job)
     raise UndecidedError("the weave could neither join its cycles nor prove that they stay apart")
+
+
+def by_stamping(model: Model, job: Job) -> Tour | None:
+    def solve(block: Model) -> Tour | None:
+        outcome = next(weave(Loop(block), job))
+        return outcome if isinstance(outcome, Tour) else None
+
+    return stamping.stamp(model, job, solve) if stamping.suits(model) else None
+
+
+def improved(outcome: Outcome, job: Job) -> Outcome:
+    """Work on the model's objective, if it has one, from a tour of every square."""
+    if not isinstance(outcome, Tour) or not (objective := outcome.model.objective):
+        return outcome
+    job.offer(outcome)
+    if objective == "longest":
+        job.tighten(len(outcome), objective)
+        return outcome
+    from tourmodel.strategies.polish.improving import improve
+
+    return improve(outcome.model, job)

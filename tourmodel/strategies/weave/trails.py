@@ -1,7 +1,8 @@
 """Breadth-first search for alternating trails.
 
 A trail leaves its root by an unused move, then gives up a used one, and so on. Exchanging its used and
-unused moves keeps two moves at every node inside it.
+unused moves keeps two moves at every node inside it. Leaving a node out is a move from it to itself, so
+trails can also drop optional nodes and take others in. A trail's *loss* is how many more it drops.
 """
 
 from typing import NamedTuple
@@ -9,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.jit import helper, kernel
-from tourmodel.model.moves import Moves
-from tourmodel.strategies.weave.mates import Node, has, is_move, is_short, link, roll, unlink
+from tourmodel.strategies.weave.mates import Fabric, Node, has, is_move, is_short, link, roll, unlink
 
-NODE, VIA, BACK = range(3)
+NODE, VIA, BACK, LOSS = range(4)
 HEAD, TAIL = range(2)
+LOOK_BACK = 32  # steps of a trail that are searched for a repeat as it grows; all are, once it is complete
 
 
 class Search(NamedTuple):
     """A search that can be resumed. Nothing needs clearing: `place` counts only where `queue` confirms it."""
 
-    queue: np.ndarray  # a row: the node that lost a move, the node that it lost, and the row before
+    queue: np.ndarray  # a row: the node that lost a move, the mate that it lost, the row before, the loss
     place: np.ndarray  # each node's row
     cursor: np.ndarray  # the next row to expand, and the first free row
     trail: np.ndarray  # the last trail found, from its far end back to the root
@@ -27,35 +28,62 @@ class Search(NamedTuple):
 
 
 def new_search(size: int) -> Search:
-    queue, trail = np.empty((size, 3), np.int32), np.empty(2 * size + 2, np.int32)
+    queue, trail = np.empty((size, 4), np.int32), np.empty(2 * size + 2, np.int32)
     return Search(queue, np.zeros(size, np.int32), np.zeros(2, np.int64), trail, np.zeros(size, np.int32))
 
 
 @helper
 def begin(search: Search, root: Node) -> None:
-    search.queue[0, NODE], search.queue[0, BACK], search.place[root] = root, -1, 0
-    search.cursor[HEAD], search.cursor[TAIL] = 0, 1
+    queue = search.queue
+    queue[0, NODE], queue[0, VIA], queue[0, BACK], queue[0, LOSS] = root, -1, -1, 0
+    search.place[root], search.cursor[HEAD], search.cursor[TAIL] = 0, 0, 1
 
 
 @helper
-def step(search: Search, mates: np.ndarray, locked: np.ndarray, row: Node, via: Node) -> None:
+def step(fabric: Fabric, search: Search, row: Node, via: Node) -> None:
     """Join the node of `row` to `via`, and queue the mates that `via` could give up for it."""
     queue = search.queue
-    for slot in range(locked[via], 2):
-        node, tail = mates[via, slot], search.cursor[TAIL]
-        if node >= 0 and not (search.place[node] < tail and queue[search.place[node], NODE] == node):
-            queue[tail, NODE], queue[tail, VIA], queue[tail, BACK], search.place[node] = node, via, row, tail
-            search.cursor[TAIL] += 1
+    dropping = via == queue[row, NODE]
+    for slot in range(fabric.locked[via], 2):
+        node, tail = fabric.mates[via, slot], search.cursor[TAIL]
+        if node < 0 or _row_of(search, node) >= 0:
+            continue
+        if node == queue[row, VIA] if dropping else _doubles_back(search, row, via, node):
+            continue
+        queue[tail, NODE], queue[tail, VIA], queue[tail, BACK] = node, via, row
+        queue[tail, LOSS] = queue[row, LOSS] + dropping - (node == via)
+        search.place[node], search.cursor[TAIL] = tail, tail + 1
 
 
 @helper
-def next_trail(
-    moves: Moves, mates: np.ndarray, locked: np.ndarray, search: Search, dice: np.ndarray, most: Node
-) -> int:
-    """Go on to the next trail and return its length; or 0 once `most` nodes have been expanded.
+def _row_of(search: Search, node: Node) -> int:
+    row = search.place[node]
+    return row if row < search.cursor[TAIL] and search.queue[row, NODE] == node else -1
+
+
+@helper
+def _doubles_back(search: Search, row: Node, via: Node, node: Node) -> bool:
+    """Whether going on through `via` to `node` would repeat one of the trail's recent moves.
+
+    That needs an odd cycle. Such a trail is useless, and would claim nodes that a sound one could use.
+    """
+    queue, earlier, child = search.queue, _row_of(search, via), row
+    for _ in range(LOOK_BACK if earlier >= 0 else 0):
+        if queue[child, BACK] <= earlier:
+            repeats = queue[earlier, VIA] == node or queue[child, VIA] == queue[row, NODE]
+            return queue[child, BACK] == earlier and repeats
+        child = queue[child, BACK]
+    return False
+
+
+@helper
+def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
+    """Go on to the next trail that never loses more than `spare`, and return its length.
 
     A trail from a short root ends on a short node. One from a full root ends on a mate of the root.
+    Return 0 once `most` nodes have been expanded.
     """
+    moves, mates, locked, optional, dice = fabric
     root = search.queue[0, NODE]
     mending = is_short(mates, root)
     while search.cursor[HEAD] < min(search.cursor[TAIL], most):
@@ -63,14 +91,15 @@ def next_trail(
         search.cursor[HEAD] += 1
         node, goal = search.queue[row, NODE], -1
         first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
-        turn = roll(dice, degree)
-        for at in range(turn, turn + min(degree, most)):
-            via = moves.to[first + (at if at < degree else at - degree)]
-            if not has(mates, node, via):
-                if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
-                    goal = via
-                elif via != root:
-                    step(search, mates, locked, row, via)
+        turn, may_drop = roll(dice, degree), optional[node] and search.queue[row, LOSS] < spare
+        for look in range(-1 if may_drop else 0, min(degree, most)):
+            via = node if look < 0 else moves.to[first + look + turn - degree * (look + turn >= degree)]
+            if has(mates, node, via):
+                continue
+            if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
+                goal = via
+            elif via != root or row == 0:
+                step(fabric, search, row, via)
         for slot in range(2 if mending else locked[root], 2):
             mate = mates[root, slot]
             if not has(mates, node, mate) and is_move(moves, node, mate):
@@ -95,31 +124,23 @@ def _read_back(search: Search, row: Node, goal: Node) -> int:
     for at in range(0, length, 2):
         again = search.spot[trail[at]]
         if again % 2 and again < length and trail[again] == trail[at]:
-            gives_up_twice = at > 0 and again + 1 < length and trail[again + 1] == trail[at - 1]
-            if gives_up_twice or trail[again - 1] == trail[at + 1]:
+            gives_up_twice = at > 0 and again != at - 1 and trail[again + 1] == trail[at - 1]
+            if gives_up_twice or (again != at + 1 and trail[again - 1] == trail[at + 1]):
                 return 0
     return length
 
 
 @kernel
-def mend(
-    moves: Moves,
-    mates: np.ndarray,
-    locked: np.ndarray,
-    short: np.ndarray,
-    search: Search,
-    dice: np.ndarray,
-    most: int,
-) -> None:
+def mend(fabric: Fabric, short: np.ndarray, search: Search, most: int, spare: int) -> None:
     """Pair off the `short` nodes, each along a trail to another. One that finds no trail stays short."""
     trail = search.trail
     for place in range(len(short)):
-        while is_short(mates, short[place]):
-            begin(search, np.int64(short[place]))
-            length = next_trail(moves, mates, locked, search, dice, most)
+        while is_short(fabric.mates, short[place]):
+            begin(search, short[place])
+            length = next_trail(fabric, search, most, spare)
             if not length:
                 break
             for at in range(1, length - 1, 2):
-                unlink(mates, trail[at], trail[at + 1])
+                unlink(fabric.mates, trail[at], trail[at + 1])
             for at in range(0, length, 2):
-                link(mates, trail[at], trail[at + 1])
+                link(fabric.mates, trail[at], trail[at + 1])

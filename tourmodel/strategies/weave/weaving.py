@@ -8,7 +8,6 @@ import numpy as np
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.memory import reserve
-from tourmodel.model.moves import Moves
 from tourmodel.proofs.bottleneck import Bottleneck
 from tourmodel.proofs.crowding import crowding_proof
 from tourmodel.proofs.loop import Factor, Loop
@@ -16,12 +15,13 @@ from tourmodel.proofs.quick import overloaded, split
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.weave.cycles import Cycles, swap_all, trace
 from tourmodel.strategies.weave.factor import crowded_nodes, find_factor, short_nodes, whole_moves
-from tourmodel.strategies.weave.kicks import kick_all
-from tourmodel.strategies.weave.mates import new_dice
+from tourmodel.strategies.weave.kicks import join_by_kicks
+from tourmodel.strategies.weave.mates import Fabric, new_dice
 from tourmodel.strategies.weave.trails import mend, new_search
 from tourmodel.strategies.weave.windows import around, join_in_window, shore
 
 PATIENCE = 100_000  # steps of kicking without a join, before the first look for a proof
+MENDS = 5  # passes over the nodes that rounding left short; each tries other trails
 STRAYS = 8  # the most that windows are opened for in one round
 
 
@@ -50,30 +50,34 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | None]:
     if isinstance(factor, Reason):
         yield factor
         return
-    moves, mates, locked = loop.moves, whole_moves(factor), factor.locked
-    cycles = _joined(moves, mates, locked, dice, job, PATIENCE)
+    fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, np.zeros(loop.size, bool), dice)
+    cycles = _joined(fabric, job, PATIENCE)
     if cycles is None or cycles.number > 1:
         job.say("looking for a bottleneck")
         bottleneck = Bottleneck(loop, factor)
         if reason := split(loop) or bottleneck.proof():
             yield reason
             return
-        moves = bottleneck.live
+        fabric = fabric._replace(moves=bottleneck.live)
 
     for effort in itertools.count():
         if cycles is None or cycles.number > 1:
             if cycles is None or effort % 3 == 2:
-                mates = whole_moves(find_factor(loop, job, dice, shuffled=loop.size))
-            cycles = _joined(moves, mates, locked, dice, job, PATIENCE << min(1 + effort // 2, 8))
+                fabric = fabric._replace(mates=whole_moves(find_factor(loop, job, dice, shuffled=loop.size)))
+            cycles = _joined(
+                fabric, job, min(PATIENCE << min(2 + effort // 2, 8), 1000 * loop.size << min(effort, 8))
+            )
         if cycles is not None and cycles.number == 1:
             yield tour_of(loop, cycles.order)
             return
-        trouble = short_nodes(mates) if cycles is None else shore(loop.model.moves, cycles, cycles.strays())
+        trouble = (
+            short_nodes(fabric.mates) if cycles is None else shore(loop.model.moves, cycles, cycles.strays())
+        )
         if reason := _window_proof(loop, trouble, job, effort):
             yield reason
             return
         if cycles is not None:
-            cycles = _through_windows(loop, mates, cycles, job, 100 << effort % 4)
+            cycles = _through_windows(loop, fabric.mates, cycles, job, 100 << effort % 4)
         if cycles is None or cycles.number > 1:
             yield None
 
@@ -89,25 +93,16 @@ def tour_of(loop: Loop, cycle: np.ndarray) -> Tour:
     )
 
 
-def _joined(
-    moves: Moves, mates: np.ndarray, locked: np.ndarray, dice: np.ndarray, job: Job, patience: int
-) -> Cycles | None:
+def _joined(fabric: Fabric, job: Job, patience: int) -> Cycles | None:
     """The cycles that swaps and kicks leave, or None if some node cannot be given its two whole moves."""
-    for _ in range(4):
-        if not len(short := short_nodes(mates)):
-            break
+    size = len(fabric.mates)
+    for _ in range(MENDS):
+        if not len(short := short_nodes(fabric.mates)):
+            job.say("joining cycles by swaps")
+            return join_by_kicks(fabric, swap_all(fabric), job, patience)
         job.check()
-        mend(moves, mates, locked, short, new_search(len(mates)), dice, len(mates))
-    if len(short) and len(short_nodes(mates)):
-        return None
-    job.say("joining cycles by swaps")
-    cycles = swap_all(moves, mates, locked, dice)
-    while cycles.number > 1:
-        job.say(f"joining the last {cycles.number:,} cycles by kicks")
-        before, cycles = cycles.number, kick_all(moves, mates, locked, cycles, dice, job, patience)
-        if cycles.number >= before:
-            break
-    return cycles
+        mend(fabric, short, new_search(size), size, 0)
+    return None
 
 
 def _through_windows(loop: Loop, mates: np.ndarray, cycles: Cycles, job: Job, most: int) -> Cycles:

@@ -77,7 +77,8 @@ def reweave(
     if status not in SOLVED:
         return False
     order = circuit.order(solver.boolean_value)
-    _rewire(mates, window, required, [*zip(order, order[1:] + order[:1], strict=True)])
+    left_out = [(node, node) for node, skip in circuit.skips.items() if solver.boolean_value(skip)]
+    _rewire(mates, window, required, [*zip(order, order[1:] + order[:1], strict=True), *left_out])
     return True
 
 
