@@ -16,6 +16,7 @@ from tourmodel.model.geometry import image
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.circuit import DUMMY, Circuit, Literal
 from tourmodel.strategies.cpsat.pairs import crossing_pairs
+from tourmodel.strategies.cpsat.steps import can_narrow, possible_steps
 
 BYTES_PER_ARC = 2000
 
@@ -114,8 +115,10 @@ def encode(model: Model) -> TourCircuit:
         circuit.require(*model.board.squares(move))
     if model.clue_steps:
         keep_clues(circuit)
+    if model.clue_steps and can_narrow(model):
+        narrow_steps(circuit)
     if model.symmetry:
-        keep_symmetry(circuit, model.symmetry)
+        keep_symmetry(circuit)
     if model.uncrossed:
         keep_uncrossed(circuit)
     return circuit
@@ -128,14 +131,28 @@ def keep_clues(circuit: TourCircuit) -> None:
         circuit.model.add_linear_expression_in_domain(step, cp_model.Domain.from_values(steps))
 
 
-def keep_symmetry(circuit: TourCircuit, symmetry: str) -> None:
+def narrow_steps(circuit: TourCircuit) -> None:
+    """A square takes no step that its distances from the clues rule out. This only speeds the search."""
+    for step, possible in zip(circuit.steps.values(), possible_steps(circuit.question).T, strict=True):
+        checkpoint()
+        domain = cp_model.Domain.from_values((np.flatnonzero(possible) + 1).tolist())
+        circuit.model.add_linear_expression_in_domain(step, domain)
+
+
+def keep_symmetry(circuit: TourCircuit) -> None:
     """A move is used exactly when its image is."""
-    board = circuit.question.board
-    twin = dict(zip(circuit.graph, board.squares(image(board.cells, board.shape, symmetry)), strict=True))
+    twin = twins(circuit.question)
     for a, b in circuit.graph.edges:
         checkpoint()
         has_image = circuit.graph.has_edge(twin[a], twin[b])
         circuit.model.add(circuit.uses(a, b) == (circuit.uses(twin[a], twin[b]) if has_image else 0))
+
+
+def twins(model: Model) -> dict[Square, Square]:
+    """Each square's image under the model's symmetry."""
+    board = model.board
+    images = board.squares(image(board.cells, board.shape, model.symmetry or ""))
+    return dict(zip(model.graph, images, strict=True))
 
 
 def keep_uncrossed(circuit: TourCircuit) -> None:

@@ -1,6 +1,7 @@
 """Run CP-SAT so that it can be stopped and repeats itself."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -12,11 +13,16 @@ SOLVED = (cp_model.OPTIMAL, cp_model.FEASIBLE)
 
 
 def run_solver(
-    model: cp_model.CpModel, job: Job, callback: Any = None, **parameters: Any
+    model: cp_model.CpModel,
+    job: Job,
+    callback: Any = None,
+    on_bound: Callable[[float], None] | None = None,
+    **parameters: Any,
 ) -> tuple[Any, cp_model.CpSolver]:
     """Return the status and the solver. One worker, with limits in deterministic time, repeats exactly."""
     job.check()
     solver = cp_model.CpSolver()
+    solver.best_bound_callback = on_bound
     defaults = {
         "num_workers": 1,
         "random_seed": job.seed,
@@ -25,7 +31,10 @@ def run_solver(
         "max_time_in_seconds": math.inf,
     }
     for name, value in (defaults | parameters).items():
-        setattr(solver.parameters, name, value)
+        if isinstance(value, list):
+            getattr(solver.parameters, name).extend(value)
+        else:
+            setattr(solver.parameters, name, value)
     solver.parameters.max_time_in_seconds = min(solver.parameters.max_time_in_seconds, job.remaining)
     with job.stopping(solver.stop_search):
         status = solver.solve(model, callback)

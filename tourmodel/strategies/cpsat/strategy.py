@@ -2,40 +2,113 @@
 
 import itertools
 import math
+from collections.abc import Iterator
+from typing import Any
 
 from ortools.sat.python import cp_model
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.errors import UndecidedError
-from tourmodel.memory import reserve
+from tourmodel.board.board import listed
+from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.circuit import Circuit
+from tourmodel.strategies.cpsat import conflicts, symmetry
+from tourmodel.strategies.cpsat.bounds import plain_bound
+from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
+from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job, Outcome
 
+SIDE_BY_SIDE = ["no_lp", "max_lp", "quick_restart_no_lp", "default_lp"]  # subsolvers for several workers
+
 
 def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
-    """Without its LP CP-SAT finds tours fastest, and with all of it refutes fastest: so take turns.
+    """A tour, the best if there is an objective, or an exhaustive "no".
 
-    Each round gives both ways three times the work of the round before. Stop after `rounds`.
+    The search for a first tour goes in rounds, each with three times the work of the one before, and
+    gives up after `rounds`.
     """
-    reserve(2000 * len(model.moves.to), f"CP-SAT on {model.board}")
+    if model.objective:
+        job.tighten(plain_bound(model), model.objective)
     job.say("building the CP-SAT model")
-    board = model.board
-    start, end = (None if cell is None else board.square(cell) for cell in (model.start_cell, model.end_cell))
-    circuit = Circuit(model.graph, model.closed, start, end)
-    for move in sorted(model.fixed_moves):
-        circuit.require(*board.squares(move))
-    for turn in itertools.takewhile(lambda turn: turn < 2 * rounds, itertools.count()):
-        job.say("searching with CP-SAT")
-        effort = max(0.05, (board.size / 1000) ** 2) * 3 ** (turn // 2)
-        status, solver = run_solver(
-            circuit.model, job, linearization_level=2 * (turn % 2), max_deterministic_time=effort
-        )
-        if status in SOLVED:
-            cells = [board.cell(square) for square in circuit.order(solver.boolean_value)]
-            return Tour.from_cycle(model, cells) if model.closed else Tour(model, cells)
-        if status == cp_model.INFEASIBLE:
-            return Reason("search", "An exhaustive search by CP-SAT found none.")
+    circuit = encode(model)
+    if job.constrain:
+        _add_own_constraints(circuit, job)
+    if not (cases := symmetry.cases(circuit)):
+        return Reason("search", symmetry.objection(model))
+    if not model.objective:
+        return _any_tour(circuit, cases, job, rounds) or _refutation(model, job)
+    if job.best is None and model.objective != "longest" and not job.parameters:
+        if (first := _any_tour(circuit, cases, job, rounds)) is None:
+            return _refutation(model, job)
+        job.offer(first)
+    return _best_tour(circuit, job) or _refutation(model, job)
+
+
+def _add_own_constraints(circuit: TourCircuit, job: Job) -> None:
+    if not callable(job.constrain):
+        raise InputError("constrain must be a function that takes the circuit")
+    job.constrain(circuit)
+    if circuit.model.has_objective():
+        raise InputError("constrain may add only constraints; an objective is a key of the model")
+    if fault := circuit.model.validate():
+        raise InputError(f"constrain left a model that CP-SAT rejects: {fault}")
+
+
+def _any_tour(circuit: TourCircuit, cases: list[cp_model.CpModel], job: Job, rounds: float) -> Tour | None:
+    """None if every case is refuted."""
+    for settings in _attempts(circuit, job, rounds):
+        for case in list(cases):
+            job.say("searching with CP-SAT")
+            status, solver = run_solver(case, job, **settings)
+            if status in SOLVED:
+                return circuit.tour(solver.boolean_value)
+            if status == cp_model.INFEASIBLE:
+                cases = [other for other in cases if other is not case]
+        if not cases:
+            return None
+    job.check()
     raise UndecidedError("CP-SAT found neither a tour nor a refutation")
+
+
+def _attempts(circuit: TourCircuit, job: Job, rounds: float) -> Iterator[dict[str, Any]]:
+    """Without its LP CP-SAT finds tours fastest, and with all of it refutes fastest: so take turns."""
+    workers = {"num_workers": job.workers or 1}
+    if job.parameters:
+        yield {**workers, **job.parameters}
+        return
+    ways: list[tuple[float, dict[str, Any]]] = [
+        (1, {"linearization_level": 0}),
+        (1, {"linearization_level": 2}),
+    ]
+    if circuit.is_numbered:  # the LP learns little from steps, and presolve may or may not pay for itself
+        ways = [(4, {"linearization_level": 0, "cp_model_presolve": False}), (4, ways[0][1]), ways[1]]
+    if workers["num_workers"] > 1:
+        ways = [(4, {"subsolvers": SIDE_BY_SIDE, "num_full_subsolvers": job.workers})]
+    effort = max(0.05, (len(circuit.graph) / 1000) ** 2)
+    for done in itertools.takewhile(lambda done: done < rounds, itertools.count()):
+        seed = (job.seed + done * 1_000_003) % (2**31 - 1)
+        for share, way in ways:
+            yield {**workers, **way, "random_seed": seed, "max_deterministic_time": share * effort * 3**done}
+
+
+def _best_tour(circuit: TourCircuit, job: Job) -> Tour | None:
+    """None if there is no tour."""
+    if not job.is_optimal and optimise(circuit, job) == cp_model.INFEASIBLE:
+        if job.best is not None:
+            raise InternalError("CP-SAT refuted a model that has a tour")
+        return None
+    if not job.is_optimal:
+        job.check()
+        raise UndecidedError("CP-SAT stopped short of an optimum")
+    return job.best
+
+
+def _refutation(model: Model, job: Job) -> Reason:
+    kept = [f"{model.symmetry} symmetry"] * bool(model.symmetry) + ["its moves uncrossed"] * model.uncrossed
+    if job.constrain and not conflicts.clues_clash(model):
+        kept += ["the clues"] * bool(model.clue_steps) + ["your own constraints"]
+    elif model.clue_steps and (cells := conflicts.conflict(model, job)):
+        kept.append(conflicts.in_words(model, cells))
+    keeping = f" that keeps {listed(kept)}" if kept else ""
+    return Reason("search", f"An exhaustive search by CP-SAT found none{keeping}.")

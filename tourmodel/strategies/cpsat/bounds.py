@@ -1,0 +1,26 @@
+"""Bounds on an objective that take no search."""
+
+import numpy as np
+
+from tourmodel.model.model import Model
+from tourmodel.strategies.cpsat.pairs import forward_leaps
+
+
+def plain_bound(model: Model) -> int:
+    if model.objective == "fewest-turns":
+        return max(0, model.board.size - _straight_squares(model) - (0 if model.closed else 2))
+    return model.board.size if model.objective == "longest" else 0
+
+
+def _straight_squares(model: Model) -> int:
+    """How many squares lie midway between two others, a leap from each."""
+    mask, straight = model.board.mask, np.zeros(model.board.shape, bool)
+    for leap in forward_leaps(model):
+        sides = list(zip(leap, mask.shape, strict=True))
+        if all(2 * abs(by) < side for by, side in sides):
+            behind, here, ahead = (
+                tuple(slice(abs(by) + way * by, side - abs(by) + way * by) for by, side in sides)
+                for way in (-1, 0, 1)
+            )
+            straight[here] |= mask[behind] & mask[here] & mask[ahead]
+    return int(np.count_nonzero(straight))

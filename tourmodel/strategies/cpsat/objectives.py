@@ -1,0 +1,94 @@
+"""The objectives, and the search for their optimum."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+
+from ortools.sat.python import cp_model
+
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import Square
+from tourmodel.strategies.cpsat.circuit import DUMMY, Literal
+from tourmodel.strategies.cpsat.encoding import TourCircuit
+from tourmodel.strategies.cpsat.pairs import crossing_pairs, straight_pairs
+from tourmodel.strategies.cpsat.running import SOLVED, run_solver
+from tourmodel.strategies.job import Job
+
+WORKERS = 8  # even on two cores: it is what brings in CP-SAT's varied subsolvers
+total = cp_model.LinearExpr.sum
+
+
+def most_squares(circuit: TourCircuit) -> None:
+    circuit.model.maximize(len(circuit.graph) - total(list(circuit.skips.values())))
+
+
+def fewest_turns(circuit: TourCircuit) -> None:
+    """Every square is a turn, except the ends and those that the tour runs straight through."""
+    straights: defaultdict[Square, list[Literal]] = defaultdict(list)
+    for one, other in straight_pairs(circuit.question):
+        straights[one[1]].append(both(circuit, circuit.uses(*one), circuit.uses(*other)))
+    for ways in straights.values():
+        circuit.model.add_at_most_one(ways)
+    inner = len(circuit.graph) if circuit.closed else max(0, len(circuit.graph) - 2)
+    circuit.model.minimize(inner - total([way for ways in straights.values() for way in ways]))
+
+
+def fewest_crossings(circuit: TourCircuit) -> None:
+    pairs = crossing_pairs(circuit.question)
+    circuit.model.minimize(total([both(circuit, circuit.uses(*a), circuit.uses(*b)) for a, b in pairs]))
+
+
+OBJECTIVES = {"longest": most_squares, "fewest-turns": fewest_turns, "fewest-crossings": fewest_crossings}
+
+
+def both(circuit: TourCircuit, one: Literal, other: Literal) -> Literal:
+    made = circuit.model.new_bool_var("")
+    circuit.model.add_bool_and(one, other).only_enforce_if(made)
+    circuit.model.add_bool_or(~one, ~other, made)
+    return made
+
+
+class Offers(cp_model.CpSolverSolutionCallback):
+    def __init__(self, circuit: TourCircuit, job: Job) -> None:
+        super().__init__()
+        self.circuit, self.job = circuit, job
+
+    def on_solution_callback(self) -> None:
+        self.job.offer(self.circuit.tour(self.boolean_value))
+        if self.job.is_optimal:
+            self.stop_search()
+
+
+def optimise(circuit: TourCircuit, job: Job) -> cp_model.CpSolverStatus:
+    """Offer each better tour to `job`, and tighten its bound. Return the solver's status."""
+    objective = circuit.question.objective or ""
+    OBJECTIVES[objective](circuit)
+    if job.best is not None:
+        hint(circuit, job.best, job)
+
+    def tighten(bound: float) -> None:
+        if math.isfinite(bound):
+            job.tighten(round(bound), objective)
+
+    job.say("optimising with CP-SAT")
+    parameters = {"num_workers": job.workers or WORKERS, **job.parameters}
+    status, solver = run_solver(circuit.model, job, Offers(circuit, job), on_bound=tighten, **parameters)
+    if status in SOLVED:
+        tighten(solver.best_objective_bound)
+    return status
+
+
+def hint(circuit: TourCircuit, tour: Tour, job: Job) -> None:
+    """Hint every variable, as a partial hint does harm. The solver works out the rest from the arcs."""
+    squares = tour.squares
+    made = set(pairwise([*squares, squares[0]] if circuit.closed else [DUMMY, *squares, DUMMY]))
+    for arc, literal in circuit.arcs.items():
+        circuit.model.add_hint(literal, arc in made)
+    status, solver = run_solver(
+        circuit.model, job, fix_variables_to_their_hinted_value=True, stop_after_first_solution=True
+    )
+    circuit.model.clear_hints()
+    if status in SOLVED:
+        values = solver.response_proto.solution
+        circuit.model.proto.solution_hint.vars.extend(range(len(values)))
+        circuit.model.proto.solution_hint.values.extend(values)

@@ -1,0 +1,1 @@
+"""Fewer turns or crossings, on boards too large to optimise whole."""
