@@ -50,18 +50,19 @@ class Figure:
         x = (layout.width + self.beside - width) / 2
         top = min([-0.6 * em, *(text.y - em for text in labels)])
         shapes, title = list(self.shapes), ink.legible(model.title or "", LONGEST_TITLE)
-        for line in reversed(list(_wrapped(title, width / (1.35 * em)))):
-            shapes.append(Text(x, top - 1.1 * em, line, 1.35 * em, ink.TEXT, "start"))
-            top -= 1.9 * em
+        lines = list(_wrapped(title, width / (1.35 * em)))
+        top -= 1.9 * em * len(lines)
+        for place, line in enumerate(lines):
+            shapes.append(Text(x, top + (0.8 + 1.9 * place) * em, line, 1.35 * em, ink.TEXT, "start"))
 
         y = layout.height + 1.5 * em
         for row in _key_rows(self.keys, width / em):
             y += 1.7 * em
             for at, key in row:
                 shapes += key.draw(np.array([[x + (at + key.width / 2) * em, y]]), em)
-                shapes.append(
-                    Text(x + (at + key.width + 0.4) * em, y, key.meaning, 0.85 * em, ink.TEXT, "start")
-                )
+                if key.meaning:
+                    after = x + (at + key.width + 0.4) * em
+                    shapes.append(Text(after, y, key.meaning, 0.85 * em, ink.TEXT, "start"))
         y += 0.5 * em
         caption = ink.legible(caption, LONGEST_CAPTION)
         for words, size, colour in ((caption, em, ink.TEXT), (" ".join(self.notes), 0.85 * em, ink.FAINT)):

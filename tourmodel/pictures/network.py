@@ -70,7 +70,8 @@ class Network(Layout):
 def _sprung(graph: nx.Graph) -> np.ndarray:
     """The places of the nodes: each component by itself, in rows from the largest to the smallest."""
     room = 1.5 * SPACING * math.sqrt(len(graph))
-    places, x, y, bottom = {}, 0.0, 0.0, 0.0
+    places: dict[int, np.ndarray] = {}
+    x = y = bottom = 0.0
     for nodes in sorted(nx.connected_components(graph), key=len, reverse=True):
         part = nx.Graph(graph.subgraph(nodes))
         tries = range(TRIES if len(part) < 100 else 1)

@@ -55,7 +55,8 @@ class Panels:
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         """Which of these points of the board are in the window."""
-        return ((points >= [r.start for r in self.window]) & (points < [r.stop for r in self.window])).all(1)
+        low, high = [part.start for part in self.window], [part.stop for part in self.window]
+        return np.logical_and.reduce((points >= low) & (points < high), axis=1)
 
     def locate(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The panel of each point of the board, and its (row, column) in that panel."""
@@ -87,7 +88,7 @@ class Panels:
         inside &= inner[self.along] < self.sides[self.along]
         place = dict(zip(self.plane, inner, strict=True))
         if self.stack:
-            place |= zip(self.stack, np.unravel_index(layer, self.depths), strict=True)
+            place |= zip(self.stack, np.unravel_index(np.atleast_1d(layer), self.depths), strict=True)
         strides = [math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
         cells = sum((at + self.window[axis].start) * strides[axis] for axis, at in place.items())
         return np.where(inside & (band < self.bands), cells, -1)

@@ -169,7 +169,7 @@ class Sheet(Layout):
             return [
                 (at + 0.5, column_name(first + at)) for at in range(0, count, math.ceil(ROOMY / self.pitch))
             ]
-        room = self.em * (0.6 * len(str(first + count)) if side else 1) * (1 if self.is_roomy else 3)
+        room = self.em * (0.6 * len(str(first + count)) if self.is_roomy else 5)
         step = next(n * 10**power for power in range(10) for n in (1, 2, 5) if n * 10**power >= room)
         if chess:
             ranks = range((shape[0] - first) // step * step, shape[0] - first - count, -step)

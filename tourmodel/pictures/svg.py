@@ -78,8 +78,9 @@ def _element(shape: Shape) -> str:
         case Bitmap(corners, image):
             x, y, right, bottom = _whole(np.array(corners))
             return (
-                f'<image x="{x}" y="{y}" width="{right - x}" height="{bottom - y}" preserveAspectRatio="none" '
-                f'style="image-rendering:pixelated" xlink:href="{png_address(image)}"/>'
+                f'<image x="{x}" y="{y}" width="{right - x}" height="{bottom - y}" '
+                'preserveAspectRatio="none" style="image-rendering:pixelated" '
+                f'xlink:href="{png_address(image)}"/>'
             )
 
 
@@ -97,7 +98,7 @@ def _whole(lengths: np.ndarray) -> list:
 
 def font_face(letters: str) -> str:
     """The style rule that holds the typeface, cut down to these letters."""
-    from fontTools import subset, ttLib
+    from fontTools import subset, ttLib  # type: ignore[import-untyped]
 
     unused = ["GSUB", "GPOS", "GDEF", "MATH", "FFTM", "kern"]
     cutter = subset.Subsetter(subset.Options(hinting=False, drop_tables=unused))

@@ -35,7 +35,7 @@ def tour_figure(tour: Tour) -> Figure:
 
 
 def _colour_map(sheet: Sheet, tour: Tour) -> Figure:
-    """Each square in the colour of its step. This never lists the squares, so it suits a board of any size."""
+    """Each square in the colour of its step. It never lists the squares, so a board of any size fits."""
     steps, last = tour.grid.flat, len(tour)
 
     def colour(cells: np.ndarray) -> np.ndarray:

@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from PIL import Image
+
+import tourmodel as tm
+
+RING = "a1 c2 a3 b1 c3 a2 c1 b3"
+
+
+def test_an_answer_is_drawn_as_it_would_have_been_when_solved(run, tmp_path):
+    answer = tm.solve(tm.Model("5x6", title="Five by six"))
+    for name in ("answer.json", "solved.svg"):
+        tm.save(answer, tmp_path / name)
+    result = run("draw", "answer.json", "-o", "drawn.svg", "-o", "drawn.PNG", "-o", "drawn.html")
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "drawn.svg").read_bytes() == (tmp_path / "solved.svg").read_bytes()
+    assert Image.open(tmp_path / "drawn.PNG").format == "PNG"
+    assert "<h1>Five by six</h1>" in (tmp_path / "drawn.html").read_text("utf-8")
+
+
+def test_anyones_tour_is_drawn_with_the_flags(run, tmp_path):
+    result = run("draw", "-", "--title", "A & B", "-o", "ring.svg", stdin=RING)
+    assert result.returncode == 0, result.stderr
+    assert "A valid closed tour" in result.stdout
+    assert ">A &amp; B</text>" in (tmp_path / "ring.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("tour", "model", "fault"),
+    [
+        ("a1 c2 a3 b1 c3 a2 b3 c1", [], "a2 to b3, is not a knight's move"),
+        (RING, ["3x3"], "b2"),
+        (RING, ["2x2"], "2x2"),
+    ],
+)
+def test_a_wrong_tour_is_not_drawn(run, tmp_path, tour, model, fault):
+    result = run("draw", "-", *model, "-o", "tour.svg", stdin=tour)
+    assert result.returncode == 1
+    assert fault in result.stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_proof_is_drawn_only_if_it_holds(run, tmp_path):
+    answer = json.loads(tm.solve(tm.Model("5x5")).to_json())
+    assert run("draw", "-", "-o", "right.svg", stdin=json.dumps(answer)).returncode == 0
+    answer["reason"]["proof"]["weights"].pop()
+    result = run("draw", "-", "-o", "wrong.svg", stdin=json.dumps(answer))
+    assert result.returncode == 1
+    assert "the proof fails" in result.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["right.svg"]
+
+
+def test_an_answer_with_nothing_to_check_is_drawn_and_says_so(run, tmp_path):
+    result = run("draw", "-", "-o", "board.svg", stdin=tm.Answer(tm.Model("6x6")).to_json())
+    assert result.returncode == 0
+    assert "Nothing to check" in result.stdout
+    assert "Undecided on 6x6" in (tmp_path / "board.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.json", "-o", "tour.svgg"], "Did you mean '.svg'?"),
+        (["missing.json", "-o", "tour.svg"], "missing.json"),
+        (["-"], "Missing option"),
+        (["-", "-", "-o", "tour.svg"], "cannot both"),
+    ],
+)
+def test_bad_input(run, arguments, cause):
+    result = run("draw", *arguments, stdin=RING)
+    assert result.returncode == 2
+    assert cause in result.stderr
+
+
+def test_a_limit_is_met_before_any_file_is_written(run, tmp_path):
+    answer = tm.Answer(tm.Model("2000x2000")).to_json()
+    result = run("draw", "-", "-o", "board.png", "-o", "board.html", stdin=answer)
+    assert result.returncode == 2
+    assert "the limit is 2,000,000" in result.stderr
+    assert not list(tmp_path.iterdir())
