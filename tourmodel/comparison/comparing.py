@@ -11,9 +11,10 @@ from tourmodel.board.board import listed
 from tourmodel.comparison import plan
 from tourmodel.comparison.hosts import Result
 from tourmodel.comparison.outputs import Outputs
-from tourmodel.comparison.places import Place, locally, on_cluster, pack, pack_strategy
+from tourmodel.comparison.packing import pack, pack_strategy
+from tourmodel.comparison.places import Place, locally, on_cluster
 from tourmodel.comparison.results import Comparison, Key, Row
-from tourmodel.comparison.trial import Order
+from tourmodel.comparison.trial import Order, kin_of
 from tourmodel.errors import InputError
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, MAX_WORKERS
 from tourmodel.strategies.table import STRATEGIES
@@ -80,7 +81,8 @@ def _orders(
     boards = {name: pack(name, model) for name, model in models.items()}
     code = {name: pack_strategy(name, one, travels) for name, one in strategies.items()}
     limits = comparison.time_limit, comparison.memory_limit
-    return lambda key: Order(boards[key[0]], code[key[1]], key[2], *limits)
+    kin = {name: kin_of(strategy) for name, strategy in strategies.items()}
+    return lambda key: Order(boards[key[0]], code[key[1]], kin[key[1]], key[2], *limits)
 
 
 def _run_all(comparison: Comparison, place: Place, order_of: Callable[[Key], Order]) -> Iterable[str]:
@@ -94,7 +96,8 @@ def _run_all(comparison: Comparison, place: Place, order_of: Callable[[Key], Ord
             key = waiting.popleft()
             running[place.submit(order_of(key))] = key
         names = [f"{strategy} on {model}" for model, strategy, _ in running.values()]
-        yield f"running {listed(names[:3])}" if slots else "waiting for a worker to join the cluster"
+        doing = "warming up, then running" if len(comparison.rows) == len(finished) else "running"
+        yield f"{doing} {listed(names[:3])}" if slots else "waiting for a worker to join the cluster"
         if not running:
             time.sleep(TICK)
         for future in wait(running, TICK, FIRST_COMPLETED).done:

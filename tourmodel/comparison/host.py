@@ -5,7 +5,6 @@ process that started it. When that one hangs up or dies, the host ends its run a
 """
 
 import ctypes
-import gc
 import json
 import mmap
 import os
@@ -21,7 +20,7 @@ import psutil
 
 from tourmodel.comparison.clock import Clock
 from tourmodel.comparison.machine import this_machine
-from tourmodel.comparison.trial import Fields, Order, attempt, warm_up
+from tourmodel.comparison.trial import Fields, Order, attempt, import_strategies, warm_up
 
 IDLE = 120  # seconds without an order, after which a host ends
 SETUP = 300  # seconds that one import or compilation may take
@@ -46,10 +45,8 @@ class Gauges(ctypes.Structure):
 def serve(descriptor: int) -> None:
     line, clock = Connection(descriptor), Clock()
     clock.install()
-    warm_up()
+    import_strategies()
     machine = this_machine()
-    gc.collect()
-    gc.freeze()  # or every run would pay to sweep the libraries' objects
     with suppress(EOFError, OSError):
         line.send(machine)
         while line.poll(IDLE):
@@ -58,6 +55,7 @@ def serve(descriptor: int) -> None:
 
 
 def _run(order: Order, line: Connection, clock: Clock) -> Fields:
+    warm_up(order.kin)
     gauges = Gauges.from_buffer(mmap.mmap(-1, ctypes.sizeof(Gauges)))
     gauges.deadline = time.monotonic() + SETUP
     with suppress(AttributeError):  # free memory that glibc has kept would hide a run's own

@@ -88,10 +88,14 @@ def _named(given: Mapping[Any, T] | list[T], name_of: Callable[[T], str]) -> dic
     for item in given:
         name = stem = name_of(item)
         copies = 1
-        while name in named and named[name] is not item and not isinstance(item, str | Path):
+        while name in named and not _is_same(named[name], item):
             name = f"{stem} #{(copies := copies + 1)}"
         named.setdefault(name, item)
     return named
+
+
+def _is_same(one: object, namesake: object) -> bool:
+    return one is namesake or (isinstance(one, str | Path) and isinstance(namesake, str | Path))
 
 
 def facts_of(model: Model) -> ModelFacts:

@@ -19,6 +19,8 @@ MARKERS = "os^DvPX<>p*"
 DASHES = ("solid", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.3)), (0, (9, 2)))
 GREY = "#555555"
 FLOOR = 1e-6  # seconds: a log axis has no zero
+LANE = 0.035  # of the height
+MOST_LANES = 12
 LABEL = 44  # characters
 STYLE: Any = {
     "font.size": 9,
@@ -57,7 +59,7 @@ def draw(comparison: Comparison) -> Figure:
     height = 3.5 + 0.2 * -(-len(names) // columns)
     figure = Figure(figsize=(8.6, height), layout="constrained", facecolor="white")
     cactus, growth = figure.subplots(1, 2, sharey=True)
-    _time_axis(comparison, cactus, growth)
+    _time_axis(comparison, cactus, growth, lanes=_mark_undecided(comparison, growth))
     _cactus(comparison, cactus)
     _growth(comparison, growth)
     handles = [Line2D([], [], **_look(index)) for index in range(len(names))]
@@ -77,11 +79,16 @@ def _look(index: int) -> dict[str, Any]:
     return {"color": colour, "marker": marker, "linestyle": dashes, **ring}
 
 
-def _time_axis(comparison: Comparison, *panels: Axes) -> None:
+def _time_axis(comparison: Comparison, *panels: Axes, lanes: int) -> None:
+    """It leaves room above the time limit for `lanes` lines of marks."""
     limit = comparison.time_limit
     times = [max(FLOOR, time) for score in by_strategy(comparison).values() for time in score.times]
     low, high = min([limit / 100, *times]) / 2, max([limit, *times])
-    panels[0].set(yscale="log", ylim=(low, high * (high / low) ** 0.07), ylabel="Time (s)")
+    top = low * (high / low) ** (1 / (1 - LANE * (max(lanes, 1) + 1)))
+    panels[0].set(yscale="log", ylim=(low, top), ylabel="Time (s)")
+    for minor, digits in ((False, [1]), (True, range(2, 10))):
+        ticks = [digit * 10.0**power for power in range(-7, 10) for digit in digits]
+        panels[0].set_yticks([tick for tick in ticks if low <= tick <= high], minor=minor)
     panels[0].yaxis.set_major_formatter(FuncFormatter(_plain))
     panels[0].yaxis.set_minor_formatter(NullFormatter())
     for axes in panels:
@@ -122,6 +129,20 @@ def _growth(comparison: Comparison, axes: Axes) -> None:
             axes.vlines(sizes, lows, highs, color=look["color"], linewidth=0.7)
             axes.plot(sizes, middles, **look)
     _size_axis(axes, [facts.squares for facts in comparison.models.values()])
+
+
+def _mark_undecided(comparison: Comparison, axes: Axes) -> int:
+    """Medians of the decided seeds alone would flatter. Return how many strategies needed a line of marks."""
+    scores, lanes = by_model_and_strategy(comparison), 0
+    for index, strategy in enumerate(comparison.strategies):
+        line = ((facts.squares, scores[model, strategy]) for model, facts in comparison.models.items())
+        if sizes := [size for size, score in line if len(score.decided) < len(score.rows)]:
+            lanes = min(lanes + 1, MOST_LANES)
+            look: dict[str, Any] = _look(index) | {"linestyle": "none", "markerfacecolor": "none"}
+            axes.plot(sizes, [1 - LANE * lanes] * len(sizes), transform=axes.get_xaxis_transform(), **look)
+    if lanes:
+        axes.text(1, 1, "undecided", transform=axes.transAxes, ha="right", color=GREY, fontsize=8)
+    return lanes
 
 
 def _extent(score: Score) -> list[float]:

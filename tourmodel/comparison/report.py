@@ -34,7 +34,8 @@ div.alarm { border: 3px solid; padding: 0 1rem }
 CAPTION = (
     "(a) Each strategy's decided runs, quickest first: lower and further right is better. "
     "(b) The median time on each model that a strategy decided, with a bar from its fastest seed to its "
-    "slowest. Lines join models that differ only in size and have the same verdict."
+    "slowest. Lines join models that differ only in size and have the same verdict. A mark above the "
+    "time limit says that some seed was left undecided."
 )
 METHOD = (
     "Each run had a process of its own. Its time is on the wall clock, from the loaded model to the checked "

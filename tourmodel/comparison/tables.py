@@ -36,13 +36,14 @@ def settings(comparison: Comparison) -> str:
     runs = plural(planned, "run") if done == planned else f"Unfinished: {done:,} of {planned:,} runs"
     where = " or ".join(dict.fromkeys(str(machine["runs"]) for machine in comparison.machines))
     return (
-        f"{runs}{', ' * bool(where)}{where}: {plural(len(comparison.models), 'model')}, {plural(comparison.seeds, 'seed')}, "
+        f"{runs}{', ' * bool(where)}{where}: "
+        f"{plural(len(comparison.models), 'model')}, {plural(comparison.seeds, 'seed')}, "
         f"and limits of {comparison.time_limit:g} s and {comparison.memory_limit:g} MB a run."
     )
 
 
 def strategy_table(comparison: Comparison) -> Table:
-    scores = by_strategy(comparison)
+    scores, seeded = by_strategy(comparison), comparison.seeds > 1
     others = [s for s in ("unknown", "unsupported", "error") if any(x.count(s) for x in scores.values())]
     body = [
         [
@@ -50,18 +51,27 @@ def strategy_table(comparison: Comparison) -> Table:
             Cell(f"{len(score.decided)}/{len(score.rows)}", mark="alarm" * bool(score.wrong)),
             *(Cell(str(score.count(status))) for status in others),
             Cell(duration(score.median)),
-            Cell(BLANK if score.spread is None else f"{score.spread:.1f}×"),
+            *[Cell(BLANK if score.spread is None else f"{score.spread:.1f}×")] * seeded,
             Cell(duration(score.par2(comparison.time_limit))),
             Cell(f"{max(row.peak_mb for row in score.rows):,.1f}" if score.rows else BLANK),
         ]
         for name, score in scores.items()
     ]
     legend = (
-        "Median: of the decided runs. Spread: slowest seed over fastest, on the median model. "
-        "PAR-2: the mean time, with twice the limit for an undecided run. "
+        "Median: of the decided runs. "
+        + "Spread: slowest seed over fastest, on the median model. " * seeded
+        + "PAR-2: the mean time, with twice the limit for an undecided run. "
         "Peak MB: the most that a run added to its warm process."
     )
-    header = ["Strategy", "Decided", *map(str.title, others), "Median", "Spread", "PAR-2", "Peak MB"]
+    header = [
+        "Strategy",
+        "Decided",
+        *map(str.title, others),
+        "Median",
+        *["Spread"] * seeded,
+        "PAR-2",
+        "Peak MB",
+    ]
     return Table("By strategy", header, body, legend)
 
 

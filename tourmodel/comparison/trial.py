@@ -1,10 +1,12 @@
 """One run, as seen from inside its own process."""
 
+import gc
 import pickle
 import pkgutil
 import random
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -17,7 +19,7 @@ from tourmodel.comparison.results import CLAIMED
 from tourmodel.errors import TourModelError, UnsupportedError
 from tourmodel.model.model import Model
 from tourmodel.solving import solve
-from tourmodel.strategies.table import STRATEGIES, find_strategy, is_users
+from tourmodel.strategies.table import find_strategy, is_users
 
 Fields = dict[str, Any]  # of a Row
 
@@ -35,36 +37,47 @@ class Order(NamedTuple):
 
     model: bytes
     strategy: bytes
+    kin: str  # the strategy to warm up with
     seed: int
     time_limit: float
     memory_limit: float
 
 
-def warm_up() -> None:
-    """Import every strategy and load its kernels, once for all the processes that are forked from here."""
-    jit.SMALL = -1  # with numba loaded, compiled code wins on small boards too
+def kin_of(strategy: Any) -> str:
+    """A user's code is never run off the clock, where it could hang or learn, so ours stands in for it."""
+    return "backtrack" if is_users(strategy) else strategy.partition(":")[0].strip().lower()
+
+
+def import_strategies() -> None:
+    jit.SMALL = -1  # once numba is loaded, compiled code wins on small boards too
     for module in pkgutil.walk_packages(tourmodel.__path__, "tourmodel."):
         if module.name.split(".")[1] in ("strategies", "proofs"):
             import_module(module.name)
-    for name in STRATEGIES:
-        _rehearse(name)
-    for keys in REHEARSALS:
-        with suppress(TourModelError):
-            solve(Model(**keys), strategy="weave", time_limit=5)
+    _rehearse("cpsat")
 
 
-def _rehearse(name: str) -> None:
-    """A forked process pays for the first touch of each page of code, so touch them before the clock."""
-    with suppress(TourModelError):
-        solve(Model("6x6"), strategy=name, time_limit=5)
+@cache
+def warm_up(kin: str) -> None:
+    """Load a strategy's kernels, once for all the processes that are forked from this one."""
+    _rehearse(kin)
+    for keys in REHEARSALS if kin in ("auto", "weave") else ():
+        _rehearse(kin, **keys)
+    gc.collect()
+    gc.freeze()  # or every run would pay to sweep the libraries' objects
+
+
+def _rehearse(name: str, board: str = "6x6", **keys: Any) -> None:
+    with suppress(Exception):  # a fault belongs in the rows of the runs that meet it
+        solve(Model(board, **keys), strategy=name, time_limit=5)
 
 
 def attempt(order: Order, on_ready: Callable[[], None]) -> Fields:
     """Solve, and say how it went. `on_ready` is called just before the clock starts."""
     try:
         model, strategy = pickle.loads(order.model), pickle.loads(order.strategy)
-        name = find_strategy(strategy).name
-        _rehearse("warnsdorff" if is_users(strategy) else name.partition(":")[0].strip())
+        find_strategy(strategy)  # imports the module of a user's strategy
+        # A forked process pays for its first touch of each page of code, so touch them before the clock.
+        _rehearse(order.kin)
         random.seed(order.seed)
         np.random.seed(order.seed)
         on_ready()

@@ -10,6 +10,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module, invalidate_caches
 from itertools import islice
 from pathlib import Path
@@ -29,7 +30,8 @@ CONTRACT = 'a strategy returns its squares in order, None to give up, or "imposs
 
 
 def name_of(function: Function) -> str:
-    function = getattr(function, "func", function)  # of a functools.partial
+    if isinstance(function, partial) and not hasattr(function, "__name__"):
+        return name_of(function.func)
     return getattr(function, "__name__", type(function).__name__).strip("<>")
 
 

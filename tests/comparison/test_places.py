@@ -1,0 +1,107 @@
+"""A real Dask scheduler and workers, on loopback."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+import tourmodel as tm
+
+STRATEGY = """
+import os, pathlib, time
+from stall_settings import FLAG
+
+def stall(model):
+    flag = pathlib.Path(FLAG)
+    if not flag.exists():
+        flag.write_text(str(os.getpid()))
+        time.sleep(600)
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 240
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def kill_all(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's address, the scheduler and two workers, none of which can see the user's folder."""
+    pytest.importorskip("distributed")
+    (home := tmp_path / "cluster").mkdir()
+    started = []
+
+    def dask(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        call = [Path(sys.executable).with_name("dask"), *arguments, *local]
+        started.append(psutil.Popen(call, cwd=home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    try:
+        dask("scheduler", "--port", "0", "--scheduler-file", contact := home / "scheduler.json")
+        eventually(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        for _ in range(2):
+            dask("worker", address, "--nthreads", "1", "--local-directory", home)
+        yield address, started[0], started[1:]
+    finally:
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                kill_all([process, *process.children(recursive=True)])
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_verdicts_though_a_worker_is_killed(cluster, tmp_path, monkeypatch):
+    address, scheduler, workers = cluster
+    flag, stalled = tmp_path / "flag", []
+    (tmp_path / "stall_settings.py").write_text(f"FLAG = {str(flag)!r}")
+    (tmp_path / "stalling.py").write_text(STRATEGY)
+    (tmp_path / "ring.txt").write_text("...\n.#.\n...\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def kill_the_stalled_worker(comparison, stage):
+        if not stalled and flag.exists() and flag.read_text():
+            stalled.append(run := psutil.Process(int(flag.read_text())))
+            (victim,) = [worker for worker in workers if worker.pid in {p.pid for p in run.parents()}]
+            workers.remove(victim)
+            kill_all([victim, *victim.children()])
+
+    question = ["6x6", "3x4", "ring.txt"], ["weave", "cpsat:linearization_level=2", "stalling:stall"]
+    limits = {"seeds": 2, "time_limit": 500}
+    remote = tm.compare(*question, **limits, scheduler=address, progress=kill_the_stalled_worker)
+    local = tm.compare(*question, **limits)
+    assert [row.key for row in remote.rows] == list(remote.runs())
+    assert [(row.status, row.note) for row in remote.rows] == [(row.status, row.note) for row in local.rows]
+    assert {row.status for row in remote.rows} == {"tour", "impossible", "unknown"}
+    eventually(lambda: has_ended(stalled[0]))
+    assert not [host for child in workers[0].children() for host in child.children()]
+
+    with pytest.raises(tm.InputError, match="the connection was lost"):
+        tm.compare("6x6", "weave", seeds=50, scheduler=address, progress=lambda *_: kill_all([scheduler]))
+
+
+def test_without_dask_it_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(tm.InputError, match=r"pip install 'tourmodel\[cluster\]'"):
+        tm.compare("6x6", scheduler="")
