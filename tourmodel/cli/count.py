@@ -115,9 +115,9 @@ def _difference(first: "Tour", second: "Tour") -> str:
         more = [f"{len(moves) - NAMED_MOVES:,} more"] * (len(moves) > NAMED_MOVES)
         return listed([f"{name(a)}-{name(b)}" for a, b in moves[:NAMED_MOVES]] + more)
 
-    if not only_in(first, second):
+    if not (moves := only_in(first, second)):
         return "The second is the first in reverse."
-    return f"Only the first has {only_in(first, second)}.\nOnly the second has {only_in(second, first)}."
+    return f"Only the first has {moves}.\nOnly the second has {only_in(second, first)}."
 
 
 def _convention(model: "Model", directed: bool) -> str:
@@ -126,4 +126,4 @@ def _convention(model: "Model", directed: bool) -> str:
     else:
         ways = "A tour is a set of moves, so it and its reverse count once (see --directed)"
     numbering = ", wherever its numbering begins" * model.closed
-    return f"{ways}{numbering}." + " Rotations and reflections count separately." * (not model.is_graph)
+    return f"{ways}{numbering}." + "\nRotations and reflections count separately." * (not model.is_graph)

@@ -8,19 +8,16 @@ import numpy as np
 
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import Square
-from tourmodel.errors import InternalError, UndecidedError
+from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.solving import settle
 from tourmodel.strategies.job import Job
 
-Take = Callable[[Tour], bool]  # is handed each tour, and says whether more are wanted
-
 ENUMERABLE = 400  # squares up to which CP-SAT lists tours faster than they can be solved for one by one
 
 
-def list_tours(model: Model, job: Job, take: Take) -> bool:
-    """Hand checked tours to `take` until it has enough. Return whether they were all that there are."""
+def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
+    """Hand checked tours to `take` until it returns false. Return whether they were all that there are."""
     seen: set[bytes] = set()
 
     def take_if_new(tour: Tour) -> bool:
@@ -37,42 +34,10 @@ def list_tours(model: Model, job: Job, take: Take) -> bool:
     if not take_if_new(first):
         return False
     if model.board.size <= ENUMERABLE or model.clue_steps:
+        from tourmodel.counting.enumeration import enumerate_circuits
+
         return enumerate_circuits(model, job, take_if_new)
     return all(map(take_if_new, other_tours(first, job)))
-
-
-def enumerate_circuits(model: Model, job: Job, take: Take) -> bool:
-    """As `list_tours`, by CP-SAT. With clues, a set of moves comes once for each numbering that fits."""
-    from ortools.sat.python import cp_model
-
-    from tourmodel.strategies.cpsat.circuit import DUMMY
-    from tourmodel.strategies.cpsat.encoding import encode
-    from tourmodel.strategies.cpsat.running import run_solver
-
-    circuit, wanted = encode(model), True
-
-    def keep_one_direction(node: Square, neighbours: list[Square]) -> None:
-        """The tour leaves `node` for an earlier one of its neighbours than it arrives from."""
-        for place, other in enumerate(neighbours):
-            later = [circuit.arcs[later, node] for later in neighbours[place + 1 :]]
-            circuit.model.add_bool_or([~circuit.arcs[node, other], *later])
-
-    class Taker(cp_model.CpSolverSolutionCallback):
-        def on_solution_callback(self) -> None:
-            nonlocal wanted
-            if not (wanted := wanted and take(circuit.tour(self.boolean_value))):
-                self.stop_search()
-
-    if not model.clue_steps and model.closed:
-        corner = min(model.graph, key=model.graph.degree)
-        keep_one_direction(corner, list(model.graph[corner]))
-    elif not model.clue_steps and not model.given_ends and model.board.size > 1:
-        keep_one_direction(DUMMY, list(model.graph))
-    status, _ = run_solver(circuit.model, job, Taker(), enumerate_all_solutions=True, linearization_level=0)
-    if wanted and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        job.check()
-        raise UndecidedError("CP-SAT stopped before it had listed every tour")
-    return wanted
 
 
 def other_tours(first: Tour, job: Job) -> Iterator[Tour]:

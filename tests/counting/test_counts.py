@@ -1,0 +1,171 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from tests.counting.models import arcs, move_set, oracle_tours, random_model
+from tourmodel import InputError, Model, count
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.counting import counts, frontier
+from tourmodel.counting.counts import digits
+
+PUBLISHED = {  # from the OEIS, by sequence
+    True: {
+        "A070030": {"3x10": 16, "3x12": 176, "3x14": 1536, "3x16": 15424, "3x18": 147728, "3x20": 1448416},
+        "A175855": {"5x6": 8, "5x8": 44202, "5x10": 13311268, "5x12": 4557702762},
+        "A175881": {"6x5": 8, "6x6": 9862, "6x7": 1067638, "6x8": 55488142},
+    },
+    False: {
+        "A169696": {"3x4": 8, "3x5": 0, "3x6": 0, "3x7": 52, "3x8": 396, "3x9": 560, "3x12": 57248},
+        "A079137": {"4x3": 8, "4x4": 0, "4x5": 82, "4x6": 744, "4x7": 6378, "4x8": 31088, "4x9": 189688},
+        "A083386": {"5x4": 82, "5x5": 864, "5x6": 18784, "5x7": 622868, "5x8": 18061054},
+    },
+}
+
+
+def total(model, **options):
+    result = count(model, time_limit=None, **options)
+    assert result.complete
+    assert not result.note
+    return result.count
+
+
+@pytest.mark.parametrize(
+    ("board", "closed", "expected"),
+    [
+        (board, closed, expected)
+        for closed, sequences in PUBLISHED.items()
+        for sequence in sequences.values()
+        for board, expected in sequence.items()
+    ],
+)
+def test_published_counts(board, closed, expected):
+    assert total(Model(board, closed=closed)) == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "undirected", "directed"),
+    [
+        (Model("1x1", closed=False), 1, 1),
+        (Model("1x1", closed=False, start="a1", end="a1"), 1, 1),
+        (Model("1x1"), 0, 0),
+        (Model("1x2", piece="wazir", closed=False), 1, 2),
+        (Model("1x2", piece="wazir"), 0, 0),
+        (Model("5x5", closed=False), 864, 1728),
+        (Model("5x5", closed=False, start="a1"), 304, 304),
+        (Model("5x5", closed=False, end="a1"), 304, 304),
+        (Model("4x5", closed=False, start=(0, 0), end=(3, 4)), 12, 12),
+        (Model("5x6", start="c3"), 8, 16),
+        (Model("5x6", end="c3"), 8, 16),
+        (Model("5x6", start="a1", end="b3"), 8, 8),
+        (Model("5x6", clues={"a1": 7}), 8, 16),
+        (Model("5x6", clues={"a1": [7, 8, 9]}), 8, 16),
+        (Model("5x6", clues={"a1": 7, "b3": 8}), 8, 8),
+        (Model("6x6", symmetry="half-turn"), 78, 156),
+        (Model(nx.complete_graph(9)), math.factorial(8) // 2, math.factorial(8)),
+        (Model(nx.petersen_graph()), 0, 0),
+        (Model(nx.dodecahedral_graph()), 30, 60),
+    ],
+    ids=str,
+)
+def test_the_convention(model, undirected, directed):
+    assert (total(model), total(model, directed=True)) == (undirected, directed)
+
+
+@pytest.mark.parametrize("rules", [False, True])
+@pytest.mark.parametrize("seed", range(50))
+def test_counts_and_lists_agree_with_the_backtracker(seed, rules):
+    model = random_model(seed, rules)
+    expected = oracle_tours(model)
+    for directed, identity in ((False, move_set), (True, arcs)):
+        wanted = set(map(identity, expected))
+        listed = count(model, directed=directed, listing=True, time_limit=None)
+        assert (listed.count, listed.complete, len(listed.tours)) == (len(wanted), True, len(wanted)), repr(
+            model
+        )
+        assert set(map(identity, listed.tours)) == wanted
+        assert not any(map(tour_faults, listed.tours))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_board_and_its_transpose_agree(seed):
+    dice = np.random.default_rng(seed)
+    mask = np.ones((5, 6), bool)
+    mask.flat[dice.choice(30, 2)] = False
+    row, column = dice.choice(np.argwhere(mask)).tolist()
+    piece = ["knight", "king"][seed % 2]
+    assert total(Model(mask, piece=piece, closed=False, start=(row, column))) == total(
+        Model(mask.T, piece=piece, closed=False, start=(column, row))
+    )
+
+
+def test_a_count_of_thousands_of_digits():
+    """A ring of cliques: a tour crosses each from its first node to its last, in any order."""
+    result = count(Model(nx.ring_of_cliques(1600, 8)), time_limit=None)
+    assert result.complete
+    assert result.count == math.factorial(6) ** 1600
+    assert len(digits(result.count)) == 4572
+    assert repr(result).endswith("0" * 1600 + ">")
+
+
+@pytest.mark.parametrize("model", [Model("301x301"), Model("4x3000"), Model("60x60", piece="camel")], ids=str)
+def test_a_board_with_a_proof_counts_zero(model):
+    assert total(model) == 0
+
+
+@pytest.mark.parametrize("board", ["6x6", "8x8", "40x40", "3x400"])
+def test_a_limit_of_two_shows_two_tours(board):
+    result = count(Model(board), limit=2, time_limit=None)
+    assert (result.count, result.complete, result.note) == (2, False, "")
+    assert len(set(map(move_set, result.tours))) == 2
+    assert not any(map(tour_faults, result.tours))
+
+
+@pytest.mark.parametrize(("limit", "expected"), [(1, (1, False)), (8, (8, False)), (9, (8, True))])
+@pytest.mark.parametrize("clues", [None, {"a1": 1}])
+def test_a_limit_gives_the_same_answer_by_either_method(limit, expected, clues):
+    result = count(Model("5x6", clues=clues), limit=limit, time_limit=None)
+    assert (result.count, result.complete) == expected
+
+
+def test_an_odd_limit_on_directed_tours():
+    assert len(count(Model("5x6"), directed=True, limit=3, listing=True, time_limit=None).tours) == 3
+
+
+def test_a_large_limit_on_a_wide_board():
+    assert count(Model("8x8"), limit=10**6, time_limit=None).count == 10**6
+
+
+@pytest.mark.parametrize("model", [Model("8x8"), Model("8x8", clues={"a1": 1})])
+def test_a_time_limit_gives_a_lower_bound(model):
+    result = count(model, time_limit=1)
+    assert not result.complete
+    assert result.count < 13267364410532
+    assert result.note == "the time limit of 1 s passed"
+
+
+def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
+    monkeypatch.setattr(counts, "CHEAP", 0)
+    monkeypatch.setattr(counts, "THINNED", 0)
+    monkeypatch.setattr(frontier, "TRIFLE", 0)
+    monkeypatch.setattr(frontier, "available", lambda: 3e6)
+    result = count(Model("6x8"), time_limit=None)
+    assert not result.complete
+    assert 0 < result.count < 55488142
+    assert "memory ran out" in result.note
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        (Model("6x6", objective="longest"), {}, "objective: count .* cannot honour longest"),
+        ("6x6", {}, "count takes a Model"),
+        (Model("6x6"), {"limit": 0}, "limit must be a whole number"),
+        (Model("6x6"), {"limit": 1.5}, "limit must be a whole number"),
+        (Model("6x6"), {"time_limit": -1}, "time limit must be"),
+    ],
+)
+def test_bad_input(model, options, message):
+    with pytest.raises(InputError, match=message):
+        count(model, **options)

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from tests.counting.models import oracle_tours, random_model
+from tourmodel import Model, Tour
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.counting.orbits import orbits, symmetries
+
+
+@pytest.mark.parametrize("seed", range(400, 480))
+def test_a_symmetry_takes_tours_to_tours(seed):
+    model = random_model(seed, rules=seed % 2, require=[], start=None)
+    tours = oracle_tours(model)
+    for to in symmetries(model):
+        assert not any(tour_faults(Tour(model, to[tour.cells])) for tour in tours[:: 1 + len(tours) // 10])
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        (Model("8x8"), 10),
+        (Model("4x6"), 6),
+        (Model("4x4x4"), 4),
+        (Model("30x50", wrap="torus"), 1),
+        (Model("6x6", wrap="cylinder"), 3),
+        (Model("6x6", wrap="mobius"), 9),
+        (Model("4x4", symmetry="mirror"), 4),
+        (Model("4x4", symmetry="quarter-turn"), 3),
+        (Model("4x4", end="a1"), 10),
+        (Model("4x4", holes=["a2"]), 16),
+        (Model("4x4", clues={"a2": 3}), 16),
+        (Model("4x4", forbid=[["a1", "b3"]]), 16),
+        (Model("4x4", require=[["a1", "b3"], ["d1", "c3"]]), 8),
+    ],
+    ids=repr,
+)
+def test_the_number_of_orbits(model, expected):
+    assert len(np.unique(orbits(model))) == expected
