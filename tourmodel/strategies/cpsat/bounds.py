@@ -8,12 +8,12 @@ from tourmodel.strategies.cpsat.pairs import forward_leaps
 
 def plain_bound(model: Model) -> int:
     if model.objective == "fewest-turns":
-        return max(0, model.board.size - _straight_squares(model) - (0 if model.closed else 2))
+        return max(0, int(np.count_nonzero(must_bend(model))) - (0 if model.closed else 2))
     return model.board.size if model.objective == "longest" else 0
 
 
-def _straight_squares(model: Model) -> int:
-    """How many squares lie midway between two others, a leap from each."""
+def must_bend(model: Model) -> np.ndarray:
+    """A mask of the squares where every tour turns or ends: those not midway between two a leap away."""
     mask, straight = model.board.mask, np.zeros(model.board.shape, bool)
     for leap in forward_leaps(model):
         sides = list(zip(leap, mask.shape, strict=True))
@@ -23,4 +23,4 @@ def _straight_squares(model: Model) -> int:
                 for way in (-1, 0, 1)
             )
             straight[here] |= mask[behind] & mask[here] & mask[ahead]
-    return int(np.count_nonzero(straight))
+    return mask & ~straight

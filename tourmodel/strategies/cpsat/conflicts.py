@@ -26,7 +26,7 @@ def clues_clash(model: Model) -> bool:
 def conflict(model: Model, job: Job) -> list[int]:
     """Cells whose clues leave no tour, given that all the clues leave none. Empty if clues are not the cause.
 
-    Each subset is encoded afresh. As assumptions, clues could not narrow the steps, which is what refutes them.
+    Each subset is encoded afresh. As assumptions, clues could not narrow the steps, which refutes most.
     """
 
     def is_refuted(fewer: Model) -> bool:

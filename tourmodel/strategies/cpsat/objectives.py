@@ -8,13 +8,16 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
-from tourmodel.strategies.cpsat.circuit import DUMMY, Literal
+from tourmodel.strategies.cpsat.circuit import DUMMY, Literal, Node
 from tourmodel.strategies.cpsat.encoding import TourCircuit
 from tourmodel.strategies.cpsat.pairs import crossing_pairs, straight_pairs
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job
 
+Arc = tuple[Node, Node]
+
 WORKERS = 8  # even on two cores: it is what brings in CP-SAT's varied subsolvers
+PROVERS = {"num_workers": 3, "num_full_subsolvers": 3, "subsolvers": ["max_lp", "no_lp", "core"]}
 total = cp_model.LinearExpr.sum
 
 
@@ -59,29 +62,52 @@ class Offers(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
-def optimise(circuit: TourCircuit, job: Job) -> cp_model.CpSolverStatus:
-    """Offer each better tour to `job`, and tighten its bound. Return the solver's status."""
+def optimise(circuit: TourCircuit, job: Job, proving: bool = False) -> cp_model.CpSolverStatus:
+    """Offer each better tour to `job`, and tighten its bound. Return the solver's status.
+
+    `proving` says that `job.best` is probably optimal, so that the work should go into the bound.
+    """
     objective = circuit.question.objective or ""
     OBJECTIVES[objective](circuit)
-    if job.best is not None:
-        hint(circuit, job.best, job)
+    made = set() if job.best is None else arcs_of(job.best)
+    if not circuit.is_numbered and not job.constrain:
+        keep_one_direction(circuit, made)
+    if made:
+        hint(circuit, made, job)
 
     def tighten(bound: float) -> None:
         if math.isfinite(bound):
             job.tighten(round(bound), objective)
 
     job.say("optimising with CP-SAT")
-    parameters = {"num_workers": job.workers or WORKERS, **job.parameters}
+    settings = PROVERS if proving and not job.workers else {"num_workers": job.workers or WORKERS}
+    parameters = {**settings, **job.parameters}
     status, solver = run_solver(circuit.model, job, Offers(circuit, job), on_bound=tighten, **parameters)
     if status in SOLVED:
         tighten(solver.best_objective_bound)
     return status
 
 
-def hint(circuit: TourCircuit, tour: Tour, job: Job) -> None:
-    """Hint every variable, as a partial hint does harm. The solver works out the rest from the arcs."""
+def arcs_of(tour: Tour) -> set[Arc]:
     squares = tour.squares
-    made = set(pairwise([*squares, squares[0]] if circuit.closed else [DUMMY, *squares, DUMMY]))
+    return set(pairwise([*squares, squares[0]] if tour.model.closed else [DUMMY, *squares, DUMMY]))
+
+
+def keep_one_direction(circuit: TourCircuit, made: set[Arc]) -> None:
+    """Of a tour and its reverse only one need be searched. Keep the tour with the arcs `made`."""
+    if not circuit.closed and circuit.question.given_ends:
+        return
+    node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
+    others = sorted(
+        circuit.graph[node] if circuit.closed else circuit.graph, key=lambda b: (node, b) not in made
+    )
+    leaves_for = total([place * circuit.arcs[node, other] for place, other in enumerate(others)])
+    comes_from = total([place * circuit.arcs[other, node] for place, other in enumerate(others)])
+    circuit.model.add(leaves_for <= comes_from)
+
+
+def hint(circuit: TourCircuit, made: set[Arc], job: Job) -> None:
+    """Hint every variable, as a partial hint does harm. The solver works out the rest from the arcs."""
     for arc, literal in circuit.arcs.items():
         circuit.model.add_hint(literal, arc in made)
     status, solver = run_solver(

@@ -45,6 +45,12 @@ def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
     return _best_tour(circuit, job) or _refutation(model, job)
 
 
+def prove(model: Model, job: Job) -> None:
+    """Show that `job.best` is optimal, or find the tour that is."""
+    job.say("building the CP-SAT model")
+    _best_tour(encode(model), job, proving=True)
+
+
 def _add_own_constraints(circuit: TourCircuit, job: Job) -> None:
     if not callable(job.constrain):
         raise InputError("constrain must be a function that takes the circuit")
@@ -92,9 +98,9 @@ def _attempts(circuit: TourCircuit, job: Job, rounds: float) -> Iterator[dict[st
             yield {**workers, **way, "random_seed": seed, "max_deterministic_time": share * effort * 3**done}
 
 
-def _best_tour(circuit: TourCircuit, job: Job) -> Tour | None:
+def _best_tour(circuit: TourCircuit, job: Job, proving: bool = False) -> Tour | None:
     """None if there is no tour."""
-    if not job.is_optimal and optimise(circuit, job) == cp_model.INFEASIBLE:
+    if not job.is_optimal and optimise(circuit, job, proving) == cp_model.INFEASIBLE:
         if job.best is not None:
             raise InternalError("CP-SAT refuted a model that has a tour")
         return None

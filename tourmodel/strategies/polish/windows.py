@@ -29,7 +29,7 @@ def squares_near(cover: Cover, centre: int, most: int) -> np.ndarray:
 class Window:
     """Some nodes of a cover, as `patch`. Each stretch of the cover outside them is one locked move.
 
-    Node i of the patch is `nodes[i]`. Its free move j is `keys[j]`, a pair of the cover's nodes as one number.
+    Node i of the patch is `nodes[i]`. Its free move j is `keys[j]`: two of the cover's nodes as one number.
     """
 
     def __init__(self, cover: Cover, squares: np.ndarray) -> None:

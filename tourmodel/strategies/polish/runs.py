@@ -1,0 +1,77 @@
+"""One run of annealing: take a cover, make it one cycle, and sweep its bends window by window."""
+
+import threading
+
+import numpy as np
+
+from tourmodel.model.model import Model
+from tourmodel.model.piece import Leap
+from tourmodel.strategies.job import Job
+from tourmodel.strategies.polish.annealing import anneal
+from tourmodel.strategies.polish.combing import comb
+from tourmodel.strategies.polish.cover import Cover
+from tourmodel.strategies.polish.windows import Window, squares_near
+
+FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12  # over a fresh start, and over the best tour
+WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
+HEATS = (0.4, 1.3)
+TOLL = 1.5  # what one more cycle costs while annealing
+JOINING = ((4, 10), (4, 20), (8, 20), (8, 40), (16, 40), (16, 80), (32, 80), (32, 160))  # tolls and walks
+
+_offering = threading.Lock()
+
+
+class Run:
+    """Work on one cover, with `walks` from each bend of each window."""
+
+    def __init__(self, model: Model, job: Job, rng: np.random.Generator, walks: int) -> None:
+        self.model, self.job, self.rng, self.walks = model, job, rng, walks
+        self.next_offer = 0.0
+
+    def start_afresh(self, leap: Leap) -> None:
+        """Start from lines along `leap`. Where they cannot be made a tour, work on the best one instead."""
+        cover = comb(self.model, leap, self.job, self.rng)
+        self._polish(cover if cover and self._join(cover) else Cover(self.model, self.job.best), FRESH_SWEEPS)
+
+    def go_further(self) -> None:
+        self._polish(Cover(self.model, self.job.best), FURTHER_SWEEPS)
+
+    def _polish(self, cover: Cover, sweeps: int) -> None:
+        for _ in range(sweeps):
+            self._sweep(cover, cover.bends(), self.walks, TOLL)
+            self._offer(cover)
+
+    def _join(self, cover: Cover) -> bool:
+        """Try to make the cover one cycle."""
+        for toll, walks in JOINING:
+            if not len(strays := cover.strays()):
+                return True
+            self._sweep(cover, strays[cover.is_bent(strays)], walks, toll)
+        return not len(cover.strays())
+
+    def _sweep(self, cover: Cover, centres: np.ndarray, walks: int, toll: float) -> None:
+        """Anneal windows until each of `centres` has been well inside one."""
+        done = np.zeros(cover.dummy, bool)
+        for centre in self.rng.permutation(centres).tolist():
+            if done[centre] or self.job.is_optimal:
+                continue
+            self.job.check()
+            size = int(self.rng.integers(*WINDOW_SIZES))
+            squares = squares_near(cover, centre, size)
+            done[squares[: 3 * size // 4]] = True
+            self._anneal(cover, squares, walks, toll)
+            if self.job.elapsed >= self.next_offer:
+                self._offer(cover)
+
+    def _anneal(self, cover: Cover, squares: np.ndarray, walks: int, toll: float) -> None:
+        window, heat, seed = Window(cover, squares), self.rng.uniform(*HEATS), int(self.rng.integers(2**31))
+        roots = np.searchsorted(window.nodes, squares[cover.is_bent(squares)])
+        window.paste(anneal(window.patch, roots, walks * len(roots), heat, toll, seed, self.job.halt))
+
+    def _offer(self, cover: Cover) -> None:
+        """Scoring a huge tour is slow, so a sweep does it only often enough to take a tenth of the time."""
+        began = self.job.elapsed
+        if (tour := cover.tour()) is not None and tour.value is not None:
+            with _offering:
+                self.job.offer(tour)
+        self.next_offer = self.job.elapsed + 10 * (self.job.elapsed - began)
