@@ -30,8 +30,15 @@ FOREIGN = {
     b"%PDF": "this is a PDF; copy its text, or save it as a PNG",
     b"{\\rtf": "this is rich text; save it as plain text",
 }
-INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"
-ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+LOOKALIKES = {
+    **dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", ""),
+    **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+    **dict.fromkeys("\x85\u2028\u2029", "\n"),
+    **{chr(0xFEE0 + point): chr(point) for point in range(0x21, 0x7F)},  # full-width forms
+    "\u2212": "-",
+    "\u2026": "...",  # what a word processor makes of three squares
+}
+LOOKALIKE = re.compile(f"[{''.join(LOOKALIKES)}]")
 
 
 @contextmanager
@@ -88,7 +95,9 @@ def read_text(file: BinaryIO) -> str:
 
 
 def with_plain_ends(text: str) -> str:
-    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    """Lines end in one way, and the fences of a Markdown code block are gone."""
+    text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"(?m)^```\w* *$", "", text) if text.count("```") == 2 else text
 
 
 def plain(text: str) -> str:
@@ -96,8 +105,7 @@ def plain(text: str) -> str:
     text = with_plain_ends(text)
     if text.isascii():
         return text
-    text = re.sub(f"[{ODD_SPACES}]", " ", re.sub(f"[{INVISIBLE}]", "", text))
-    return re.sub("[\x85\u2028\u2029]", "\n", text).replace("\u2212", "-")
+    return LOOKALIKE.sub(lambda found: LOOKALIKES[found[0]], text)
 
 
 def line_of(text: str, place: int) -> str:

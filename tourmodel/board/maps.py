@@ -10,7 +10,7 @@ import numpy as np
 from tourmodel.board.board import Board, listed, plural
 from tourmodel.board.files import plain
 from tourmodel.board.found import Reading
-from tourmodel.board.table import BLANK, Table, read_table
+from tourmodel.board.grid.table import BLANK, Table, read_table
 from tourmodel.errors import InputError, shown
 
 UNNUMBERED = frozenset("._?·")  # among step numbers, these are squares still to fill
@@ -22,7 +22,9 @@ def read_map(text: str, squares: str | None = None) -> Reading:
     if squares is None and (mask := _clean_mask(text)) is not None:
         board = Board(mask)
         return Reading(board, described(board, "'.'", "'#'"))
-    return read_marks(read_table(plain(text), marks=squares if squares in (",", ";", "|") else ""), squares)
+    return read_marks(
+        read_table(plain(text), marks="" if squares in (None, "blank") else str(squares)), squares
+    )
 
 
 def read_marks(whole: Table, squares: str | None = None) -> Reading:
@@ -33,7 +35,7 @@ def read_marks(whole: Table, squares: str | None = None) -> Reading:
         chosen = _usual_squares(table, marks, steps, ends)
     else:
         chosen = _named_squares(table, marks, plain(squares), bool(len(steps) or ends))
-    if BLANK in chosen:
+    if BLANK in chosen and table is not whole and (squares or _needs_margin(whole, table, marks, chosen)):
         table = whole
         marks, steps, ends = _survey(table)
     mask = np.isin(table.cells, [*chosen, *ends.values()])
@@ -67,6 +69,19 @@ def _clean_mask(text: str) -> np.ndarray | None:
         return None
     rows = np.frombuffer(data, np.uint8).reshape(-1, width)
     return rows[:, :-1] == ord(".") if (rows[:, -1] == ord("\n")).all() else None
+
+
+def _needs_margin(whole: Table, inner: Table, marks: Counter[int], chosen: set[int]) -> bool:
+    """Whether a puzzle's blank outer rows and columns are squares. A spreadsheet adds such rows unasked."""
+    holes, last = sum(marks[code] for code in marks.keys() - chosen), int(whole.cells.max())
+    if last == inner.cells.size - holes:
+        return False
+    if last == whole.cells.size - holes or len(set(whole.cells.shape)) == 1:
+        return True
+    raise InputError(
+        "the grid has wholly blank rows or columns. If they are squares, say so with --squares blank; "
+        "if not, remove them"
+    )
 
 
 def _counted_from_one(table: Table) -> Table:
@@ -128,7 +143,7 @@ def _without_steps(table: Table, names: set[str], has_ends: bool) -> set[str] | 
         return {".", "1"}
     if names in ({"#"}, {"0"}):
         return set() if has_ends else None
-    if len(ink) == 1 and len(set(min(ink))) == 1:
+    if ("" in names or len(ink) == 1) and len(set("".join(ink).lower())) == 1:
         return ink
     return set() if not ink and has_ends else None
 
@@ -152,15 +167,16 @@ def _has_inner_blanks(cells: np.ndarray) -> bool:
 
 
 def _named_squares(table: Table, marks: Counter[int], squares: str, has_others: bool) -> set[int]:
-    """`squares` is a run of marks, a whole cell's text, or "blank". Case matters only if the map has both."""
+    """`squares` is a run of marks, a cell's text, or "blank". Case matters only if nothing else does."""
     names = {code: table.mark(code) for code in [*marks, BLANK]}
     whole = squares.strip().lower()
     if whole == "blank" or (squares and not whole):
         return {BLANK}
     chosen = {code for code, name in names.items() if len(name) > 1 and name.lower() == whole}
     for mark in set() if chosen else set(squares.strip()):
-        exact = {code for code, name in names.items() if set(name) == {mark}}
-        chosen |= exact or {code for code, name in names.items() if set(name.lower()) == {mark.lower()}}
+        alike = {code for code, name in names.items() if set(name.lower()) == {mark.lower()}}
+        exact = {code for code in alike if set(names[code]) == {mark}}
+        chosen |= exact if exact and alike == marks.keys() else alike
     if not chosen and not (has_others and re.fullmatch(r"[0-9sSeE]+", whole)):
         raise InputError(f"squares: the map has no {shown(squares)}. It has {_inventory(table, marks)}")
     return chosen

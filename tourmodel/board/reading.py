@@ -13,9 +13,9 @@ from tourmodel.board import files, graphs
 from tourmodel.board.board import Board, is_integer
 from tourmodel.board.facts import ASP, read_facts
 from tourmodel.board.found import Reading
+from tourmodel.board.grid.table import array_table
 from tourmodel.board.maps import described, read_map, read_marks
 from tourmodel.board.picture import is_picture, read_picture
-from tourmodel.board.table import array_table
 from tourmodel.errors import InputError, shown
 
 SIZE = re.compile(r"[0-9]{1,30}(?:\s*(?:[x×*]|by)\s*[0-9]{1,30})*", re.IGNORECASE)

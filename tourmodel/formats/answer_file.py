@@ -90,7 +90,7 @@ def _from_file(path: str | Path, model: Model | None, flags: Flags) -> Found:
 def _from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> Found:
     if is_json_object(text):
         return _from_fields(read_json(text), model, flags)
-    if BOARD_KEY.search(text, 0, 4096) and not re.search(r"=\s*\[\s*\[", text[:4096].split("\n")[0]):
+    if BOARD_KEY.search(text, 0, 4096) and not re.search(r"=\s*\[", text[:4096].split("\n")[0]):
         raise InputError("this is a model, not an answer. The answer comes first: verify ANSWER MODEL")
     if re.match(r"No (closed|open) tour on |Undecided on ", text):
         raise InputError("this is an answer in words, which cannot be checked; save it with -o answer.json")
@@ -107,7 +107,7 @@ def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -
     own = stored_model(fields["model"], {}) if "model" in fields else None
     model = model or (own if own and not flags else stored_model(fields["model"], flags))
     tour = reason = None
-    status = _field(fields, "status", str).lower()
+    status = _field(fields, "status", str).strip().lower()
     if status not in tuple(Status):
         raise InputError(f"status: unknown value {shown(status)}. {did_you_mean(status, map(str, Status))}")
     for key, owner in (("tour", Status.TOUR), ("reason", Status.IMPOSSIBLE)):

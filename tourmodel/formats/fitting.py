@@ -10,7 +10,7 @@ import numpy as np
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, column_name
-from tourmodel.board.table import Table
+from tourmodel.board.grid.table import Table
 from tourmodel.errors import InputError, shown
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -168,14 +168,14 @@ def _may_skip(model: Model) -> bool:
 
 
 def _check_is_tour(table: Table) -> None:
-    for place, mark in enumerate(table.marks):
-        if mark != "-1" and len(set(mark)) > 1:
-            raise InputError(f"{table.place(~place)}: {shown(mark)} is not a step number")
     last = table.cells.max()
     if last < 1 or (last == 1 and np.count_nonzero(table.cells == 1) > 1):
         raise InputError(
             "there are no step numbers, chess names or coordinates. Is this a board, not a tour?"
         )
+    for place, mark in enumerate(table.marks):
+        if mark != "-1" and len(set(mark)) > 1:
+            raise InputError(f"{table.place(~place)}: {shown(mark)} is not a step number")
 
 
 def _placed(table: Table, board: Board) -> Table:

@@ -19,6 +19,7 @@ from tourmodel.model.model import Model
 
 KEYS = tuple(inspect.signature(Model).parameters)
 BOARD_KEY = re.compile(r"""^[ \t]*["']?board["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)
+ANSWER_KEY = re.compile(r'"(?:format|status|tour)"\s*:')
 DEEP_KEY = re.compile(r"""^[ \t]*+\[*+(?:[\w"' -]++\.){32}[^\n=\]]*+[=\]]""", re.MULTILINE)
 ADVICE = {"open": "Write closed = false.", "size": "Did you mean 'board'?", "map": "Did you mean 'board'?"}
 
@@ -59,14 +60,15 @@ def known_keys(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def is_json_object(text: str) -> bool:
-    return bool(re.match(r"""\s*(?:```\w*\s*)?\{\s*(?:["'“}/]|\w+\s*:|$)""", text))
+    """Whether the text is meant as one, even if it is broken."""
+    return bool(re.match(r"""\s*\{\s*(?:["'“}/]|\w+\s*:|$)""", text) or ANSWER_KEY.search(text, 0, 1000))
 
 
 def read_json(text: str) -> dict[str, Any]:
     """A JSON object. If it is an answer, it is of a format that this release knows."""
     reserve(14 * len(text), "reading the JSON")
     try:
-        fields = json.loads(re.sub(r"\A\s*```\w*|```\s*\Z", "", text), object_pairs_hook=_once_each)
+        fields = json.loads(text, object_pairs_hook=_once_each)
     except json.JSONDecodeError as error:
         ending = "; the file may be cut short" * (error.pos >= len(error.doc.rstrip()))
         raise InputError(
@@ -78,6 +80,8 @@ def read_json(text: str) -> dict[str, Any]:
         raise
     except ValueError:
         raise InputError("a number has too many digits") from None
+    if not isinstance(fields, dict):
+        raise InputError("the JSON is not one object")
     fields = _once_each([(key.lower(), value) for key, value in fields.items()])
     check_format(fields)
     return fields

@@ -9,7 +9,7 @@ import numpy as np
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.board.board import MAX_AXES, GraphBoard
 from tourmodel.board.files import plain
-from tourmodel.board.table import Table, array_table, read_table
+from tourmodel.board.grid.table import Table, array_table, read_table
 from tourmodel.errors import InputError, shown
 from tourmodel.formats import square_lists
 from tourmodel.formats.fitting import (

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from tourmodel.board.board import column_number
-from tourmodel.board.lines import is_prose
+from tourmodel.board.grid.captions import is_prose
 from tourmodel.board.reading import SNIFFED
 from tourmodel.errors import InputError, shown
 
@@ -16,9 +16,13 @@ SIZE = re.compile(r"\b[0-9]+(?:[xX][0-9]+)+\b")
 INTEGER = re.compile(r"(?:(?<![0-9])-)?[0-9]+")
 AXIS_NAME = re.compile(r"""["']?\b(?:row|col|column|[rcxyz])["']? *[:=] *""", re.IGNORECASE)
 BRACKETED = re.compile(r"[(\[{]\s*+(-?[0-9]++(?:[\s,;]++-?[0-9]++)++)\s*+[)\]}]")
+BROKEN = re.compile(r"[(\[{] *-?[0-9][^\n(\[{]{0,20}|[0-9]{1,9}, *[0-9]{1,9} *[)\]}]")
 COMPACT = re.compile(r"(?<![0-9,])[0-9]++(?:,[0-9]++)++")
 NUMBERS_ONLY = re.compile(r'[-0-9 \t,;:|.)"]*')
+LABEL_SEPARATORS = ("->|→", r"[,;\t]", r"[\s,;]", r"[\s,;>-]")
 MOST_NUMBERS = 9  # in one square: a step and eight axes
+LONG_ROW = re.compile(rf"(?<![0-9])(?:[0-9]++[ \t,;]++){{{MOST_NUMBERS + 1}}}")
+GRID_HEADING = re.compile(r"^[ |,;\t]*+(?:a[ |,;\t]++b\b|a *$|layer [0-9])", re.IGNORECASE | re.MULTILINE)
 
 
 def find_names(text: str) -> np.ndarray | None:
@@ -45,10 +49,12 @@ def _has_rows(text: str) -> bool:
 
 def find_number_rows(text: str) -> np.ndarray | None:
     """Short rows of numbers, which may be coordinates. They are in brackets, or a row to a line."""
-    if re.search(rf"(?:[0-9]++[ \t,;]++){{{MOST_NUMBERS + 1}}}", text[:SNIFFED]) and not _is_compact(text):
+    if (LONG_ROW.search(text, 0, SNIFFED) and not _is_compact(text)) or GRID_HEADING.search(text):
         return None
     text = AXIS_NAME.sub("", text) if ":" in text or "=" in text else text
     items = BRACKETED.findall(text)
+    if len(items) < 20 and _has_rows(BRACKETED.sub("a1", text[:SNIFFED])):  # they are in a grid's caption
+        items = []
     if len(items) < 2 and _is_compact(text):
         items = COMPACT.findall(text)
     elif len(items) < 2:
@@ -59,12 +65,11 @@ def find_number_rows(text: str) -> np.ndarray | None:
     if not 2 <= width <= MOST_NUMBERS or any(len(number) > 9 for row in rows for number in row):
         return None
     numbers = np.array([list(map(int, row)) for row in rows if len(row) == width], np.int64)
-    if len(numbers) == len(rows):
-        return numbers
-    if width <= 3 and repeats_itself(numbers):
-        odd = next(item for item, row in zip(items, rows, strict=True) if len(row) != width)
-        raise InputError(f"{shown(odd.strip())} does not have {width} numbers, as the other squares do")
-    return None
+    odd = [item for item, row in zip(items, rows, strict=True) if len(row) != width]
+    odd += BROKEN.findall(BRACKETED.sub("", text))[:1]
+    if odd and width <= 3 and repeats_itself(numbers):
+        raise InputError(f"{shown(odd[0].strip())} is not a square of {width} numbers, as the others are")
+    return None if odd else numbers
 
 
 def _is_compact(text: str) -> bool:
@@ -92,17 +97,19 @@ def find_labels(text: str, known: set[str]) -> list[str]:
     """The nodes of a path through a graph whose labels, as text, are `known`."""
     if section := re.search(r"TOUR_SECTION\s+(.*?)(?:\s-1\b|\bEOF|\Z)", text, re.IGNORECASE | re.DOTALL):
         return section[1].split()
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
     labels: list[str] = []
-    for line in lines:
-        for separator in (r"\n", r"\s*(?:->|→)\s*", r"\s*[,;\t]\s*", r"[\s,;]+", r"[\s,;>-]+"):
-            parts = [part for part in re.split(separator, line) if part]
-            parts = [part if part in known else part.strip("[]()\"'") for part in parts]
-            if known.issuperset(parts):
-                break
-        else:
-            parts = [part.strip("[]()\"'") for part in re.split(r"\s*(?:->|→)\s*|[\s,;]+", line) if part]
-            if is_prose(line) and 2 * sum(part in known for part in parts) < len(parts):
-                continue
-        labels += filter(None, parts)
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        splits = (_split(line, separator, known) for separator in LABEL_SEPARATORS)
+        parts = [line] if line in known else max(splits, key=lambda parts: _share(parts, known))
+        if _share(parts, known) >= 0.5 or not is_prose(line):
+            labels += parts
     return labels
+
+
+def _split(line: str, separator: str, known: set[str]) -> list[str]:
+    parts = (part.strip() for part in re.split(separator, line))
+    return list(filter(None, (part if part in known else part.strip("[]()\"' ") for part in parts)))
+
+
+def _share(parts: list[str], known: set[str]) -> float:
+    return sum(part in known for part in parts) / max(1, len(parts))

@@ -1,4 +1,4 @@
-"""Cut the rows of a grid into cells. Boards and tours are both read through this."""
+"""Cut the rows of a grid into cells."""
 
 import csv
 import itertools
@@ -8,14 +8,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tourmodel.board.board import check_shape, plural
-from tourmodel.board.lines import CELL_WORDS, Body, Row, find_body
+from tourmodel.board.board import MAX_CELLS, check_shape
+from tourmodel.board.grid.body import find_body
+from tourmodel.board.grid.columns import code_points, points_in, spaced_cells
+from tourmodel.board.grid.rows import Body, Row
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
 
 BLANK = -1  # the code of the mark ""
 SAME_AS = {"true": "1", "yes": "1", "false": "0", "no": "0", "nan": "", "none": "", "null": ""}
-NUMBER = re.compile(r"\+?([0-9]{1,9})(?:[.,]0*)?|([0-9](?:\.[0-9]+)e\+0[0-8])")
+NUMBER = re.compile(r"[-+]?[0-9]{1,9}(?:[.,][0-9]{0,20})?(?:[eE]\+?[0-9]{1,2})?")
 SEPARATORS = "\t;,|"
 
 
@@ -74,18 +76,18 @@ class _Codes(dict[str, int]):
         else:
             text = cell.strip().strip('"').strip()
             text = SAME_AS.get(text.lower(), text)
-            number = NUMBER.fullmatch(text)
-            if number and (value := float(number[1] or number[2])).is_integer():
+            value = float(text.replace(",", ".")) if NUMBER.fullmatch(text) else 0.5
+            if value.is_integer() and 0 <= value <= MAX_CELLS:
                 code = int(value)
             else:
-                code = self.marks.setdefault(re.sub(r"^-1\.0*(e\+00)?$", "-1", text), ~len(self.marks))
+                code = self.marks.setdefault("-1" if value == -1 else text, ~len(self.marks))
         self[cell] = code
         return code
 
 
 def read_table(text: str, numbers: bool = False, marks: str = "") -> Table:
-    """`numbers` says that a run of digits is always one number. None of `marks` is taken for a separator."""
-    body, codes = find_body(text, numbers), _Codes()
+    """`numbers` says that a run of digits is always one number. `marks` are known to be cells."""
+    body, codes = find_body(text, numbers, marks), _Codes()
     rows = body.rows = _single_spaced(body.rows)
     if "|" not in marks:
         rows = _unframed(rows)
@@ -95,8 +97,8 @@ def read_table(text: str, numbers: bool = False, marks: str = "") -> Table:
         cells = _coded(_separated(rows, separator), codes, body)
     else:
         lines = [row.text.expandtabs() for row in rows]
-        letters = _letters(lines)
-        words = _words(lines, letters, rows, numbers)
+        letters = code_points(lines)
+        words = spaced_cells(lines, letters, rows, numbers)
         cells = _coded_letters(letters, codes) if words is None else _coded(words, codes, body)
         if words is None and len({len(line) for line in lines if line}) > 1:
             _check_ragged(rows, cells, body)
@@ -171,80 +173,8 @@ def _separated(rows: list[Row], separator: str) -> Iterator[list[str]]:
             raise InputError(f"line {number}: {error}") from None
 
 
-def _letters(lines: list[str]) -> np.ndarray:
-    """The text as an array of code points, padded with spaces."""
-    width = max(1, *map(len, lines))
-    check_shape((len(lines), width))
-    reserve(16 * width * len(lines), "reading the grid")
-    text = "".join([line.ljust(width) for line in lines])
-    encoding, kind = ("ascii", np.uint8) if text.isascii() else ("utf-32-le", np.uint32)
-    return np.frombuffer(text.encode(encoding, "surrogatepass"), kind).reshape(-1, width)
-
-
-def _words(
-    lines: list[str], letters: np.ndarray, rows: list[Row], numbers: bool
-) -> Iterable[list[str]] | None:
-    """The cells of rows that spaces divide, or None if every character is a cell."""
-    ink = letters != ord(" ")
-    starts, ends = ink.copy(), ink.copy()
-    starts[:, 1:] &= ~ink[:, :-1]
-    ends[:, :-1] &= ~ink[:, 1:]
-    counts = starts.sum(axis=1)
-    even = len(set(counts[counts > 0].tolist())) == 1
-    alphabet = {chr(point) for point in _present(letters)} - set(" sSeE")
-    single = bool((starts == ends).all())
-    if not numbers and (counts.max() < 2 or not (single or _has_words(lines, alphabet, even))):
-        return None
-    pitch = _pitch(starts, ends, ink, int(counts.max()) if even else 0)
-    if pitch:
-        first, step = pitch
-        slots = range(first, letters.shape[1], step)
-        return ([line[max(0, at) : at + step] for at in slots] for line in lines)
-    in_columns = np.count_nonzero(starts.any(axis=0)) == counts.max()
-    if even and (numbers or len(alphabet) > 1 or in_columns):
-        return (line.split() for line in lines)
-    if single and not numbers and len(alphabet) < 2:
-        return None
-    usual = int(np.bincount(counts[counts > 0]).argmax()) if counts.any() else 0
-    odd = int(np.argmax((counts != usual) & (counts > 0)))
-    raise InputError(
-        f"line {rows[odd].line} has {plural(int(counts[odd]), 'cell')}, but others have {usual}, and the "
-        "columns are not in line. Mark each hole with #"
-    )
-
-
-def _has_words(lines: list[str], alphabet: set[str], even: bool) -> bool:
-    """Whether the runs of marks are cells, such as 12 and __, and not stretches of a drawing."""
-    words = {word for line in lines[:200] for word in CELL_WORDS.sub("2", line.replace('"', "")).split()}
-    if not all(len(set(word)) == 1 or re.match(r"[-+]?[0-9]+(\.|$)", word) for word in words):
-        return False
-    if alphabet <= set("01"):
-        return False
-    numbered = any(word[-1].isdigit() for word in words)
-    return numbered or (even and len(alphabet) > 1 and len({*map(len, words)}) == 1)
-
-
-def _pitch(starts: np.ndarray, ends: np.ndarray, ink: np.ndarray, count: int) -> tuple[int, int] | None:
-    """Where slots of one width begin, and that width, if words line up in them and leave some blank."""
-    used = np.pad(ink.any(axis=0), 1)
-    for edges, outward in ((ends, 1), (starts, -1)):
-        columns = np.flatnonzero(edges.any(axis=0))
-        if len(columns) == count:
-            return None
-        step = int(np.gcd.reduce(np.diff(columns))) if len(columns) > 1 else 0
-        if step > 1 and not used[columns[0] + outward + 1 : columns[-1] + 3 : step].any():
-            return int(columns[0]) - (step - 1) * (outward > 0), step
-    return None
-
-
-def _present(letters: np.ndarray) -> list[int]:
-    seen = np.zeros(int(letters.max()) + 1, bool)
-    seen[letters] = True
-    return np.flatnonzero(seen).tolist()
-
-
 def _coded_letters(letters: np.ndarray, codes: _Codes) -> np.ndarray:
-    points = _present(letters)
+    points = points_in(letters)
     lookup = np.zeros(points[-1] + 1, np.int32)
     lookup[points] = [codes[chr(point)] for point in points]
     return lookup[letters]
