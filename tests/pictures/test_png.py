@@ -63,13 +63,13 @@ def test_a_huge_tour_is_drawn_from_its_grid_in_bounded_memory(shape, as_png):
     assert max(image.size) < 3000
 
 
-@pytest.mark.parametrize("side", [6, 120])
-def test_the_squares_left_out_are_marked(side, as_png):
-    answer = snake(side, side, length=side * side - 3)
+@pytest.mark.parametrize(("side", "missed"), [(6, 3), (120, 30), (300, 250), (800, 100)])
+def test_the_squares_left_out_are_marked(side, missed, as_png):
+    answer = snake(side, side, length=side * side - missed)
     image, scene = as_png(answer), scene_of(answer)
     marked = [colour_at(image, scene, column + 0.5, side - 0.5) == ink.LEFT_OUT for column in range(side)]
-    assert marked[:2] == [True, True]
-    assert not any(marked[3:])
+    assert all(marked[: missed // 2])
+    assert not any(marked[missed:])
 
 
 def test_colours_differ_without_colour_vision():

@@ -49,9 +49,16 @@ def _focus(model: Model, proof: Proof) -> int:
         inside[cells] = True
     if np.count_nonzero(inside) < model.board.size:
         for batch in _batches(parts):
-            if len(exits := np.concatenate([a[~inside[b]] for a, b in model.geometry.moves_from(batch)])):
+            beyond = np.unique(_outside(model, batch, inside)[1])
+            if len(exits := _outside(model, beyond, inside)[0]):  # a lone square left out is no way out
                 return int(exits.min())
     return int(min(parts, key=len).min())
+
+
+def _outside(model: Model, cells: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The moves from `cells` to squares that are not `inside`: a row of where from, and a row of where to."""
+    moves = np.hstack([np.stack(batch) for batch in model.geometry.moves_from(cells)])
+    return moves[:, ~inside[moves[1]]]
 
 
 def _batches(groups: Iterable[np.ndarray]) -> Iterator[np.ndarray]:

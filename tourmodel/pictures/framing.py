@@ -10,7 +10,7 @@ from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.layout import Layout
 from tourmodel.pictures.scene import Scene, Shape, Text
-from tourmodel.pictures.sheet import Sheet
+from tourmodel.pictures.sheet import OVERHANG, Sheet
 
 NARROWEST, MARGIN, LEADING = 30, 1.6, 1.45  # in text sizes
 LONGEST_TITLE, LONGEST_CAPTION = 200, 1500
@@ -48,7 +48,7 @@ class Figure:
         left = min([0, *(t.x - t.size * ink.text_width(t.text) for t in labels if t.anchor == "end")])
         width = max(layout.width + self.beside, NARROWEST * em)
         x = (layout.width + self.beside - width) / 2
-        top = min([-0.6 * em, *(text.y - em for text in labels)])
+        top = min([-0.6 * em - OVERHANG * (model.wrap != "none"), *(text.y - em for text in labels)])
         shapes, title = list(self.shapes), ink.legible(model.title or "", LONGEST_TITLE)
         lines = list(_wrapped(title, width / (1.35 * em)))
         top -= 1.9 * em * len(lines)

@@ -27,6 +27,11 @@ class Layout(ABC):
         return TYPE / self.pitch
 
     @property
+    def boldness(self) -> float:
+        """How many times larger a mark on one square must be drawn, to be seen at this pitch."""
+        return max(1, self.em)
+
+    @property
     def is_roomy(self) -> bool:
         return self.pitch >= ROOMY
 

@@ -11,7 +11,7 @@ from tourmodel.pictures.layout import Layout, pitch_for
 from tourmodel.pictures.scene import Discs, Lines, Shape, Text
 
 MOST_SPRUNG = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
-RADIUS = 0.4
+RING = 0.33  # the radius of a region's outline around each of its nodes
 SPACING = 2.4  # between neighbouring nodes, roughly
 TRIES = 8
 
@@ -59,11 +59,11 @@ class Network(Layout):
         ]
 
     def shade(self, cells: np.ndarray, colour: str, inset: float = 0) -> Shape:
-        return Discs(self.centres(cells), 0.5 - inset, colour)
+        return Discs(self.centres(cells), (0.5 - inset) * self.boldness, colour)
 
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
         angles = np.linspace(0, 2 * math.pi, 25)
-        ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (RADIUS + 0.06 + inset)
+        ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (RING + inset) * self.boldness
         return (np.tile(self.centres(cells), 2)[:, None] + np.hstack([ring[:-1], ring[1:]])).reshape(-1, 4)
 
 

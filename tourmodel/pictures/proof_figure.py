@@ -57,7 +57,8 @@ def _outline(figure: Figure, regions: tuple[Group, ...]) -> None:
     for place, (weight, cells) in enumerate(shown):
         colour, share = BORDERS[place % len(BORDERS)]
         ends = layout.outline(cells, 0.04 + 0.06 * (place % len(BORDERS)))
-        figure.shapes.append(Lines(dashed(ends, 0.22 if share > 0.1 else 0.12, share), 0.055, colour))
+        period = (0.22 if share > 0.1 else 0.12) * layout.boldness
+        figure.shapes.append(Lines(dashed(ends, period, share), 0.055 * layout.boldness, colour))
         if place < len(BORDERS):
             meaning = f"region of weight {weight:,}" if len(shown) <= len(BORDERS) else "region"
             figure.keys.append(symbols.stroke(colour, meaning, 0.2, share))

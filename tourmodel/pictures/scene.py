@@ -77,6 +77,15 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
     return np.hstack([corners, np.roll(corners, -1, axis=0)])
 
 
+def arched(ends: np.ndarray, pieces: int) -> np.ndarray:
+    """Each line as a shallow arch of `pieces` lines, which bows to its left."""
+    along = np.linspace(0, 1, pieces + 1)[:, None]
+    spans = (ends[:, 2:] - ends[:, :2])[:, None]
+    aside = spans[..., ::-1] * [1, -1] / np.linalg.norm(spans, axis=-1, keepdims=True)
+    points = ends[:, None, :2] + along * spans + 2 * along * (1 - along) * aside
+    return np.concatenate([points[:, :-1], points[:, 1:]], axis=-1).reshape(-1, 4)
+
+
 def dashed(ends: np.ndarray, period: float, share: float) -> np.ndarray:
     """Lines cut into dashes about `period` apart, which cover `share` of each."""
     if share >= 1:

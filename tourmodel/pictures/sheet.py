@@ -127,7 +127,7 @@ class Sheet(Layout):
             if panels.stack and ink.text_width(name := self._layer_name(panel)) * size < columns + panels.gap:
                 texts.append(Text(left, top - below - 0.9 * size, name, size, ink.TEXT, "start"))
             if not panels.stack or self.is_roomy:
-                for at, name in self._ticks(panel, 0, rows):
+                for at, name in self._ticks(panel, 0, rows) if not (panels.stack and left) else ():
                     texts.append(Text(left - beside - 0.7 * size, top + at, name, size, ink.FAINT, "end"))
                 for at, name in self._ticks(panel, 1, columns):
                     texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, ink.FAINT))

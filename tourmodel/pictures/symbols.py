@@ -49,7 +49,8 @@ def mark_rules(figure: Figure) -> None:
     """Show the squares that have clues, and the moves that are required or forbidden."""
     layout, model = figure.layout, figure.layout.model
     if len(clues := layout.shown(np.array(list(model.clue_steps), int))):
-        figure.add([layout.shade(clues, ink.CLUE, 0.03)], swatch(ink.CLUE, "clue"))
+        framed = [layout.shade(clues, ink.TEXT, 0.06), layout.shade(clues, ink.CLUE, 0.08)]
+        figure.add(framed, swatch(ink.CLUE, "clue"))
     for moves, meaning, colour, width, share in (
         (model.required_moves, "required", ink.TEXT, 0.14, 1),
         (model.forbidden_moves, "forbidden", ink.ALERT, 0.05, 0.5),
@@ -68,7 +69,8 @@ def mark_givens(figure: Figure, taken: np.ndarray | None = None) -> None:
         for cell in clues if taken is None else np.setdiff1d(clues, taken):
             steps = model.clue_steps[int(cell)]
             word = ",".join(map(str, steps[:2])) + "…" * (len(steps) > 2)
-            figure.shapes += writing(layout.centres(np.array([cell])), [word], 0.6, ink.TEXT)
+            centre = layout.centres(np.array([cell]))
+            figure.shapes += [Discs(centre, 0.33, ink.CLUE), *writing(centre, [word], 0.55, ink.TEXT)]
     for end, mark, key in ((model.start_cell, start_mark, START), (model.end_cell, end_mark, END)):
         if end is not None and len(cells := layout.shown(np.array([end]))):
             aside = layout.is_roomy and (end in model.clue_steps or (taken is not None and end in taken))

@@ -1,28 +1,33 @@
 """The picture of a tour."""
 
+from typing import cast
+
 import numpy as np
 from PIL import Image
 
-from tourmodel.answer.tour import Tour
+from tourmodel.answer.tour import BATCH, Tour
 from tourmodel.pictures import ink, symbols
 from tourmodel.pictures.framing import Figure, Key, lay_out
-from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, crosses
+from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, arched, crosses
 from tourmodel.pictures.sheet import Sheet
 
 MOST_NUMBERED = 9999
 MOST_HOPS = 40  # moves between layers, past which they would hide the layers
+ARCH = 16  # pieces in the curve of such a move, which if straight could run through a whole row
+MOST_CROSSED = 200  # squares left out
 
 
 def tour_figure(tour: Tour) -> Figure:
     layout = lay_out(tour.model, lambda: tour.cells)
     numbered = layout.is_roomy and len(tour) <= MOST_NUMBERED
-    if isinstance(layout, Sheet) and (layout.is_dense or (layout.panels.layers > 1 and not numbered)):
-        figure = _colour_map(layout, tour)
+    mapped = layout.is_dense or (len(tour.model.board.shape) > 2 and not numbered)
+    if mapped:
+        figure = _colour_map(cast(Sheet, layout), tour)
     else:
         figure = Figure.of_board(layout)
         symbols.mark_rules(figure)
-        _mark_left_out(figure, tour)
         _draw_moves(figure, tour, numbered)
+    _mark_left_out(figure, tour, mapped)
     if numbered:
         _number_steps(figure, tour)
     else:
@@ -46,21 +51,19 @@ def _colour_map(sheet: Sheet, tour: Tour) -> Figure:
 
     figure = Figure(sheet, [sheet.colour_map(colour), *sheet.labels()], notes=list(sheet.notes))
     figure.notes.insert(0, "Each square has the colour of its step.")
-    if last < sheet.board.size:
-        figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
     return figure
 
 
 def _draw_moves(figure: Figure, tour: Tour, numbered: bool) -> None:
     layout, line = figure.layout, tour.line
     ends, moves = layout.segments(line[:-1], line[1:])
-    width = 0.065 if numbered else float(np.interp(layout.pitch, [3, 24], [0.3, 0.13]))
+    width = 0.065 if numbered else float(np.interp(layout.pitch, [1.5, 4, 12, 24], [0.5, 0.3, 0.2, 0.13]))
     if tour.model.is_graph:
         width = max(width, 0.15 * layout.em)
     if isinstance(layout, Sheet) and (hops := layout.changes_layer(line[moves], line[moves + 1])).any():
         if hops.sum() <= MOST_HOPS:
             figure.add(
-                _coloured(ends[hops], moves[hops], len(tour), width / 4.5),
+                _coloured(arched(ends[hops], ARCH), moves[hops].repeat(ARCH), len(tour), width / 4.5),
                 symbols.stroke(ink.COLOURS[128], "to another layer", 0.07),
             )
         else:
@@ -90,15 +93,28 @@ def _number_steps(figure: Figure, tour: Tour) -> None:
     figure.shapes += [numbers[0]._replace(colour=ink.PAPER), *numbers[1:]]
 
 
-def _mark_left_out(figure: Figure, tour: Tour) -> None:
-    layout, cells = figure.layout, tour.model.board.cells
-    if not len(spare := cells[tour.grid.flat[cells] == 0]):
+def _mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
+    """Cross out each square that the tour misses, large enough to be found. A multitude is shaded instead."""
+    layout, missed = figure.layout, tour.model.board.size - len(tour)
+    if not missed:
         return
-    if layout.pitch >= 12:
+    if layout.is_roomy or missed <= MOST_CROSSED:
+        centres, radius = layout.centres(_left_out(tour)), 0.13 if layout.is_roomy else 0.27 * layout.em
+        halo = [Discs(centres, 2.1 * radius, ink.LEFT_OUT), Discs(centres, 1.8 * radius, ink.PAPER)]
         key = Key(lambda at, em: [crosses(at, 0.35 * em, ink.LEFT_OUT)], "left out")
-        figure.add([crosses(layout.centres(spare), 0.13 if layout.is_roomy else 0.28, ink.LEFT_OUT)], key)
+        figure.add([*([] if layout.is_roomy else halo), crosses(centres, radius, ink.LEFT_OUT)], key)
+    elif mapped:
+        figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
     else:
-        figure.add([layout.shade(spare, ink.LEFT_OUT, -0.1)], symbols.swatch(ink.LEFT_OUT, "left out"))
+        figure.add([layout.shade(_left_out(tour), ink.LEFT_OUT)], symbols.swatch(ink.LEFT_OUT, "left out"))
+
+
+def _left_out(tour: Tour) -> np.ndarray:
+    steps, found = tour.grid.ravel(), []
+    for at in range(0, len(steps), BATCH):
+        cells = at + np.flatnonzero(steps[at : at + BATCH] == 0)
+        found.append(cells[tour.model.board.holds(cells)])
+    return np.concatenate(found)
 
 
 def _scale(at: np.ndarray, em: float) -> list[Shape]:
