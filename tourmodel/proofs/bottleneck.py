@@ -13,9 +13,10 @@ from tourmodel.answer.proof import Proof, Reason
 from tourmodel.jit import light_kernel
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
-from tourmodel.proofs.components import find_parts
+from tourmodel.proofs.blocks import find_blocks
+from tourmodel.proofs.components import Parts, find_parts
 from tourmodel.proofs.loop import Factor, Loop
-from tourmodel.proofs.wording import by_weights, described, sentence, signed
+from tourmodel.proofs.wording import by_weights, described, noun, signed
 
 
 class Arcs(NamedTuple):
@@ -43,14 +44,24 @@ class Bottleneck:
         self.live = loop.moves.keeping(used | joined)
 
     def proof(self) -> Reason | None:
-        parts = find_parts(self.live)
-        if len(parts.odd) == 1:
-            return None
-        sizes = parts.sizes
-        if self.loop.dummy is not None:
-            sizes[parts.part[self.loop.dummy]] = self.loop.size
-        proof = self.lifted(np.zeros(self.loop.size, np.int64), [parts.members(sizes.argmin())])
-        return Reason("bottleneck", _text(self.loop.model, proof), proof)
+        """A proof if the live graph is in pieces, or falls into pieces without one node."""
+        loop, weight = self.loop, np.zeros(self.loop.size, np.int64)
+        if len((parts := find_parts(self.live)).odd) > 1:
+            proof = self.lifted(weight, [self._smallest(parts)])
+            return Reason("bottleneck", _trapped(loop.model, proof), proof)
+        if len((blocks := find_blocks(self.live)).top) > 1:
+            neck = blocks.top[:1]  # the first block to be found hangs from a node that cuts the graph
+            side = self._smallest(find_parts(self.live, without=neck))
+            weight[neck] = -1
+            proof = self.lifted(weight, [side, np.delete(np.arange(loop.size), np.append(side, neck))])
+            return Reason("bottleneck", _necked(loop, proof, int(neck[0]), side), proof)
+        return None
+
+    def _smallest(self, parts: Parts) -> np.ndarray:
+        sizes, dummy = parts.sizes, self.loop.dummy
+        if dummy is not None and parts.part[dummy] >= 0:
+            sizes[parts.part[dummy]] = self.loop.size
+        return parts.members(sizes.argmin())
 
     def lifted(self, weight: np.ndarray, regions: list[np.ndarray]) -> Proof:
         """Turn a proof for the live graph, in which no live move has any worth, into one for the whole graph.
@@ -85,20 +96,37 @@ class Bottleneck:
         return rank[:, 0] - rank[:, 1]
 
 
-def _text(model: Model, proof: Proof) -> str:
-    region, signs = proof.regions[0].cells, signed(proof)
-    trapped = f"{described(model, region)} to the rest of the board"
-    if not model.closed and len(region) == model.board.size:
-        trapped = "any square to an end of the tour"
-    if signs is None or proof.ends:
-        return f"However each square is given its two moves, none joins {trapped}. {by_weights(model, proof)}"
+def _trapped(model: Model, proof: Proof) -> str:
+    region, signs = described(model, proof.regions[0].cells), signed(proof)
+    if signs is None or not len(signs[1]) or proof.ends > 0:
+        general = (
+            f"However each {noun(model)} is given its moves, none joins {region} to the rest of the board."
+        )
+        return f"{general} {by_weights(model, proof)}"
     plus, minus = signs
-    if not len(minus):
-        return f"However each square is given its two moves, none joins {trapped}."
-    cause = f"giving {described(model, plus)} two moves each uses" if len(plus) else "the required moves use"
+    if not len(plus):
+        cause = "The required moves use"
+    elif model.closed:
+        cause = f"Giving two moves to each of {described(model, plus)} uses"
+    else:
+        ends = "With the ends as given" if model.given_ends else "Wherever the tour ends"
+        cause = f"{ends}, visiting {described(model, plus)} uses"
+    return f"{cause} up every move of {described(model, minus)}. That leaves no move to join {region} to the rest of the board."
+
+
+def _necked(loop: Loop, proof: Proof, neck: int, side: np.ndarray) -> str:
+    model, cut_off = loop.model, described(loop.model, loop.cells(side))
+    plain = sum(len(group.cells) for group in proof.weights) + bool(proof.ends) == 1
+    if neck == loop.dummy:
+        opening = (
+            f"However each {noun(model)} is given its moves, none joins {cut_off} to the rest of the board."
+        )
+        return f"{opening} {by_weights(model, proof)}"
+    name = model.board.name(loop.cells(np.array([neck]))[0])
+    neither = "" if model.closed else ", where the tour cannot end,"
+    text = f"The only way to {cut_off}{neither} is through {name}, and a tour cannot use {name} both to go in and to come out."
     return (
-        f"{sentence(cause).replace('giving', 'Giving', 1)} up every move of {described(model, minus)}. "
-        f"That leaves no move to join {trapped}."
+        text if plain else f"Once every {noun(model)} has its moves, t{text[1:]} {by_weights(model, proof)}"
     )
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Reason
-from tourmodel.board.board import plural
+from tourmodel.board.board import listed
 from tourmodel.proofs.loop import Loop
-from tourmodel.proofs.wording import by_weights, described, sentence, signed
+from tourmodel.proofs.wording import by_weights, described, sentence
 
 
 def crowding_proof(loop: Loop, needy: np.ndarray, givers: np.ndarray) -> Reason:
@@ -15,21 +15,20 @@ def crowding_proof(loop: Loop, needy: np.ndarray, givers: np.ndarray) -> Reason:
     weight[needy] += 1
     weight[givers] -= 1
     model, proof = loop.model, loop.proof(weight)
-    plus, minus = signed(proof) or ((), ())
+    plus, minus = (np.flatnonzero(weight[: model.board.size] == sign) for sign in (1, -1))
     if not len(plus) or proof.ends > 0:
         return Reason("crowding", by_weights(model, proof), proof)
 
-    # Every term is in move-ends at the needy squares: what they need, and each place that it can come from.
-    needed = 2 * len(plus)
-    most = totals(model, proof)[1] + 2 * len(minus) - 2 * proof.ends
-    source = f"They depend on {described(model, minus)}, which can give only two each" if len(minus) else ""
-    others = "every other move that they have" + ("" if model.closed else " and the tour's ends")
-    exact = source and most == 2 * len(minus)
-    text = (
-        f"{sentence(described(model, plus))} {'needs two moves' if len(plus) == 1 else 'need two moves each'}"
-        f"{f', {needed:,} in all' * (len(plus) > 1)}. "
-        + (f"{source}: {most:,} in all." if exact else "")
-        + (f"{source}; with {others}, that makes at most {most:,}." if source and not exact else "")
-        + ("" if source else f"Only {plural(most, 'move')} can be had there.")
-    )
-    return Reason("crowding", text.replace("They depend", "It depends") if len(plus) == 1 else text, proof)
+    # The proof's sum, told as the moves that the needy squares can get from each source.
+    needed, supplied = totals(model, proof)
+    most = 2 * len(plus) - needed + supplied
+    a, b = np.concatenate([loop.fixed, loop.fixed[:, ::-1]]).T
+    given = 2 * len(minus) - int(np.count_nonzero(np.isin(a, minus) & (weight[b] <= 0)))
+    others = int(np.count_nonzero(weight[model.moves.leaving(plus)[1]] >= 0))
+    sources = [f"{given:,} from {described(model, loop.cells(minus))}"] * bool(len(minus))
+    sources += [f"{others:,} from {'elsewhere' if sources else 'the board'}"] * bool(others)
+    sources += [f"{most - given - others} from the tour's ends"] * (most > given + others)
+    subject = sentence(described(model, loop.cells(plus)))
+    need = "needs two moves. It" if len(plus) == 1 else f"need two moves each, {2 * len(plus):,} in all. They"
+    total = f": only {most:,}" if len(sources) > 1 else ""
+    return Reason("crowding", f"{subject} {need} can get at most {listed(sources)}{total}.", proof)

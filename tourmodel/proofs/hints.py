@@ -4,17 +4,19 @@ import dataclasses
 
 import numpy as np
 
+from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.proof import Reason
 from tourmodel.model.model import Model
 
 
 def with_hint(model: Model, reason: Reason) -> Reason:
-    if model.objective == "longest" or (model.rules and reason.proof is None):
+    only_given_moves = reason.kind == "crowding" and reason.proof and reason.proof.weights[0].weight < 0
+    if model.objective == "longest" or only_given_moves or (model.rules and reason.proof is None):
         return reason
     hints = [reason.hint] if reason.hint else []
     if model.closed and _open_is_plausible(model, reason):
         hints.append("An open tour may exist: try --open.")
-    elif not model.closed and model.given_ends and reason.kind != "split":
+    elif not model.closed and model.given_ends and _is_plausible(model.replace(start=None, end=None), reason):
         hints.append("Other ends may work: `tourmodel starts` maps the squares that a tour can start from.")
     hints.append("To visit as many squares as possible, add --objective longest.")
     return dataclasses.replace(reason, hint=" ".join(hints))
@@ -25,6 +27,16 @@ def _open_is_plausible(model: Model, reason: Reason) -> bool:
         more, fewer = (group.cells for group in reason.proof.weights)
         return len(more) - len(fewer) == 1 and not any(cell in fewer for cell in model.given_ends)
     degrees = model.moves.degrees()
-    return reason.kind != "split" and (
-        len(degrees) == 1 or (degrees.all() and np.count_nonzero(degrees == 1) <= 2)
+    if reason.kind == "split" or np.count_nonzero(degrees == 1) > 2:
+        return False
+    return _is_plausible(model.replace(closed=False), reason)
+
+
+def _is_plausible(open_model: Model, reason: Reason) -> bool:
+    """False if the same weights rule out this open tour too, once its ends are made worthless."""
+    if not (proof := reason.proof):
+        return True
+    heaviest = max([0, *(group.weight for group in proof.weights)]) + max(
+        [0, *(r.weight for r in proof.regions)]
     )
+    return all(proof_faults(open_model, dataclasses.replace(proof, ends=ends)) for ends in {0, -heaviest})

@@ -5,6 +5,7 @@ been shown two crossings. Outside the window, each connected part of the board s
 keeps only its balance of colours. So the LP relaxes the whole board's, and its dual is a proof there.
 """
 
+import itertools
 import math
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from ortools.linear_solver import pywraplp
 
 from tourmodel.answer.check_proof import proof_faults
-from tourmodel.answer.proof import Reason
+from tourmodel.answer.proof import Proof, Reason
 from tourmodel.budget import Budget
 from tourmodel.proofs.components import find_parts
 from tourmodel.proofs.loop import Loop
@@ -154,16 +155,24 @@ def _smallest_proof(sites: Sites, regions: list[np.ndarray], budget: Budget) -> 
         site: [multiplier(row, sign, costs[site]) for sign in (1, -1)] for site, row in sites.balances.items()
     }
     fences = [multiplier(sites.border(region), 1, 3) for region in regions]
-    if _solved(solver, budget) != solver.OPTIMAL:
-        return None
-    weights = np.zeros(len(sites.sizes))
-    weights[list(pairs)] = [up.solution_value() - down.solution_value() for up, down in pairs.values()]
-    return _in_integers(sites, weights, [fence.solution_value() for fence in fences], regions)
+    proofs = []
+    for ceiling in (1, math.inf):  # people read weights of 1 and -1 most easily
+        for variable in itertools.chain(fences, *pairs.values()):
+            variable.SetUb(ceiling)
+        if _solved(solver, budget) == solver.OPTIMAL:
+            weights = np.zeros(len(sites.sizes))
+            weights[list(pairs)] = [
+                up.solution_value() - down.solution_value() for up, down in pairs.values()
+            ]
+            proofs += _in_integers(sites, weights, [fence.solution_value() for fence in fences], regions)
+    best = min(proofs, key=lambda proof: (len(proof.weights), len(proof.regions)), default=None)
+    return None if best is None else Reason("weights", by_weights(sites.loop.model, best), best)
 
 
 def _in_integers(
     sites: Sites, weights: np.ndarray, fences: list[float], regions: list[np.ndarray]
-) -> Reason | None:
+) -> list[Proof]:
+    """The proof at the least scale that survives rounding, if any does."""
     values = np.concatenate([weights, fences])
     values /= abs(values[abs(values) > 1e-4]).min(initial=math.inf)
     for scale in SCALES:
@@ -176,8 +185,8 @@ def _in_integers(
             [(weight, np.flatnonzero(np.isin(sites.site, region))) for weight, region in fenced if weight],
         )
         if not proof_faults(sites.loop.model, proof):
-            return Reason("weights", by_weights(sites.loop.model, proof), proof)
-    return None
+            return [proof]
+    return []
 
 
 def _solved(solver: Any, budget: Budget) -> int:

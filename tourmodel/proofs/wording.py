@@ -16,7 +16,7 @@ def noun(model: Model) -> str:
 
 
 def shade(model: Model, cells: np.ndarray) -> str:
-    """ "dark" or "light" if all the cells are so on a chessboard, where a1 is dark; else nothing."""
+    """The word dark or light, if all the cells are so on a chessboard, where a1 is dark."""
     if len(model.board.shape) != 2 or not len(cells):
         return ""
     points = model.board.points(cells[:: 1 + len(cells) // SAMPLED])
@@ -31,13 +31,13 @@ def described(model: Model, cells: np.ndarray) -> str:
     kind = f"{shade(model, cells)} {noun(model)}".lstrip()
     if len(cells) == model.board.size:
         return f"all {plural(len(cells), kind)}"
-    return f"{plural(len(cells), kind)} {_place(model, cells)}"
+    return f"the {plural(len(cells), kind)} {_place(model, cells)}"
 
 
 def _place(model: Model, cells: np.ndarray) -> str:
     board = model.board
     if len(board.shape) != 2:
-        return f"({board.names(cells, 3)})"
+        return f"that include {board.names(cells[:3])}"
     rows, columns = (np.flatnonzero(np.bincount(axis)) for axis in np.divmod(cells, board.shape[1]))
     chess = board.shape[1] <= CHESS_COLUMNS
     if len(rows) <= 2 and len(columns) > 2:
@@ -47,17 +47,15 @@ def _place(model: Model, cells: np.ndarray) -> str:
         files = [column_name(column) if chess else str(column) for column in columns]
         return f"in column{'s' * (len(columns) > 1)} {listed(files)}"
     if rows[-1] - rows[0] + 1 == board.shape[0] and columns[-1] - columns[0] + 1 == board.shape[1]:
-        return f"({board.names(cells, 3)})"
+        return f"that include {board.names(cells[:3])}"
     low, high = (rows[-1], rows[0]) if chess else (rows[0], rows[-1])
     corners = low * board.shape[1] + columns[0], high * board.shape[1] + columns[-1]
     return f"between {board.name(corners[0])} and {board.name(corners[1])}"
 
 
 def sentence(text: str) -> str:
-    """Capitalise "the", but never a square's name. A count gets "The" in front."""
-    if text.startswith(("the ", "all ")):
-        return text[0].upper() + text[1:]
-    return f"The {text}" if text.split()[0].replace(",", "").isdigit() and "square" in text else text
+    """Capitalise a description, but never a square's name."""
+    return text[0].upper() + text[1:] if text.startswith(("the ", "all ")) else text
 
 
 def signed(proof: Proof) -> tuple[np.ndarray, np.ndarray] | None:
@@ -81,9 +79,9 @@ def by_weights(model: Model, proof: Proof) -> str:
     if len(proof.regions) <= 2:
         scores += [f"{r.weight:+} for entering or leaving {described(model, r.cells)}" for r in proof.regions]
     else:
-        scores += [f"more for crossing the borders of {len(proof.regions)} regions"]
+        scores += [f"a bonus for crossing the border of each of {len(proof.regions)} regions"]
     if proof.ends:
-        scores += [f"{proof.ends:+} for a step off the board at either end"]
+        scores += [f"{proof.ends:+} for each step off the board, at the tour's two ends"]
     return (
         f"Let a move score {'; '.join(scores)}. Any tour would score at least {needed:,}, "
         f"but all the moves that it could use add up to at most {supplied:,}."

@@ -67,7 +67,9 @@ class Walk:
         if self.start is not None:
             return [self.start] if self.allows(self.start) else []
         squares = sorted(filter(self.allows, self.neighbours), key=self.onward.__getitem__, reverse=True)
-        any_will_do = self.model.closed and self.covers_all and not self.clues and self.end is None
+        if self.model.closed and self.end is not None:
+            return [square for square in squares if square in self.neighbours[self.end]]
+        any_will_do = self.model.closed and self.covers_all and not self.clues
         return squares[-1:] if any_will_do else squares
 
     def advance(self, square: Point) -> None:
@@ -90,14 +92,20 @@ class Walk:
         return sorted(squares, key=self.ways_out, reverse=True)
 
     def ways_out(self, square: Point) -> int:
-        """A closed tour can also leave a square for its first one, and any tour can stop on its end."""
-        if self.model.closed:
-            return self.onward[square] + (self.path[0] in self.neighbours[square])
-        return self.onward[square] + (square == self.end) * len(self.cell)
+        """Besides moving on, a tour can stop on its given end, or else go home if it is closed."""
+        if self.end is not None:
+            return self.onward[square] + (square == self.end)
+        return self.onward[square] + (self.model.closed and self.path[0] in self.neighbours[square])
 
     def is_hopeless(self) -> bool:
         """Whether the last move cut off the way home, missed a required move or stranded a square."""
         if self.model.closed and not self.onward[self.path[0]]:
+            return True
+        if (
+            self.end is not None
+            and not self.onward[self.end]
+            and self.path[-1] not in self.neighbours[self.end]
+        ):
             return True
         if len(self.path) < 2:
             return False
@@ -117,6 +125,8 @@ class Walk:
         """Whether the rules let `square` be the next step."""
         step = len(self.path) + 1
         if step not in self.clues.get(square, (step,)) or self.home.get(step, square) != square:
+            return False
+        if square == self.end and self.covers_all and step < len(self.cell):
             return False
         return not (self.model.uncrossed and self.path and self.would_cross(self.path[-1], square))
 

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+import tourmodel as tm
+from tests.random_models import small_model
+
+
+def longest(board, **keys):
+    return tm.solve(tm.Model(board, objective="longest", **keys), time_limit=None)
+
+
+@pytest.mark.parametrize(
+    ("board", "keys", "squares"),
+    [
+        ("101x101", {}, 10200),
+        ("101x101", {"closed": False}, 10201),
+        ("101x101", {"closed": False, "start": (0, 1)}, 10200),
+        ("60x60", {"holes": [(10, 10), (40, 40)], "start": (0, 0)}, 3596),
+        ("60x60", {"piece": "camel"}, 1800),
+        ("2x3001", {"closed": False}, 1501),
+    ],
+)
+def test_reaches_the_bound(board, keys, squares):
+    answer = longest(board, **keys)
+    assert answer.objective == answer.bound == squares
+
+
+def test_comes_close_on_a_ragged_silhouette():
+    row, column = np.mgrid[-80:80, -80:80]
+    star = np.hypot(row, column) < 55 + 22 * np.sin(7 * np.arctan2(row, column))
+    answer = longest(star & (np.random.default_rng(0).random(star.shape) > 0.1))
+    assert 0.995 * answer.bound <= answer.objective <= answer.bound < answer.model.board.size
+
+
+def test_a_board_without_a_loop_has_no_closed_tour():
+    assert longest("2x300").status == "impossible"
+
+
+def test_the_weave_and_its_bound_bracket_the_oracle():
+    for seed in range(150):
+        model = small_model(seed, most=10, objective="longest")
+        oracle, weave = (tm.solve(model, strategy=name, time_limit=None) for name in ("backtrack", "weave"))
+        assert weave.status in (oracle.status, "unknown"), repr(model)
+        if weave.tour:
+            assert weave.objective <= oracle.objective <= weave.bound, repr(model)
