@@ -5,7 +5,7 @@ import pytest
 from tests.counting.models import oracle_tours, random_model
 from tourmodel import InputError, Model, count, starts
 from tourmodel.counting import start_squares
-from tourmodel.errors import UndecidedError
+from tourmodel.errors import OutOfTimeError, UndecidedError
 from tourmodel.solving import settle
 
 
@@ -26,6 +26,7 @@ def solved(monkeypatch):
         return outcome
 
     monkeypatch.setattr(start_squares, "settle", recording)
+    monkeypatch.setattr(start_squares, "PATIENCE", 1000)
     return models
 
 
@@ -81,6 +82,21 @@ def test_a_square_that_no_search_settles_is_undecided(monkeypatch):
     monkeypatch.setattr(start_squares, "settle", giving_up)
     result = starts(Model(nx.path_graph(3), clues={0: [1, 3]}), time_limit=None)
     assert (result.starts, result.complete, result.undecided) == ((0, 2), False, (1,))
+
+
+def test_a_slow_square_is_put_off_and_then_given_longer(monkeypatch):
+    asked = []
+
+    def slow_on_node_0(model, job):
+        asked.append(model.start_cell)
+        if model.start_cell is None or (model.start_cell == 0 and job.limit < 2000):
+            raise OutOfTimeError("too slow")
+        return settle(model, job)
+
+    monkeypatch.setattr(start_squares, "settle", slow_on_node_0)
+    monkeypatch.setattr(start_squares, "PATIENCE", 1000)
+    assert found(Model(nx.path_graph(3), closed=False, end=2)) == {0}
+    assert asked == [None, 0, 1, 0]
 
 
 def test_a_time_limit_leaves_squares_undecided():
