@@ -69,7 +69,7 @@ def test_the_squares_left_out_are_marked(side, missed, as_png):
     image, scene = as_png(answer), scene_of(answer)
     marked = [colour_at(image, scene, column + 0.5, side - 0.5) == ink.LEFT_OUT for column in range(side)]
     assert all(marked[: missed // 2])
-    assert not any(marked[missed:])
+    assert not any(marked[missed + side // 100 :])  # on a large board a mark is wider than its square
 
 
 def test_colours_differ_without_colour_vision():
