@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 import tourmodel as tm
+from tourmodel.memory import reserve
 
 
 def is_gone(pid):
@@ -135,7 +136,13 @@ def test_memory_is_measured_and_limited_and_compiling_stops_the_clock():
         numba.njit(lambda: 1)()
         assert budget.current.get().began > began
 
-    small, large, compiled = tm.compare("6x6", [modest, greedy, compiles], memory_limit=150).rows
+    def vast(model):
+        reserve(1e18, "its table")
+
+    small, large, compiled, refused = tm.compare(
+        "6x6", [modest, greedy, compiles, vast], memory_limit=150
+    ).rows
+    assert (refused.status, refused.note[:15]) == ("unknown", "its table needs")
     assert (small.note, 50 < small.peak_mb < 80) == ("modest gave up", True)
     assert (large.status, large.note) == ("unknown", "the memory limit of 150 MB passed")
     assert compiled.note == "compiles gave up"

@@ -31,10 +31,10 @@ def test_a_refuted_no_earns_nothing_and_an_unproved_one_says_so(planned):
     claims = [Row(model, "b", 0, "impossible", 0.1, note=CLAIMED) for model in ("6x6", "8x8")]
     comparison = planned([Row("6x6", "a", 0, "tour", 1.0), *claims])
     assert [conflict.wrong for conflict in comparison.conflicts] == claims[:1]
-    assert texts(tables.strategy_table(comparison))[1][:2] == ["b", "1/2"]
+    assert texts(tables.strategy_table(comparison))[1][:3] == ["b", "1/2", "1"]
     assert texts(tables.model_table(comparison)) == [
         ["6x6", "CONFLICT", "1.00 s", "WRONG"],
-        ["8x8", "no tour, unproved", "", "100 ms"],
+        ["8x8", "no tour, unproved", "", "claim, 100 ms"],
     ]
 
 

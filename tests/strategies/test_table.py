@@ -24,7 +24,9 @@ def test_names_are_found_however_they_are_typed():
         ("cpsat:linearization_level=1,linearization_level=2", "given twice"),
         ("cpsat:use_lns=maybe", "neither true nor false"),
         ("cpsat:search_branching=fixed_serch", "Did you mean 'fixed_search'"),
-        ("cpsat:subsolvers=core", "holds a list"),
+        ("cpsat:subsolvers=core+nonsense", "CP-SAT refuses it.*nonsense"),
+        ("cpsat:restart_algorithms=1+2", "only lists that a variant can set"),
+        ("cpsat:subsolver_params=x", "only lists that a variant can set"),
         ("cpsat:num_workers=-1", "CP-SAT refuses it.*num_workers"),
     ],
 )
@@ -37,6 +39,10 @@ def test_a_variant_takes_each_type_of_value():
     name = "cpsat:linearization_level=2, use_lns=false,search_branching=FIXED_SEARCH,random_polarity_ratio=.1"
     answer = tm.solve(tm.Model("6x6"), strategy=name)
     assert (answer.status, answer.strategy) == ("tour", name)
+
+
+def test_a_list_is_joined_by_plus_signs():
+    assert tm.solve(tm.Model("6x6"), strategy="cpsat:num_workers=2,subsolvers=no_lp+max_lp").status == "tour"
 
 
 def test_a_variants_parameters_reach_the_solver(capfd):

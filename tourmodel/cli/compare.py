@@ -1,7 +1,7 @@
 """tourmodel compare"""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,13 +56,12 @@ def command(
     """Time strategies against each other, each run in a process of its own."""
     from tourmodel.comparison.comparing import compare
     from tourmodel.comparison.machine import cores
-    from tourmodel.comparison.plan import sizes_in
-    from tourmodel.errors import located
+    from tourmodel.comparison.plan import naming, sizes_in
     from tourmodel.strategies.table import STRATEGIES
 
     models = {}
     for name in dict.fromkeys(size for source in sources for size in sizes_in(source)):
-        with located(name) if flags else nullcontext():
+        with naming(name):
             models[name] = options.load_model(name, flags, quiet)
     if jobs > cores() and not (quiet or scheduler):
         note(

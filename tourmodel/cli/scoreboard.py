@@ -42,7 +42,9 @@ class Scoreboard:
         if self.comparison is None:
             self.comparison, self._told = comparison, len(comparison.rows)
             if comparison.rows and not self._quiet:
-                note(f"Resuming after {len(comparison.rows):,} of {comparison.planned:,} runs.")
+                caveat = " A CSV records no limits or model flags, so be sure that they are the same."
+                resumed = f"Resuming after {len(comparison.rows):,} of {comparison.planned:,} runs."
+                note(resumed + caveat * (not comparison.machines))
         if self._is_live:
             self._redraw(comparison, stage)
         elif not self._quiet:

@@ -88,7 +88,7 @@ def _be_the_run(order: Order, gauges: Gauges, clock: Clock, finishing: int) -> N
         now = time.monotonic()
         gauges.deadline = now + (SETUP if remaining is None else remaining + GRACE)
         if remaining:
-            gauges.began = now + remaining - order.time_limit
+            gauges.began = now - (order.time_limit - remaining)
 
     def on_ready() -> None:
         gauges.baseline = psutil.Process().memory_info().rss

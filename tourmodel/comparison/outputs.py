@@ -41,13 +41,15 @@ class Outputs:
 
     @contextmanager
     def keeping(self, comparison: Comparison) -> Iterator[None]:
-        """Write everything at the end, however it comes. Without a single row, leave the files alone."""
+        """Write the rows at the end, however it comes. Without a single one, leave the files alone."""
+        paths = self._records or self._pictures  # after Ctrl+C, draw only if nothing else keeps the rows
         try:
             yield
+            paths = self._records + self._pictures
         finally:
             if comparison.rows:
                 comparison.sort()
-                _write(comparison, self._records + self._pictures)
+                _write(comparison, paths)
 
 
 def _write(comparison: Comparison, paths: list[Path]) -> None:

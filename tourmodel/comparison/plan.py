@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -63,7 +64,15 @@ def read_models(given: Any) -> dict[str, Model]:
 def _model(given: Any) -> Model:
     if not isinstance(given, Model | str | Path):
         raise InputError(f"{shown(given)} is not a Model, a size or a file")
-    return given if isinstance(given, Model) else load(given)
+    if isinstance(given, Model):
+        return given
+    with naming(str(given)):
+        return load(given)
+
+
+def naming(source: str) -> AbstractContextManager[None]:
+    """Say which of several sizes an error is about. A file's errors name it already."""
+    return located(source) if re.fullmatch(SIZE, source) else nullcontext()
 
 
 def read_strategies(given: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from tourmodel.comparison.results import Comparison
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
@@ -154,5 +154,5 @@ def _size_axis(axes: Axes, sizes: list[int]) -> None:
     axes.set(title="(b) Time against size", xlabel="Squares", xscale="log", xlim=(low, high))
     marks = range(1, 10) if high / low < 5 else (1, 2, 5) if high / low < 60 else (1,)
     axes.xaxis.set_major_locator(LogLocator(subs=list(marks), numticks=6 if high / low > 1e5 else 12))
-    axes.xaxis.set_major_formatter(FuncFormatter(_plain))
+    axes.xaxis.set_major_formatter(FuncFormatter(_plain) if high < 2e5 else EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())

@@ -1,5 +1,6 @@
 """A comparison as one page, which needs no other file and runs no script."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -21,7 +22,7 @@ th, td { padding: .3rem .6rem; text-align: right; vertical-align: top }
 td { white-space: nowrap }
 tr { break-inside: avoid }
 th:first-child { text-align: left }
-tbody th { font-weight: 400 }
+tbody th { font-weight: 400; min-width: 7rem }
 small { display: block; font-size: 11px; font-weight: 400; color: #555 }
 figure { margin: 2rem 0; break-inside: avoid }
 img { width: 100% }
@@ -89,7 +90,7 @@ def _machines(comparison: Comparison) -> list[str]:
 
 
 def _table(table: tables.Table) -> str:
-    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in table.header)
+    header = "".join(f'<th scope="col">{_breakable(name)}</th>' for name in table.header)
     lines = (_cell("th", name) + "".join(_cell("td", cell) for cell in cells) for name, *cells in table.body)
     body = "\n".join(f"<tr>{line}</tr>" for line in lines)
     return (
@@ -101,7 +102,12 @@ def _table(table: tables.Table) -> str:
 def _cell(tag: str, cell: tables.Cell) -> str:
     mark = f' class="{cell.mark}"' * bool(cell.mark)
     detail = f"<small>{escape(cell.detail)}</small>" * bool(cell.detail)
-    return f"<{tag}{mark}>{escape(cell.text)}{detail}</{tag}>"
+    return f"<{tag}{mark}>{_breakable(cell.text) if tag == 'th' else escape(cell.text)}{detail}</{tag}>"
+
+
+def _breakable(name: str) -> str:
+    """A variant's name or a path may be long, and has no spaces to wrap at."""
+    return "<wbr>".join(map(escape, re.split(r"(?<=[:,/_])", name))) if len(name) > 16 else escape(name)
 
 
 def _list(items: Iterable[str]) -> str:

@@ -46,10 +46,11 @@ def _json_rows(text: str, comparison: Comparison) -> list[tuple[str, Row]]:
         rows = []
         for number, fields in enumerate(saved["rows"], 1):
             with located(place := f"row {number}"):
+                index = _whole("machine", str(fields.get("machine")))
                 more = {
                     "bound": _whole("bound", str(fields.get("bound"))),
                     "note": str(fields.get("note") or ""),
-                    "machine": None if fields.get("machine") is None else machines[fields["machine"]],
+                    "machine": None if index is None else machines[index],
                 }
                 rows.append((place, _row({column: str(fields[column]) for column in COLUMNS}, **more)))
         return rows

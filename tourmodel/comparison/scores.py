@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import TypeVar
 
-from tourmodel.comparison.results import Comparison, Row
+from tourmodel.comparison.results import CLAIMED, Comparison, Row
 
 K = TypeVar("K", bound=Hashable)
 
@@ -20,7 +20,16 @@ class Score:
     wrong: int = 0
 
     def count(self, status: str) -> int:
-        return sum(row.status == status for row in self.rows)
+        return self.wrong if status == "wrong" else sum(row.status == status for row in self.rows)
+
+    @property
+    def is_claim(self) -> bool:
+        return any(row.note == CLAIMED for row in self.decided)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether every run decided, and none by a bare claim."""
+        return 0 < len(self.decided) == len(self.rows) and not self.is_claim
 
     @property
     def times(self) -> list[float]:

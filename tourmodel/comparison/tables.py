@@ -8,6 +8,7 @@ from tourmodel.comparison.results import CLAIMED, Comparison, Row
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
 
 BLANK = "–"
+UNDECIDED = ("unknown", "unsupported", "error", "wrong")
 
 
 class Cell(NamedTuple):
@@ -44,7 +45,7 @@ def settings(comparison: Comparison) -> str:
 
 def strategy_table(comparison: Comparison) -> Table:
     scores, seeded = by_strategy(comparison), comparison.seeds > 1
-    others = [s for s in ("unknown", "unsupported", "error") if any(x.count(s) for x in scores.values())]
+    others = [status for status in UNDECIDED if any(score.count(status) for score in scores.values())]
     body = [
         [
             Cell(name),
@@ -80,7 +81,7 @@ def model_table(comparison: Comparison) -> Table:
     for model in comparison.models:
         line = [scores[model, strategy] for strategy in comparison.strategies]
         if rows := [row for score in line for row in score.rows]:
-            sure = [score for score in line if score.decided and len(score.decided) == len(score.rows)]
+            sure = [score for score in line if score.is_sure]
             best = min(sure, key=lambda score: _rank(comparison, score), default=None)
             cells = [_cell(comparison, score, score is best) for score in line]
             body.append([Cell(model), _verdict(rows), *cells])
@@ -109,7 +110,7 @@ def _cell(comparison: Comparison, score: Score, is_best: bool) -> Cell:
     if not score.decided:
         statuses = sorted({row.status for row in score.rows})
         return Cell(", ".join(statuses), mark="alarm" if "error" in statuses else "faint")
-    text, times = duration(score.median), score.times
+    text, times = "claim, " * score.is_claim + duration(score.median), score.times
     if (value := min(score.decided, key=comparison.cost).objective) is not None:
         proved = any(row.objective == row.bound == value for row in score.decided)
         text = f"{value:,}{'*' * proved} in {text}"

@@ -29,6 +29,7 @@ REHEARSALS: list[dict[str, Any]] = [  # between them they reach the kernels that
     {"board": "91x91", "closed": False},
     {"board": "91x91", "wrap": "torus"},
     {"board": "4x2000"},
+    {"board": "1000x1000"},
 ]
 
 

@@ -23,10 +23,7 @@ def read_parameters(text: str) -> dict[str, Any]:
             raise InputError(f"{name} is given twice")
         with located(name):
             parameters[name] = _read_value(value, getattr(solver.parameters, name))
-            try:
-                setattr(solver.parameters, name, parameters[name])
-            except TypeError:
-                raise InputError(f"{shown(value)} is out of range") from None
+            _assign(solver.parameters, name, parameters[name])
     _try_out(solver)
     return parameters
 
@@ -52,12 +49,23 @@ def _read_value(text: str, default: Any) -> Any:
             raise InputError(f"unknown value {shown(text)}. {did_you_mean(text, by_name)}")
         return choice
     if not isinstance(default, int | float | str):
-        raise InputError("it holds a list, and a variant sets only single values")
+        return [item.strip() for item in text.split("+")]
     try:
         return type(default)(text)
     except ValueError:
         kind = "a whole number" if isinstance(default, int) else "a number"
         raise InputError(f"{shown(text)} is not {kind}") from None
+
+
+def _assign(holder: Any, name: str, value: Any) -> None:
+    try:
+        if isinstance(value, list):
+            getattr(holder, name).extend(value)
+        else:
+            setattr(holder, name, value)
+    except (TypeError, AttributeError, RuntimeError):
+        cause = "the only lists that a variant can set are of names" if isinstance(value, list) else ""
+        raise InputError(cause or f"{shown(value)} is out of range") from None
 
 
 def _try_out(solver: cp_model.CpSolver) -> None:
