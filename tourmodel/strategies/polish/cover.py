@@ -1,5 +1,7 @@
 """A cycle cover of a whole board: a tour, or something on its way to being one."""
 
+from typing import Any
+
 import numpy as np
 
 from tourmodel.answer.tour import Tour
@@ -21,6 +23,7 @@ class Cover:
         fixed = np.searchsorted(cells, sorted(model.fixed_moves)).tolist()
         ends = [] if model.closed else np.searchsorted(cells, model.given_ends).tolist()
         self.fixed = np.array(fixed + [[end, self.dummy] for end in ends], np.int32).reshape(-1, 2)
+        self.places = np.append(cells, np.int64(4 * model.board.mask.size))  # the dummy is far off
         self.free_ends = 0 if model.closed else 2 - len(ends)
         if tour is not None:
             nodes = self.nodes_at(tour.cells)
@@ -38,9 +41,7 @@ class Cover:
 
     def is_bent(self, nodes: np.ndarray) -> np.ndarray:
         """At which of these squares the cover turns or ends."""
-        one, other = self.mates[nodes].T
-        turns = (self.points(one) + self.points(other) != 2 * self.points(nodes)).any(axis=1)
-        return turns | (one == self.dummy) | (other == self.dummy)
+        return bends_at(self.mates, self.places, nodes)
 
     def bends(self) -> np.ndarray:
         return np.flatnonzero(self.is_bent(np.arange(self.dummy)))
@@ -66,6 +67,12 @@ class Cover:
         nodes, cycle = np.empty(len(self.mates), np.int32), np.full(len(self.mates), NONE, np.int32)
         _follow(self.mates, nodes, cycle)
         return nodes, cycle
+
+
+@helper
+def bends_at(mates: np.ndarray, places: np.ndarray, node: Any) -> Any:
+    """Judged by cells, which on a narrow board can miss a turn. It only chooses where to work."""
+    return places[mates[node, 0]] + places[mates[node, 1]] != 2 * places[node]
 
 
 @helper

@@ -53,19 +53,19 @@ def improve(model: Model, job: Job) -> Tour:
 
 
 def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
-    """Each round makes some fresh starts, and then takes the best tour further."""
+    """Each round makes some fresh starts, and takes the best tour further."""
     rng, leaps = np.random.default_rng(job.seed), forward_leaps(model)
     directions = itertools.cycle([leaps[at] for at in rng.permutation(len(leaps))])
     for done in itertools.takewhile(lambda done: done < rounds, itertools.count()):
         walks = WALKS[min(done, len(WALKS) - 1)]
         *fresh, further = (Run(model, job, dice, walks) for dice in rng.spawn(FRESH_STARTS + 1))
-        for run in fresh:
-            yield partial(run.start_afresh, next(directions))
+        starts = [partial(run.start_afresh, next(directions)) for run in fresh]
+        yield from (starts[0], further.go_further)  # so that one thread gains while another is still combing
         if done == 0 and model.objective == "fewest-turns" and rounds == math.inf:
             from tourmodel.strategies.cpsat.rim import bound_turns
 
             yield partial(bound_turns, model, job)
-        yield further.go_further
+        yield from starts[1:]
 
 
 def _share_out(tasks: Iterator[Task], model: Model, job: Job) -> None:

@@ -1,5 +1,6 @@
 """One run of annealing: take a cover, make it one cycle, and sweep its bends window by window."""
 
+import math
 import threading
 
 import numpy as np
@@ -14,6 +15,7 @@ from tourmodel.strategies.polish.windows import Window, squares_near
 
 FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12  # over a fresh start, and over the best tour
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
+LARGE = 40_000  # squares past which windows grow, as cutting one out takes a walk round the whole cover
 HEATS = (0.4, 1.3)
 TOLL = 1.5  # what one more cycle costs while annealing
 JOINING = ((4, 10), (4, 20), (8, 20), (8, 40), (16, 40), (16, 80), (32, 80), (32, 160))  # tolls and walks
@@ -26,20 +28,31 @@ class Run:
 
     def __init__(self, model: Model, job: Job, rng: np.random.Generator, walks: int) -> None:
         self.model, self.job, self.rng, self.walks = model, job, rng, walks
-        self.next_offer = 0.0
+        self.next_offer, self.must_lead, self.is_behind = 0.0, False, False
 
     def start_afresh(self, leap: Leap) -> None:
         """Start from lines along `leap`. Where they cannot be made a tour, work on the best one instead."""
         cover = comb(self.model, leap, self.job, self.rng)
-        self._polish(cover if cover and self._join(cover) else Cover(self.model, self.job.best), FRESH_SWEEPS)
+        if cover and self._join(cover):
+            self._polish(cover, FRESH_SWEEPS)
+        else:
+            self.go_further(FRESH_SWEEPS)
 
-    def go_further(self) -> None:
-        self._polish(Cover(self.model, self.job.best), FURTHER_SWEEPS)
+    def go_further(self, sweeps: int = FURTHER_SWEEPS) -> None:
+        """Work on the best tour, until another run overtakes it."""
+        self.must_lead, self.is_behind = True, False
+        self._polish(Cover(self.model, self.job.best), sweeps)
+
+    @property
+    def _is_over(self) -> bool:
+        return self.job.is_optimal or (self.must_lead and self.is_behind)
 
     def _polish(self, cover: Cover, sweeps: int) -> None:
         for _ in range(sweeps):
             self._sweep(cover, cover.bends(), self.walks, TOLL)
             self._offer(cover)
+            if self._is_over:
+                return
 
     def _join(self, cover: Cover) -> bool:
         """Try to make the cover one cycle."""
@@ -53,10 +66,12 @@ class Run:
         """Anneal windows until each of `centres` has been well inside one."""
         done = np.zeros(cover.dummy, bool)
         for centre in self.rng.permutation(centres).tolist():
-            if done[centre] or self.job.is_optimal:
+            if self._is_over:
+                return
+            if done[centre]:
                 continue
             self.job.check()
-            size = int(self.rng.integers(*WINDOW_SIZES))
+            size = int(self.rng.integers(*WINDOW_SIZES) * max(1, math.sqrt(cover.dummy / LARGE)))
             squares = squares_near(cover, centre, size)
             done[squares[: 3 * size // 4]] = True
             self._anneal(cover, squares, walks, toll)
@@ -74,4 +89,5 @@ class Run:
         if (tour := cover.tour()) is not None and tour.value is not None:
             with _offering:
                 self.job.offer(tour)
+                self.is_behind = self.job.best is not None and self.job.best.value != tour.value
         self.next_offer = self.job.elapsed + 10 * (self.job.elapsed - began)

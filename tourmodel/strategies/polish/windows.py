@@ -10,20 +10,35 @@ from tourmodel.model.geometry import crossing_patterns
 from tourmodel.model.piece import Leap
 from tourmodel.strategies.cpsat.pairs import forward_leaps, straight_patterns
 from tourmodel.strategies.polish.annealing import NONE, Patch
-from tourmodel.strategies.polish.cover import Cover, onward
+from tourmodel.strategies.polish.cover import Cover, bends_at, onward
 
 NOWHERE = -(2**40)  # an offset that leaves any board
 
 
 def squares_near(cover: Cover, centre: int, most: int) -> np.ndarray:
     """Nodes near `centre`, the nearest first. Each is a bend or a move from one: lines need no work."""
-    nodes = rim = np.array([centre])
-    while len(rim) and len(nodes) < most:
-        origins, targets = cover.model.moves.leaving(rim)
-        useful = cover.is_bent(origins) | cover.is_bent(targets)
-        rim = np.setdiff1d(targets[useful], nodes)[: most - len(nodes)]
-        nodes = np.append(nodes, rim)
-    return nodes
+    nodes, taken = np.full(most, centre), np.zeros(cover.dummy, bool)
+    return nodes[: _spread(*cover.model.moves, cover.mates, cover.places, nodes, taken)]
+
+
+@kernel
+def _spread(
+    first: np.ndarray,
+    to: np.ndarray,
+    mates: np.ndarray,
+    places: np.ndarray,
+    nodes: np.ndarray,
+    taken: np.ndarray,
+) -> int:
+    """Fill `nodes` breadth first from its first, and return how many there are."""
+    at, filled, taken[nodes[0]] = 0, 1, True
+    while at < filled:
+        node, at = nodes[at], at + 1
+        for other in to[first[node] : first[node + 1]]:
+            is_useful = bends_at(mates, places, node) or bends_at(mates, places, other)
+            if is_useful and not taken[other] and filled < len(nodes):
+                nodes[filled], taken[other], filled = other, True, filled + 1
+    return filled
 
 
 class Window:

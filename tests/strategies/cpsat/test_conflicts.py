@@ -1,0 +1,26 @@
+import tourmodel as tm
+
+
+def text(model):
+    return tm.solve(model, strategy="cpsat", time_limit=None).reason.text
+
+
+def test_one_wrong_clue_among_many_is_named_with_one_other():
+    squares = tm.solve(tm.Model("8x8"), strategy="cpsat").tour.squares
+    clues = {squares[step - 1]: step for step in range(1, 64, 3)} | {squares[29]: 33}
+    model = tm.Model("8x8", clues=clues)
+    assert f"{model.board.name(model.board.cell(squares[29]))} = 33" in text(model)
+    assert text(model).count(" = ") == 2
+
+
+def test_a_conflict_that_takes_search_is_named_without_the_innocent_clues():
+    model = tm.Model("5x5", closed=False, clues={"a1": 3, "c3": [1, 25], "a5": 5, "e5": 9})
+    assert "the clues a1 = 3, a5 = 5 and e5 = 9 together" in text(model)
+
+
+def test_a_clue_can_conflict_alone():
+    assert "the clue a1 = 2 or 4." in text(tm.Model("5x5", closed=False, clues={"a1": [2, 4], "c3": [1, 25]}))
+
+
+def test_clues_are_not_blamed_for_a_board_without_tours():
+    assert "clue" not in text(tm.Model("4x6", clues={"a1": 1}))
