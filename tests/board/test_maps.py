@@ -163,6 +163,15 @@ def test_a_puzzle_with_two_marks_needs_squares():
     assert read_board(puzzle, "_").note == "2x3, 5 squares ('__'), 1 hole ('.'), 2 clues"
 
 
+def test_a_puzzles_blank_margin_is_kept_only_where_something_shows_it():
+    assert read_board(text("1,,", ",,5")).board.shape == (2, 3)
+    assert read_board(text("1,,", ",5,", ",,"), "blank").board.shape == (3, 3)
+    assert read_board(text("1,,", ",9,", ",,")).board.shape == (3, 3)
+    assert read_board(text("|1| | |", "| |3| |", "| | | |")).board.shape == (3, 3)
+    with pytest.raises(InputError, match="--squares blank"):
+        read_board(text("1,,", ",3,", ",,"))
+
+
 def test_first_steps_along_an_edge_are_no_axis():
     assert read_board(text("1 2 3", ". . 4", "9 . .")).clues == {0: 1, 1: 2, 2: 3, 5: 4, 6: 9}
 

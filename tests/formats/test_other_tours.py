@@ -110,6 +110,11 @@ def test_faults_are_in_the_authors_own_numbers():
     )
 
 
+def test_another_pieces_tour_is_wrong_with_a_hint():
+    verdict = tm.verify("1 2 3\n5 4 9\n6 7 8")
+    assert (verdict.valid, verdict.text.endswith("try --piece king.")) == (False, True)
+
+
 def test_a_return_to_the_start_claims_a_closed_tour():
     assert tm.verify("a1 c2 a3 b1 c3 a2 c1 b3 a1").valid
     assert "not closed" in tm.verify([*NAMES, NAMES[0]]).faults[0]
@@ -121,6 +126,7 @@ def test_the_model_shows_which_coordinate_comes_first():
 
 
 def test_a_grid_may_leave_off_a_margin_of_holes():
+    assert tm.verify("1,2\n4,3\n#,#\n", "..\n..\n##\n", piece="wazir").valid
     assert tm.verify(rows(), "#####\n#....\n#....\n#....\n", closed=False).valid
 
 
@@ -169,8 +175,10 @@ def test_a_path_through_a_graph(path):
         (squares("{} {}") + " 7", "not a square of 2 numbers"),
         ("..#\n...\n", "Is this a board"),
         ("1,1,0,1\n1,1,1,1\n", "Is this a board"),
-        ("1 4 7 10 12 9 2 5 3 6 11 8", "one line of numbers"),
+        ("1 4 7 10 12 9 2 5 3 6 11 8", "bare list of numbers"),
         ('board = "8x8"\n', "this is a model"),
+        ("8x8", "this is a model"),
+        ("p edge 2 1\ne 1 2\n", "this is a model"),
         ("absent.txt", "no such file"),
         ([], "empty"),
         (7, "not an answer"),

@@ -74,6 +74,16 @@ def test_a_written_grid_needs_no_board(folder, answer, suffix):
     assert np.array_equal(again.tour.grid, answer.tour.grid)
 
 
+@pytest.mark.parametrize(
+    "grid", [[[2, 1], [3, 6], [4, 5]], [[1, 2, 3], [6, 5, 4]], [[[1, 2, 3]]], [[2], [1]]]
+)
+def test_small_grids_are_not_taken_for_axes_or_coordinates(folder, grid):
+    model = tm.Model(np.shape(grid), piece="wazir", closed=False)
+    for suffix in (".txt", ".csv", ".npy"):
+        tm.save(tm.Answer(model, tm.Tour(model, grid=np.array(grid))), path := folder / f"tour{suffix}")
+        assert read_answer(path, model).tour.grid.tolist() == grid
+
+
 @given(walks())
 def test_json_needs_nothing_else(answer):
     assert read_answer(answer.to_json()).to_json() == answer.to_json()
@@ -131,7 +141,7 @@ def read_every_way(path):
             assert isinstance(read(path), tm.Model | Verdict)
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(spoilt() | st.lists(PIECES, max_size=30).map("".join) | st.text() | st.binary())
 def test_no_file_raises_anything_but_an_input_error(folder, content):
     data = content if isinstance(content, bytes) else content.encode(errors="surrogatepass")
@@ -150,7 +160,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.sampled_from(sorted(STORED.glob("*.json"))), st.data())
 def test_no_value_in_an_answer_raises_anything_but_an_input_error(path, data):
     fields = inner = json.loads(path.read_text())

@@ -17,7 +17,7 @@ FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 TSPLIB = re.compile(r"^[ \t]*(?:DIMENSION[ \t]*:|(?:EDGE_DATA|NODE_COORD|EDGE_WEIGHT)_SECTION)", FLAGS)
 DIMACS = re.compile(r"^[ \t]*(?:p[ \t]+[a-z]{2,}[ \t]+\d+[ \t]+\d+|e[ \t]+\d+[ \t]+\d+[ \t]*\ne[ \t])", FLAGS)
 NOT_DIMACS = re.compile(
-    r"^(?![ \t]*(?:[c%#].*|[pn][ \t].*|e(?:[ \t]+\d{1,10}){2}(?:[ \t]+\S+)?)?[ \t]*$).+", FLAGS
+    r"^(?![ \t]*+(?:[c%#].*|[pn][ \t].*|e(?:[ \t]+\d{1,10}){2}(?:[ \t]+\S+)?)?[ \t]*$).+", FLAGS
 )
 
 

@@ -35,7 +35,11 @@ def read_marks(whole: Table, squares: str | None = None) -> Reading:
         chosen = _usual_squares(table, marks, steps, ends)
     else:
         chosen = _named_squares(table, marks, plain(squares), bool(len(steps) or ends))
-    if BLANK in chosen and table is not whole and (squares or _needs_margin(whole, table, marks, chosen)):
+    if (
+        BLANK in chosen
+        and table.cells.shape != whole.cells.shape
+        and (squares or _needs_margin(whole, table, marks, chosen))
+    ):
         table = whole
         marks, steps, ends = _survey(table)
     mask = np.isin(table.cells, [*chosen, *ends.values()])
@@ -74,10 +78,10 @@ def _clean_mask(text: str) -> np.ndarray | None:
 def _needs_margin(whole: Table, inner: Table, marks: Counter[int], chosen: set[int]) -> bool:
     """Whether a puzzle's blank outer rows and columns are squares. A spreadsheet adds such rows unasked."""
     holes, last = sum(marks[code] for code in marks.keys() - chosen), int(whole.cells.max())
+    if whole.is_ruled or last == whole.cells.size - holes:
+        return True
     if last == inner.cells.size - holes:
         return False
-    if last == whole.cells.size - holes or len(set(whole.cells.shape)) == 1:
-        return True
     raise InputError(
         "the grid has wholly blank rows or columns. If they are squares, say so with --squares blank; "
         "if not, remove them"

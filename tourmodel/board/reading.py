@@ -63,7 +63,7 @@ def read_value(source: Any, squares: Any = None, width: Any = None) -> Reading:
         source = _from_list(source)
     if isinstance(source, np.ndarray):
         return _read_array(source, squares)
-    if isinstance(source, str) and not _is_declared(source):
+    if isinstance(source, str) and not is_declared(source):
         return read_map(source, squares)
     if squares is not None:
         raise InputError("squares: only a map or a picture has marks to choose from")
@@ -80,7 +80,7 @@ def read_value(source: Any, squares: Any = None, width: Any = None) -> Reading:
     )
 
 
-def _is_declared(text: str) -> bool:
+def is_declared(text: str) -> bool:
     """Whether the text states a board, as a size, facts or a graph do, and does not draw one."""
     head = files.plain(text[:SNIFFED])
     return bool(

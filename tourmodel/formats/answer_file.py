@@ -15,6 +15,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board import files
 from tourmodel.board.board import Board
 from tourmodel.board.picture import is_picture
+from tourmodel.board.reading import is_declared
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.formats.fitting import Flags, Found, MisfitError, cells_at
 from tourmodel.formats.model_file import (
@@ -90,11 +91,18 @@ def _from_file(path: str | Path, model: Model | None, flags: Flags) -> Found:
 def _from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> Found:
     if is_json_object(text):
         return _from_fields(read_json(text), model, flags)
-    if BOARD_KEY.search(text, 0, 4096) and not re.search(r"=\s*\[", text[:4096].split("\n")[0]):
+    if _is_model(text[:4096]):
         raise InputError("this is a model, not an answer. The answer comes first: verify ANSWER MODEL")
     if re.match(r"No (closed|open) tour on |Undecided on ", text):
         raise InputError("this is an answer in words, which cannot be checked; save it with -o answer.json")
     return tour_from_text(text, model, flags, is_csv)
+
+
+def _is_model(head: str) -> bool:
+    """`board = [[1, 4], ...` is a program's tour, and so are a lone 1 and a TSPLIB tour."""
+    if key := BOARD_KEY.search(head):
+        return not head[key.end() :].lstrip().startswith("[")
+    return is_declared(head) and head.strip() != "1" and "TOUR_SECTION" not in head.upper()
 
 
 def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -> Found:

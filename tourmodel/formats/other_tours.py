@@ -81,8 +81,8 @@ def _grid_tour(table: Table, model: Model | None, flags: Flags, is_array: bool =
     expected = "piece" in flags or "wrap" in flags if model is None else cells.size == max(model.board.shape)
     if is_line and not (expected and (model or cells.ndim == 2)):
         raise InputError(
-            "this is one line of numbers, which could be steps or squares. Write a grid's rows on lines of "
-            "their own, or each square as row,column; for a graph's nodes, give the graph as the model"
+            "this is a bare list of numbers, which could be steps or squares. Write a grid's rows on lines "
+            "of their own, or each square as row,column; for a graph's nodes, give the graph as the model"
         )
     return fit_grid(table, model, flags, is_array)
 

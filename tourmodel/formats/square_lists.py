@@ -58,7 +58,7 @@ def find_number_rows(text: str) -> np.ndarray | None:
     if len(items) < 2 and _is_compact(text):
         items = COMPACT.findall(text)
     elif len(items) < 2:
-        lines = [line for line in text.split("\n") if re.search("[0-9]", line) and not is_prose(line)]
+        lines = [line for line in text.split("\n") if re.search("[0-9#]", line) and not is_prose(line)]
         items = items or (lines if all(map(NUMBERS_ONLY.fullmatch, lines)) else [])
     rows = [INTEGER.findall(re.sub(r"\.0+\b", "", item) if ".0" in item else item) for item in items]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0

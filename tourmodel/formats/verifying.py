@@ -11,7 +11,9 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import listed, plural
 from tourmodel.formats.answer_file import find_answer
 from tourmodel.formats.fitting import Found, MisfitError
+from tourmodel.model.geometry import Geometry
 from tourmodel.model.model import Model
+from tourmodel.model.piece import PIECES, Piece
 
 MEASURED_CELLS = 5_000_000  # past this, turns and crossings take far longer than the check itself
 
@@ -69,13 +71,11 @@ def checked_answer(source: Any, model: Model | str | None = None, **flags: Any) 
 
 def _judge_tour(tour: Tour, found: Found) -> Verdict:
     model = tour.model
-    if faults := tour_faults(tour, found.first_step) or _false_claims(tour, found):
-        return Verdict(
-            False,
-            f"Wrong: {plural(len(faults), 'fault')} in this tour of {model}.",
-            tuple(faults),
-            found.note,
-        )
+    if faults := tour_faults(tour, found.first_step):
+        text = f"Wrong: this is no {'closed ' * model.closed}tour of {model}.{_other_piece(tour, faults)}"
+        return Verdict(False, text, tuple(faults), found.note)
+    if faults := _false_claims(tour, found):
+        return Verdict(False, "Wrong: the tour is sound, but what is said of it is not.", tuple(faults))
     turns, crossings = (
         (tour.turns, tour.crossings) if model.board.mask.size <= MEASURED_CELLS else (None, None)
     )
@@ -91,6 +91,22 @@ def _judge_tour(tour: Tour, found: Found) -> Verdict:
     if found.answer.bound is not None:
         text += f" Its bound of {found.answer.bound:,} is the solver's word, and was not checked."
     return Verdict(True, text, (), found.note, len(tour), tour.closed, turns, crossings)
+
+
+def _other_piece(tour: Tour, faults: list[str]) -> str:
+    """A hint, where a tour fails only because nobody named its piece."""
+    model = tour.model
+    if (
+        len(model.board.shape) > 1
+        and all(fault.endswith(model.a_move) for fault in faults)
+        and len(faults) > 2
+    ):
+        cells = tour.cells[:1000]
+        for name, leaps in PIECES.items():
+            geometry = Geometry(model.board, Piece(leaps).directions(len(model.board.shape)), model.wrap)
+            if name != str(model.piece) and geometry.joins(cells[:-1], cells[1:]).all():
+                return f" Its moves look like the {name}'s: try --piece {name}."
+    return ""
 
 
 def _false_claims(tour: Tour, found: Found) -> list[str]:

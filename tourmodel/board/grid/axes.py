@@ -27,7 +27,7 @@ def drop_size_line(body: Body) -> None:
 def drop_axes(body: Body, numbered: bool, lettered: bool) -> None:
     """Take away numbers that count the columns or the rows."""
     rows, count = body.rows, len(body.remarks)
-    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+    for end, rest in () if lettered else ((0, slice(1, None)), (-1, slice(-1))):
         heading = CELL.findall(rows[end].text)
         if len(heading) == 1 and len(heading[0]) <= 10:
             heading = list(heading[0])

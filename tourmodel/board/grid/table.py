@@ -32,6 +32,7 @@ class Table:
     marks: Sequence[str] = ("",)
     lines: Sequence[int] = ()
     remarks: Sequence[str] = ()
+    is_ruled: bool = False  # bars divide the cells, so every blank one was drawn on purpose
 
     def mark(self, code: int) -> str:
         return str(code) if code >= 0 else self.marks[~code]
@@ -104,7 +105,7 @@ def read_table(text: str, numbers: bool = False, marks: str = "") -> Table:
             _check_ragged(rows, cells, body)
     cells = cells.reshape(*body.layers, -1, cells.shape[1])
     check_shape(cells.shape)
-    return Table(cells, list(codes.marks), [row.line for row in rows], body.remarks)
+    return Table(cells, list(codes.marks), [row.line for row in rows], body.remarks, separator == "|")
 
 
 def array_table(array: np.ndarray) -> Table:
