@@ -24,3 +24,7 @@ def test_a_clue_can_conflict_alone():
 
 def test_clues_are_not_blamed_for_a_board_without_tours():
     assert "clue" not in text(tm.Model("4x6", clues={"a1": 1}))
+
+
+def test_clues_of_the_wrong_colours_are_named_on_a_large_board():
+    assert "the clues a1 = 1 and b3 = 999 together" in text(tm.Model("44x44", clues={"a1": 1, "b3": 999}))

@@ -10,17 +10,12 @@ from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.encoding import encode
 from tourmodel.strategies.cpsat.running import run_solver
-from tourmodel.strategies.cpsat.steps import can_narrow, possible_steps
+from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job
 
 EFFORT = 0.3  # deterministic seconds for one subset of the clues
 PATIENCE = 10.0  # seconds in all, as the answer itself is known by now
 MOST_NAMED = 12
-
-
-def clues_clash(model: Model) -> bool:
-    """Whether distances and colours alone rule out the clues."""
-    return bool(model.clue_steps) and can_narrow(model) and not possible_steps(model).any()
 
 
 def conflict(model: Model, job: Job) -> list[int]:

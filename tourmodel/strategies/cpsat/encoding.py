@@ -115,7 +115,7 @@ def encode(model: Model) -> TourCircuit:
         circuit.require(*model.board.squares(move))
     if model.clue_steps:
         keep_clues(circuit)
-    if model.clue_steps and can_narrow(model):
+    if can_narrow(model):
         narrow_steps(circuit)
     if model.symmetry:
         keep_symmetry(circuit)

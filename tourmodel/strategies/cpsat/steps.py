@@ -5,11 +5,17 @@ import numpy as np
 from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
 
-MOST_SQUARES = 1600  # the table, and the domains made from it, grow with the square of this
+# Squares up to which the table is worth making, and worth handing to CP-SAT. It grows with their square.
+MOST_TO_CHECK, MOST_TO_NARROW = 4096, 1600
 
 
-def can_narrow(model: Model) -> bool:
-    return model.objective != "longest" and model.board.size <= MOST_SQUARES
+def can_narrow(model: Model, most: int = MOST_TO_NARROW) -> bool:
+    return bool(model.clue_steps) and model.objective != "longest" and model.board.size <= most
+
+
+def clues_clash(model: Model) -> bool:
+    """Whether distances and colours alone rule out the clues."""
+    return can_narrow(model, MOST_TO_CHECK) and not possible_steps(model).any()
 
 
 def possible_steps(model: Model) -> np.ndarray:

@@ -17,6 +17,7 @@ from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
 from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
+from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job, Outcome
 
 SIDE_BY_SIDE = ["no_lp", "max_lp", "quick_restart_no_lp", "default_lp"]  # subsolvers for several workers
@@ -30,6 +31,8 @@ def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
     """
     if model.objective:
         job.tighten(plain_bound(model), model.objective)
+    if clues_clash(model):
+        return _refutation(model, job)
     job.say("building the CP-SAT model")
     circuit = encode(model)
     if job.constrain:
@@ -112,7 +115,7 @@ def _best_tour(circuit: TourCircuit, job: Job, proving: bool = False) -> Tour | 
 
 def _refutation(model: Model, job: Job) -> Reason:
     kept = [f"{model.symmetry} symmetry"] * bool(model.symmetry) + ["its moves uncrossed"] * model.uncrossed
-    if job.constrain and not conflicts.clues_clash(model):
+    if job.constrain and not clues_clash(model):
         kept += ["the clues"] * bool(model.clue_steps) + ["your own constraints"]
     elif model.clue_steps and (cells := conflicts.conflict(model, job)):
         kept.append(conflicts.in_words(model, cells))
