@@ -17,6 +17,10 @@ class UnsupportedError(InputError):
     """The model is sound, but has a rule or a size that this strategy or machine cannot take."""
 
 
+class MemoryLimitError(UnsupportedError):
+    """The work would not fit in memory, and was not begun."""
+
+
 class InternalError(TourModelError):
     """A fault in tourmodel itself, such as an answer that the checker rejects."""
 

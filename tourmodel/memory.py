@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tourmodel.errors import UnsupportedError
+from tourmodel.errors import MemoryLimitError
 
 TRIFLE = 50e6  # bytes that are not worth asking the system about
 LIBRARIES = 600e6  # address space that numba or CP-SAT and their threads map as they start
@@ -30,7 +30,7 @@ def available() -> float:
 def reserve(size: float, purpose: str) -> None:
     """Raise unless `size` more bytes fit. `purpose` is the subject of the message."""
     if size > TRIFLE and size > (free := available()):
-        raise UnsupportedError(
+        raise MemoryLimitError(
             f"{purpose} needs about {in_words(size)} of memory, and the limit here is {in_words(free)}"
         )
 

@@ -14,7 +14,7 @@ from tourmodel.budget import Progress
 from tourmodel.errors import InputError, InternalError, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
 from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
-from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy
+from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy, is_users
 
 
 class Interrupted(KeyboardInterrupt):
@@ -61,7 +61,9 @@ def solve(
             answer = _answer(chosen, model, job, progress)
             if progress and not second.done():
                 progress("waiting for the cross-check")
-            return dataclasses.replace(answer, cross_check=_compared(answer, second.result))
+            return dataclasses.replace(
+                answer, cross_check=_compared(answer, second.result, is_users(strategy))
+            )
         finally:
             oracle.halt[0] = 1
 
@@ -112,14 +114,14 @@ def _checked(model: Model, outcome: Outcome, job: Job) -> Outcome:
     return outcome
 
 
-def _compared(answer: Answer, ask_oracle: Callable[[], Answer]) -> str:
+def _compared(answer: Answer, ask_oracle: Callable[[], Answer], users: bool) -> str:
     """What the oracle makes of `answer`, in a few words. A disagreement is a fault."""
     try:
         oracle = ask_oracle()
     except UnsupportedError as refusal:
         return f"not run: {refusal}"
     if {answer.status, oracle.status} == {Status.TOUR, Status.IMPOSSIBLE}:
-        raise InternalError(
+        raise (InputError if users else InternalError)(
             f"cross-check: {answer.strategy} says {answer.status}, backtrack says {oracle.status}"
         )
     sign = -1 if answer.model.objective == "longest" else 1

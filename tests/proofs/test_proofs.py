@@ -26,7 +26,7 @@ def weighted(proof):
         ("5x7", {}, "colours", "18 dark and 17 light"),
         ("5x5", {"closed": False, "start": "b1"}, "colours", "But b1 is light"),
         ("8x8", {"closed": False, "start": "a1", "end": "h8"}, "colours", "a1 and h8 are both dark"),
-        ("3x3x5", {"piece": "wazir"}, "colours", "23 red and 22 blue"),
+        ("3x3x5", {"piece": "wazir"}, "colours", "23 dark and 22 light"),
         ("601x601", {}, "colours", "180,601 dark and 180,600 light"),
         ("3x3", {}, "dead-end", "No move leads to or from b2"),
         ("8x8", {"holes": ["b3"]}, "dead-end", "a1 has only one move, to c2"),
@@ -80,6 +80,16 @@ def test_a_window_proves_the_whole_board():
 def test_a_window_far_from_the_trouble_proves_nothing():
     loop = Loop(trapped_corner(200))
     assert linear_proof(loop, Budget(), around(loop.moves, np.array([30_000]), 60)) is None
+
+
+def test_three_pockets_need_three_ends():
+    graph = nx.convert_node_labels_to_integers(tm.Model("30x30", piece="king").graph)
+    for neck in (100, 400, 700):
+        nx.add_cycle(graph, [neck, f"{neck}a", f"{neck}b"])
+    assert "But it has only two ends." in reason_for(graph, closed=False).text
+    graph.remove_nodes_from(["700a", "700b"])
+    assert "and one is 5." in reason_for(graph, closed=False, start=5).text
+    assert reason_for(graph, closed=False) is None
 
 
 def test_hints():

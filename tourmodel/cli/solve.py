@@ -26,7 +26,11 @@ def command(
     flags: options.Flags,
     source: options.Source,
     strategy: Annotated[
-        str, typer.Option(metavar="NAME", help="auto, cpsat, weave, backtrack or warnsdorff.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="auto, cpsat, weave, backtrack, warnsdorff, cpsat:NAME=VALUE or MODULE:FUNCTION.",
+        ),
     ] = "auto",
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = 60,
@@ -40,12 +44,15 @@ def command(
 ) -> None:
     """Find a tour, or prove that there is none."""
     from tourmodel.atomic import check_writable
+    from tourmodel.pictures.limits import check_drawable
     from tourmodel.saving import WRITERS
     from tourmodel.solving import Interrupted, solve
 
     for path in outputs or ():
         check_writable(path, WRITERS)
     model = options.load_model(source, flags, quiet)
+    for path in outputs or ():
+        check_drawable(model, path.suffix)
     try:
         with progress_line(quiet) as show:
             answer = solve(

@@ -38,10 +38,13 @@ def command(
     from tourmodel.atomic import check_writable
     from tourmodel.counting.asking import Interrupted
     from tourmodel.counting.start_squares import start_cells
+    from tourmodel.pictures.limits import check_drawable
 
     for path in outputs or ():
         check_writable(path, PICTURES)
     model = _open_model(source, flags, quiet)
+    for path in outputs or ():
+        check_drawable(model, path.suffix)
     try:
         with progress_line(quiet) as show:
             found = start_cells(model, time_limit, show)

@@ -16,7 +16,7 @@ import tourmodel
 from tourmodel import jit
 from tourmodel.answer.answer import Answer
 from tourmodel.comparison.results import CLAIMED
-from tourmodel.errors import TourModelError, UnsupportedError
+from tourmodel.errors import MemoryLimitError, TourModelError, UnsupportedError
 from tourmodel.model.model import Model
 from tourmodel.solving import solve
 from tourmodel.strategies.table import find_strategy, is_users
@@ -86,7 +86,7 @@ def attempt(order: Order, on_ready: Callable[[], None]) -> Fields:
     except MemoryError:
         return {"status": "unknown", "note": "memory ran out"}
     except UnsupportedError as refusal:
-        lacks_memory = "of memory" in str(refusal)
+        lacks_memory = isinstance(refusal, MemoryLimitError)
         return {"status": "unknown" if lacks_memory else "unsupported", "note": str(refusal)}
     except Exception as error:
         is_ours = isinstance(error, TourModelError)

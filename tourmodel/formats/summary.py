@@ -2,6 +2,7 @@
 
 from tourmodel.answer.answer import Answer
 from tourmodel.board.board import plural
+from tourmodel.proofs.wording import noun
 
 UNITS = {"longest": "square", "fewest-turns": "turn", "fewest-crossings": "crossing"}
 
@@ -15,8 +16,8 @@ def headline(answer: Answer) -> str:
     if tour is None:
         return f"Undecided on {model}: {answer.note or 'the search stopped'}. A tour may or may not exist."
     first, last = map(model.board.name, tour.end_cells)
-    squares = plural(len(tour), "node" if model.is_graph else "square")
-    text = f"{'A' if model.closed else 'An'} {kind} tour of {model}: {squares}, from {first} to {last}."
+    squares = "" if model.is_graph and not model.objective else f"{plural(len(tour), noun(model))}, "
+    text = f"{'A' if model.closed else 'An'} {kind} tour of {model}: {squares}from {first} to {last}."
     return f"{text} {_score(answer)}".rstrip()
 
 

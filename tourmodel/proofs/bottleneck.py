@@ -55,7 +55,32 @@ class Bottleneck:
             weight[neck] = -1
             proof = self.lifted(weight, [side, np.delete(np.arange(loop.size), np.append(side, neck))])
             return Reason("bottleneck", _necked(loop, proof, int(neck[0]), side), proof)
-        return None
+        return self._pockets() if loop.has_free_end else None
+
+    def _pockets(self) -> Reason | None:
+        """A pocket hangs from one node, its neck, so a tour has an end in it. Are there more than free ends?"""
+        loop, live = self.loop, self.live
+        blocks = find_blocks(live.keeping((live.origins() != loop.dummy) & (live.to != loop.dummy)))
+        below = blocks.block >= 0
+        is_neck = np.bincount(blocks.top, minlength=loop.size) + below > 1
+        necks = np.bincount(blocks.block[below & is_neck], minlength=len(blocks.top)) + is_neck[blocks.top]
+        leaves, pockets = np.flatnonzero(necks == 1), []
+        for members in map(blocks.members, leaves[np.argsort(blocks.sizes[leaves], kind="stable")][:3]):
+            if not np.isin(loop.ends, members[~is_neck[members]]).any():
+                pockets.append(np.sort(members))
+        if len(pockets := pockets[: 3 - len(loop.ends)]) + len(loop.ends) < 3:
+            return None
+        weight, insides = np.zeros(loop.size, np.int64), [pocket[~is_neck[pocket]] for pocket in pockets]
+        np.add.at(weight, [*(pocket[is_neck[pocket]][0] for pocket in pockets), loop.dummy, loop.dummy], -1)
+        places = [described(loop.model, loop.cells(inside)) for inside in insides]
+        start = f", and one is {loop.model.board.name(loop.model.given_ends[0])}" if len(loop.ends) else ""
+        proof = self.lifted(weight, insides + pockets)
+        subject = "Once every square has its moves, a" if proof.weights[0].weight > 0 else "A"
+        text = (
+            f"{subject} tour can reach each of these places through one {noun(loop.model)} only, so it would have to "
+            f"end there: {'; '.join(places)}. But it has only two ends{start}."
+        )
+        return Reason("bottleneck", text, proof)
 
     def _smallest(self, parts: Parts) -> np.ndarray:
         sizes, dummy = parts.sizes, self.loop.dummy

@@ -1,30 +1,24 @@
 """Any other proof, as the dual of the subtour LP, on the whole board or on a window of it.
 
-The LP gives each move a share between 0 and 1, each square two moves in all, and each border that it has
-been shown two crossings. Outside the window, each connected part of the board shrinks to one site, which
-keeps only its balance of colours. So the LP relaxes the whole board's, and its dual is a proof there.
+The LP gives each move a share between 0 and 1, each site its balance, and each border that it has been shown
+two crossings. It relaxes the whole board's LP, so its dual is a proof for the whole board.
 """
 
 import itertools
 import math
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from ortools.linear_solver import pywraplp
 
 from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.proof import Proof, Reason
 from tourmodel.budget import Budget
-from tourmodel.proofs.components import find_parts
 from tourmodel.proofs.loop import Loop
+from tourmodel.proofs.sites import Row, Sites, thin_borders
 from tourmodel.proofs.wording import by_weights
 
-EPSILON = 1e-6
-MIN_CUT_SITES = 250  # the most that Stoer-Wagner is worth running on
 SCALES = (*range(1, 25), 60, 840, 10**4, 10**6)
-
-Row = tuple[np.ndarray, np.ndarray, int]  # moves, their coefficients, and the right-hand side
 
 
 def linear_proof(
@@ -51,85 +45,12 @@ def linear_proof(
             return _smallest_proof(sites, regions, budget)
         if status != solver.OPTIMAL:
             break
-        if not (thin := _thin_borders(sites, np.array([share.solution_value() for share in shares]))):
+        if not (thin := thin_borders(sites, np.array([share.solution_value() for share in shares]))):
             break
         for region in thin:
             add(sites.border(region), exact=False)
         regions += thin
     return None
-
-
-class Sites:
-    """The graph that the LP sees. `site[v]` is a node's site, and move i joins the sites `a[i]` and `b[i]`."""
-
-    def __init__(self, loop: Loop, window: np.ndarray) -> None:
-        self.loop = loop
-        window = window if loop.dummy is None else np.union1d(window, [loop.dummy])
-        outside = find_parts(loop.moves, without=window)
-        self.site = outside.part + len(window)
-        self.site[window] = np.arange(len(window))
-        self.sign = 1 - 2 * outside.side.astype(np.int64)
-        self.sizes = np.bincount(self.site)
-
-        a, b = loop.moves.leaving(window)
-        once = self.site[a] < self.site[b]
-        a, b = a[once].astype(np.int64), b[once].astype(np.int64)
-        fixed = np.isin(np.minimum(a, b) * loop.size + np.maximum(a, b), loop.fixed @ [loop.size, 1])
-        # The dummy's free moves to one colour of one outside part are alike: one unbounded move stands for all.
-        alike = (a == loop.dummy) & (self.site[b] >= len(window)) & ~fixed
-        kept = ~alike
-        kept[np.flatnonzero(alike)[np.unique((self.site[b] * self.sign[b])[alike], return_index=True)[1]]] = (
-            True
-        )
-        a, b, self.fixed, self.bounded = a[kept], b[kept], fixed[kept], ~alike[kept]
-        self.a, self.b = self.site[a], self.site[b]
-
-        ends = np.concatenate([a, b])
-        order = np.argsort(self.site[ends], kind="stable")
-        touching = np.split(order, np.searchsorted(self.site[ends][order], np.arange(1, len(self.sizes))))
-        surplus = np.bincount(self.site, self.sign).astype(int).tolist()
-        self.balances: dict[int, Row] = {
-            site: (at % max(1, len(a)), self.sign[ends[at]], 2 * surplus[site])
-            for site, at in enumerate(touching)
-            if site < len(window) or not outside.odd[site - len(window)]
-        }
-
-    def border(self, region: np.ndarray) -> Row:
-        inside = np.zeros(len(self.sizes), bool)
-        inside[region] = True
-        crossing = np.flatnonzero(inside[self.a] != inside[self.b])
-        return crossing, np.ones(len(crossing), int), 2
-
-
-def _thin_borders(sites: Sites, shares: np.ndarray) -> list[np.ndarray]:
-    """Regions whose borders the LP's solution crosses less than twice."""
-    count = len(sites.sizes)
-    for least in (EPSILON, 0.5 + EPSILON, 1 - EPSILON):
-        support = nx.empty_graph(count)
-        support.add_edges_from(
-            zip(sites.a[shares > least].tolist(), sites.b[shares > least].tolist(), strict=True)
-        )
-        pieces = [np.array(sorted(piece)) for piece in nx.connected_components(support)]
-        regions = pieces if len(pieces) > 2 else pieces[1:]
-        if thin := [region for region in regions if shares[sites.border(region)[0]].sum() < 2 - 1e-3]:
-            return thin
-
-    # The last pieces are held together by whole moves. Shrink each, and cut what is left exactly.
-    piece_of = np.zeros(count, int)
-    for number, piece in enumerate(pieces):
-        piece_of[piece] = number
-    if count <= MIN_CUT_SITES // 2:
-        piece_of = np.arange(count)
-    shrunk = nx.Graph()
-    for a, b, share in zip(
-        piece_of[sites.a].tolist(), piece_of[sites.b].tolist(), shares.tolist(), strict=True
-    ):
-        if a != b and share > EPSILON:
-            shrunk.add_edge(a, b, weight=share + shrunk.get_edge_data(a, b, {"weight": 0})["weight"])
-    if not 2 <= len(shrunk) <= MIN_CUT_SITES:
-        return []
-    crossings, (side, _) = nx.stoer_wagner(shrunk)
-    return [np.flatnonzero(np.isin(piece_of, side))] if crossings < 2 - 1e-3 else []
 
 
 def _smallest_proof(sites: Sites, regions: list[np.ndarray], budget: Budget) -> Reason | None:

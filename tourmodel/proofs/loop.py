@@ -35,6 +35,7 @@ class Loop:
         self.size = model.board.size + (not model.closed)
         self.ends = self.nodes(model.given_ends)
         self.has_free_end = not model.closed and len(self.ends) < 2
+        self.hub = model.board.size if self.has_free_end else -1
 
     def nodes(self, cells: Iterable[int] | Iterable[tuple[int, int]]) -> np.ndarray:
         board, wanted = self.model.board, np.array(list(cells), np.int32)

@@ -101,8 +101,8 @@ def _colours(model: Model, more: np.ndarray, fewer: np.ndarray) -> Reason:
     if set(shades) == {"dark", "light"}:
         opening = "Every move changes colour"
     else:
-        shades = "red", "blue"
-        opening = f"Colour {model.board.name(more[0])} red, its neighbours blue, theirs red, and so on. Every move changes colour"
+        shades = "dark", "light"
+        opening = f"Colour {model.board.name(more[0])} dark, its neighbours light, theirs dark, and so on. Every move changes colour"
     counts = f"the board has {len(more):,} {shades[0]} and {plural(len(fewer), f'{shades[1]} {noun(model)}')}"
     wrong = [model.board.name(cell) for cell in model.given_ends if cell in fewer]
     excess, hint = len(more) - len(fewer), ""

@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import OutOfTimeError, UndecidedError, UnsupportedError
@@ -73,9 +75,11 @@ def _attempts(loop: Loop, job: Job) -> Iterator[Outcome | None]:
     weaving = weave(loop, job)
     for turn in itertools.count():
         job.strategy = "weave"
-        yield next(weaving)
-        if turn == 1:
-            yield _linear_proof(loop, job)
+        if isinstance(stuck := next(weaving), Outcome):
+            yield stuck
+        elif turn % 2:
+            yield _linear_proof(loop, job) if turn == 1 else None
+            yield _refuted(loop, stuck, job)
         if (spare := turn - moves // MOVES_A_TURN) > 0 and spare % 2:
             yield _cpsat(loop, job, rounds=1 + spare // 2)
 
@@ -93,6 +97,12 @@ def _cpsat(loop: Loop, job: Job, rounds: int) -> Outcome | None:
     return (
         Tour(model, outcome.cells) if isinstance(outcome, Tour) else _proved_if_possible(loop, job, outcome)
     )
+
+
+def _refuted(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
+    from tourmodel.strategies.refuting import refute_in_windows
+
+    return refute_in_windows(loop, window, job)
 
 
 def _proved_if_possible(loop: Loop, job: Job, outcome: Outcome) -> Outcome:

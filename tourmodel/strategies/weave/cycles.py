@@ -39,6 +39,12 @@ def trace(mates: np.ndarray) -> Cycles:
     return Cycles(cycles.order[: starts[-1]], starts, cycles.label)
 
 
+def shore(fabric: Fabric, cycles: Cycles, nodes: np.ndarray) -> np.ndarray:
+    """Those of `nodes` that have a move to another cycle, not counting the hub's moves."""
+    a, b = fabric.moves.leaving(nodes[nodes != fabric.hub])
+    return np.unique(a[(cycles.label[a] != cycles.label[b]) & (cycles.label[b] >= 0) & (b != fabric.hub)])
+
+
 def swap_all(fabric: Fabric) -> Cycles:
     """Join what cycles swaps can join, and return those that are left."""
     cycles = trace(fabric.mates)
@@ -78,7 +84,7 @@ def _swap(fabric: Fabric, label: np.ndarray, parent: np.ndarray) -> None:
 
     `parent` is a union-find over the cycles' labels.
     """
-    moves, mates, locked, _, dice = fabric
+    moves, mates, locked, _, dice, _ = fabric
     for a in range(len(mates)):
         if label[a] < 0:
             continue

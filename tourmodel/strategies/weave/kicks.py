@@ -11,7 +11,7 @@ import numpy as np
 
 from tourmodel.jit import helper, kernel
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.cycles import Cycles, trace
+from tourmodel.strategies.weave.cycles import Cycles, shore, trace
 from tourmodel.strategies.weave.forest import cut, join, plant, together
 from tourmodel.strategies.weave.mates import Fabric, Node, has, link, roll, unlink
 from tourmodel.strategies.weave.trails import HEAD, Search, begin, new_search, next_trail, step
@@ -25,6 +25,7 @@ class Aim(NamedTuple):
     gains: int  # nodes to take in
     spare: int  # nodes that may be dropped for one join
     patience: int  # steps of work without progress, before giving up
+    shakes: int = 0  # kicks at the start that search without limit, and are kept whatever comes of them
 
 
 class Agenda(NamedTuple):
@@ -35,12 +36,18 @@ class Agenda(NamedTuple):
     used: np.ndarray
 
 
-def join_by_kicks(fabric: Fabric, cycles: Cycles, job: Job, patience: int, spare: int = 0) -> Cycles:
+def join_by_kicks(
+    fabric: Fabric, cycles: Cycles, job: Job, patience: int, spare: int = 0, shakes: int = 0
+) -> Cycles:
+    """Kick until one cycle is left or no more will join. `shakes` gets out of a dead end that spans the board."""
     while (before := cycles.number) > 1:
         job.say(f"joining the last {before:,} cycles by kicks")
-        cycles = kick_from(fabric, cycles, cycles.strays(), job, Aim(before - 1, 0, spare, patience))
-        if cycles.number >= before:
+        roots = shore(fabric, cycles, cycles.strays())
+        roots = roots if fabric.hub < 0 else np.append(roots, fabric.hub)
+        cycles = kick_from(fabric, cycles, roots, job, Aim(before - 1, 0, spare, patience, shakes))
+        if cycles.number >= before and not shakes:
             break
+        shakes = 0
     return cycles
 
 
@@ -56,8 +63,8 @@ def kick_from(fabric: Fabric, cycles: Cycles, roots: np.ndarray, job: Job, aim: 
 def _kick(
     fabric: Fabric, tree: np.ndarray, search: Search, agenda: Agenda, aim: Aim, halt: np.ndarray
 ) -> None:
-    moves, mates, locked, _, dice = fabric
-    joins, gains, idle = aim.joins, aim.gains, 0
+    moves, mates, locked, _, dice, hub = fabric
+    joins, gains, shakes, idle = aim.joins, aim.gains, aim.shakes, 0
     while (joins > 0 or gains > 0) and agenda.used[0] and idle < aim.patience + 200 * joins and not halt[0]:
         place = roll(dice, agenda.used[0])
         root = agenda.nodes[place]
@@ -66,13 +73,15 @@ def _kick(
             agenda.used[0] -= 1
             agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.used[0]], False
             continue
-        if roll(dice, 4) == 0:  # stir the neighbourhood too, lest the same few kicks fail for ever
+        if shakes and hub >= 0 and hub != root and roll(dice, 2):  # perhaps the tour should end here
+            root, via = mates[root, roll(dice, 2)] if roll(dice, 2) else root, hub
+        elif roll(dice, 4) == 0 and not shakes:  # stir nearby too, lest the same few kicks fail for ever
             root = via
             via = moves.to[moves.first[root] + roll(dice, moves.first[root + 1] - moves.first[root])]
-            if has(mates, root, via):
-                continue
+        if root == via or has(mates, root, via):
+            continue
         most, spare = 48, aim.spare + roll(dice, 2)
-        while most < len(mates) and roll(dice, 4) == 0:  # every scale of search gets equal time
+        while most < len(mates) and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
             most *= 4
         begin(search, root)
         step(fabric, search, search.cursor[HEAD], via)
@@ -84,7 +93,8 @@ def _kick(
             idle += 4 * length
             joined, gained = _exchange(tree, mates, search.trail, length, False)
             better = (0 < joined <= joins and gained >= -aim.spare) or (joined == 0 and gained > 0)
-            if better or (joined == 0 and gained == 0 and roll(dice, 2)):
+            if better or shakes or (joined == 0 and gained == 0 and roll(dice, 2)):
+                shakes = max(0, shakes - 1)
                 joins, gains, idle = joins - joined, gains - gained * (aim.gains > 0), 0 if better else idle
                 _remember(agenda, search.trail, length)
                 break
@@ -95,11 +105,13 @@ def _kick(
 @helper
 def _foreign_neighbour(fabric: Fabric, tree: np.ndarray, node: Node) -> int:
     """A neighbour on another cycle, or -1."""
-    moves, mates, _, _, dice = fabric
+    moves, mates, _, _, dice, hub = fabric
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
     turn = roll(dice, degree)
     for at in range(turn, turn + min(degree, LOOKS)):
         other = moves.to[first + at % degree]
+        if other == hub and roll(dice, 4):  # it is next to everything, and would crowd out real neighbours
+            continue
         if mates[other, 0] != other and not has(mates, node, other) and not together(tree, node, other):
             return other
     return -1

@@ -81,7 +81,7 @@ class Room:
             self.bound -= self.bound % 2
         optional = loop.moves.degrees() > 0
         optional[wanted], optional[loop.model.board.size :] = False, False
-        self.fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, optional, dice)
+        self.fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, optional, dice, loop.hub)
         self.needed = np.union1d(wanted, np.arange(loop.model.board.size, loop.size)).astype(np.int32)
         self.hopeful = (factor.picks >= 0).any(axis=1)  # the nodes that a maximum factor has a use for
         self._leave_out(np.setdiff1d(np.flatnonzero((self.fabric.mates < 0).all(axis=1)), self.needed))

@@ -18,6 +18,7 @@ class Fabric(NamedTuple):
     locked: np.ndarray  # the first locked[v] slots of v hold required moves, which nothing may remove
     optional: np.ndarray  # the nodes that may be left out
     dice: np.ndarray
+    hub: int  # the dummy if it has a move to every square, or else -1
 
 
 @helper

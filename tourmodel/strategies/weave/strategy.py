@@ -22,7 +22,7 @@ def search(model: Model, job: Job) -> Outcome:
     if model.objective == "longest":
         return longest(loop, job)
     for outcome in islice(weave(loop, job), ROUNDS):
-        if outcome is not None:
+        if isinstance(outcome, Outcome):
             return improved(outcome, job)
     raise UndecidedError("the weave could neither join its cycles nor prove that they stay apart")
 

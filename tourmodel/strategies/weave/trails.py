@@ -81,9 +81,10 @@ def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
     """Go on to the next trail that never loses more than `spare`, and return its length.
 
     A trail from a short root ends on a short node. One from a full root ends on a mate of the root.
-    Return 0 once `most` nodes have been expanded.
+    Return 0 once `most` nodes have been expanded. The search never joins a node to the hub in passing:
+    it would go on from the tour's far end, and claim the nodes that lead there.
     """
-    moves, mates, locked, optional, dice = fabric
+    moves, mates, locked, optional, dice, hub = fabric
     root = search.queue[0, NODE]
     mending = is_short(mates, root)
     while search.cursor[HEAD] < min(search.cursor[TAIL], most):
@@ -98,7 +99,7 @@ def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
                 continue
             if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
                 goal = via
-            elif via != root or row == 0:
+            elif (via != root or row == 0) and via != hub:
                 step(fabric, search, row, via)
         for slot in range(2 if mending else locked[root], 2):
             mate = mates[root, slot]

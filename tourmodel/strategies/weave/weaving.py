@@ -13,12 +13,12 @@ from tourmodel.proofs.crowding import crowding_proof
 from tourmodel.proofs.loop import Factor, Loop
 from tourmodel.proofs.quick import overloaded, split
 from tourmodel.strategies.job import Job, Outcome
-from tourmodel.strategies.weave.cycles import Cycles, swap_all, trace
+from tourmodel.strategies.weave.cycles import Cycles, shore, swap_all, trace
 from tourmodel.strategies.weave.factor import crowded_nodes, find_factor, short_nodes, whole_moves
 from tourmodel.strategies.weave.kicks import join_by_kicks
 from tourmodel.strategies.weave.mates import Fabric, new_dice
 from tourmodel.strategies.weave.trails import mend, new_search
-from tourmodel.strategies.weave.windows import around, join_in_window, shore
+from tourmodel.strategies.weave.windows import around, join_in_window
 
 PATIENCE = 100_000  # steps of kicking without a join, before the first look for a proof
 MENDS = 5  # passes over the nodes that rounding left short; each tries other trails
@@ -40,8 +40,8 @@ def factor_or_proof(loop: Loop, job: Job, dice: np.ndarray) -> Factor | Reason:
     return factor if crowd is None else crowding_proof(loop, *crowd)
 
 
-def weave(loop: Loop, job: Job) -> Iterator[Outcome | None]:
-    """Yield None after each round that settles nothing, for ever, or else the outcome. Each round tries harder."""
+def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
+    """Yield the outcome, or after each round that settles nothing, the window in which the weave is stuck."""
     if loop.model.board.size == 1 and not loop.model.closed:
         yield Tour(loop.model, loop.model.board.cells)
         return
@@ -50,36 +50,41 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | None]:
     if isinstance(factor, Reason):
         yield factor
         return
-    fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, np.zeros(loop.size, bool), dice)
+    fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, np.zeros(loop.size, bool), dice, loop.hub)
     cycles = _joined(fabric, job, PATIENCE)
-    if cycles is None or cycles.number > 1:
-        job.say("looking for a bottleneck")
-        bottleneck = Bottleneck(loop, factor)
-        if reason := split(loop) or bottleneck.proof():
-            yield reason
-            return
-        fabric = fabric._replace(moves=bottleneck.live)
+    if cycles and cycles.number == 1:
+        yield tour_of(loop, cycles.order)
+        return
+    job.say("looking for a bottleneck")
+    bottleneck = Bottleneck(loop, factor)
+    if reason := split(loop) or bottleneck.proof():
+        yield reason
+        return
+    fabric = fabric._replace(moves=bottleneck.live)
 
+    trouble = np.empty(0, np.int32)
     for effort in itertools.count():
-        if cycles is None or cycles.number > 1:
-            if cycles is None or effort % 3 == 2:
-                fabric = fabric._replace(mates=whole_moves(find_factor(loop, job, dice, shuffled=loop.size)))
-            cycles = _joined(
-                fabric, job, min(PATIENCE << min(2 + effort // 2, 8), 1000 * loop.size << min(effort, 8))
-            )
-        if cycles is not None and cycles.number == 1:
+        patience = min(2 * PATIENCE << min(effort // 3, 8), 1000 * loop.size << min(effort, 8))
+        if cycles is None or effort % 4 == 3:
+            fabric = fabric._replace(mates=whole_moves(find_factor(loop, job, dice, shuffled=loop.size)))
+            cycles = _joined(fabric, job, patience)
+        for shakes in (1, 2, 8) if cycles else ():
+            cycles = cycles and join_by_kicks(fabric, cycles, job, patience, shakes=shakes)
+            trouble = np.union1d(trouble, _trouble(fabric, cycles))
+        if cycles and cycles.number > 1:
+            cycles = _through_windows(loop, fabric, cycles, job, 100 << effort % 3)
+        if cycles and cycles.number == 1:
             yield tour_of(loop, cycles.order)
             return
-        trouble = (
-            short_nodes(fabric.mates) if cycles is None else shore(loop.model.moves, cycles, cycles.strays())
-        )
-        if reason := _window_proof(loop, trouble, job, effort):
-            yield reason
-            return
-        if cycles is not None:
-            cycles = _through_windows(loop, fabric.mates, cycles, job, 100 << effort % 4)
-        if cycles is None or cycles.number > 1:
-            yield None
+        trouble = np.union1d(trouble, _trouble(fabric, cycles))
+        window = _window(loop, trouble, _trouble(fabric, cycles), effort)
+        yield _linear_proof(loop, window, job) or window
+
+
+def _trouble(fabric: Fabric, cycles: Cycles | None) -> np.ndarray:
+    """Where the weave is stuck, with the tour's free ends, which may be all that saves two other such places."""
+    stuck = short_nodes(fabric.mates) if cycles is None else shore(fabric, cycles, cycles.strays())
+    return stuck if fabric.hub < 0 else np.union1d(stuck, fabric.mates[fabric.hub].clip(0))
 
 
 def tour_of(loop: Loop, cycle: np.ndarray) -> Tour:
@@ -105,18 +110,25 @@ def _joined(fabric: Fabric, job: Job, patience: int) -> Cycles | None:
     return None
 
 
-def _through_windows(loop: Loop, mates: np.ndarray, cycles: Cycles, job: Job, most: int) -> Cycles:
+def _through_windows(loop: Loop, fabric: Fabric, cycles: Cycles, job: Job, most: int) -> Cycles:
     job.say(f"joining the last {cycles.number:,} cycles in windows")
     for node in cycles.order[cycles.starts[np.argsort(cycles.sizes, kind="stable")[:-1][:STRAYS]]]:
-        if cycles.number > 1 and join_in_window(loop, mates, cycles, cycles.label[node], most, job):
-            cycles = trace(mates)
+        if cycles.number > 1 and join_in_window(loop, fabric, cycles, cycles.label[node], most, job):
+            cycles = trace(fabric.mates)
     return cycles
 
 
-def _window_proof(loop: Loop, trouble: np.ndarray, job: Job, effort: int) -> Reason | None:
+def _window(loop: Loop, ever: np.ndarray, now: np.ndarray, effort: int) -> np.ndarray:
+    """The nodes around every place that has given trouble or, if they are too many, around those that do now."""
+    most = 300 << min(effort // 2, 3)
+    seeds = ever if len(ever) < most // 2 else now
+    if len(seeds) >= most // 2:
+        seeds = np.random.default_rng(effort).choice(seeds, 3)
+    return around(loop.model.moves, seeds, most)
+
+
+def _linear_proof(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
     from tourmodel.proofs.linear import linear_proof
 
     job.say("looking for a proof in a window")
-    most = 250 << min(effort, 3)
-    seeds = trouble if len(trouble) < most // 3 else np.random.default_rng(effort).choice(trouble, 3)
-    return linear_proof(loop, job, around(loop.model.moves, seeds, most))
+    return linear_proof(loop, job, window)

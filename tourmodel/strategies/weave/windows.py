@@ -7,8 +7,8 @@ import numpy as np
 from tourmodel.model.moves import Moves
 from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.cycles import Cycles
-from tourmodel.strategies.weave.mates import link
+from tourmodel.strategies.weave.cycles import Cycles, shore
+from tourmodel.strategies.weave.mates import Fabric, link
 
 
 def around(moves: Moves, seeds: np.ndarray, most: int) -> np.ndarray:
@@ -20,16 +20,10 @@ def around(moves: Moves, seeds: np.ndarray, most: int) -> np.ndarray:
     return np.sort(window)
 
 
-def shore(moves: Moves, cycles: Cycles, nodes: np.ndarray) -> np.ndarray:
-    """Those of `nodes` that have a move to another cycle."""
-    a, b = moves.leaving(nodes[nodes < moves.size])
-    return np.unique(a[(cycles.label[a] != cycles.label[b]) & (cycles.label[b] >= 0)])
-
-
-def join_in_window(loop: Loop, mates: np.ndarray, cycles: Cycles, stray: int, most: int, job: Job) -> bool:
+def join_in_window(loop: Loop, fabric: Fabric, cycles: Cycles, stray: int, most: int, job: Job) -> bool:
     """Try to join the cycle `stray` to its largest neighbour, changing only moves among `most` nodes."""
-    moves = loop.model.moves
-    if not len(seeds := shore(moves, cycles, cycles.nodes(stray))):
+    moves, mates = loop.model.moves, fabric.mates
+    if not len(seeds := shore(fabric, cycles, cycles.nodes(stray))):
         return False
     window = around(moves, seeds if len(seeds) < most // 2 else seeds[most % len(seeds) :][:1], most)
     labels, counts = np.unique(cycles.label[window], return_counts=True)
