@@ -109,7 +109,8 @@ def _best_tour(circuit: TourCircuit, job: Job, proving: bool = False) -> Tour | 
         return None
     if not job.is_optimal:
         job.check()
-        raise UndecidedError("CP-SAT stopped short of an optimum")
+        cause = "under the parameters given" if job.parameters else "just before the time limit"
+        raise UndecidedError(f"CP-SAT stopped {cause}")
     return job.best
 
 
