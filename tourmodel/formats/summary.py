@@ -34,7 +34,7 @@ def _score(answer: Answer) -> str:
     )
     if answer.bound == value:
         return f"{said}, which is optimal."
-    if answer.bound is None:
-        return f"{said}."
+    if not answer.bound:
+        return f"{said}. That is the best found, not a proven optimum."
     limit = f"more than {answer.bound:,} squares" if longest else f"fewer than {answer.bound:,}"
     return f"{said}. That is the best found, not a proven optimum: no tour has {limit}."

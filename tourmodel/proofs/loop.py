@@ -25,6 +25,10 @@ class Factor(NamedTuple):
     locked: np.ndarray  # the first locked[v] slots of v hold required moves, in both arrays
     roles: np.ndarray  # roles[v] says whether v picks, and whether it is picked
 
+    def mirrored(self) -> "Factor":
+        """The same arrays, with the picked as the pickers. `roles` stays as it is."""
+        return Factor(self.picked, self.picks, self.locked, self.roles)
+
 
 class Loop:
     """Node v is the square `board.cells[v]`. An open tour has one more node, `dummy`, which joins its ends."""

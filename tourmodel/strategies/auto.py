@@ -49,8 +49,19 @@ def _search(model: Model, job: Job) -> Outcome:
     if reason := quick_proof(loop):
         return reason
     if needs_cpsat:
-        return _factor_proof(loop, job) or _proved_if_possible(loop, job, STRATEGIES["cpsat"].run(model, job))
+        settled = _factor_proof(loop, job) or _steered(model, job)
+        return settled or _proved_if_possible(loop, job, STRATEGIES["cpsat"].run(model, job))
     return improved(next(outcome for outcome in _attempts(loop, job) if outcome is not None), job)
+
+
+def _steered(model: Model, job: Job) -> Outcome | None:
+    """A few clues on a large board: bend any tour until it meets them."""
+    from tourmodel.strategies.polish.steering import can_steer, steer
+
+    if job.constrain or not can_steer(model):
+        return None
+    plain = _search(model.replace(clues=None), job)
+    return steer(model, plain, job) if isinstance(plain, Tour) else plain
 
 
 def _longest(loop: Loop, job: Job) -> Outcome:

@@ -1,7 +1,8 @@
 """Step 1: give every node two moves.
 
-A greedy pass does most of it, and push-relabel the rest: a node that is short of a move takes one from
-the neighbour nearest to a free slot, which passes the shortage on.
+A greedy pass does most of it. A node that is then short of a move takes one from a neighbour, which passes
+the shortage on, until it meets a free slot. Coordinates guide most shortages (homing.py). The rest follow
+distances in the graph, as in push-relabel, which also shows when there is no way.
 """
 
 import numpy as np
@@ -10,8 +11,11 @@ from tourmodel.budget import Budget
 from tourmodel.jit import light_kernel
 from tourmodel.model.moves import Moves
 from tourmodel.proofs.loop import Factor, Loop
+from tourmodel.strategies.weave.homing import walk_home
 from tourmodel.strategies.weave.mates import has, is_short, link, replace, roll
 
+HOMING = 20_000  # nodes from which walking by coordinates beats searching
+SLACK = 100  # steps that a shortage may take beyond twice its distance
 FAR = 1 << 30  # the distance of a node that can reach no free slot
 
 
@@ -29,6 +33,9 @@ def find_factor(loop: Loop, budget: Budget, dice: np.ndarray, shuffled: int = 64
         side = loop.parts.side
         roles[: len(side), 0], roles[: len(side), 1], roles[len(side) :] = side == 0, side == 1, False
         factor = Factor(mates, mates, locked, roles)
+    needy, free = shortages(factor)
+    if len(needy) and len(free) and loop.size > HOMING and not loop.model.is_graph:
+        walk_home(loop, factor, needy, free, dice)
     fill(loop.moves, factor, budget)
     return factor
 
@@ -43,30 +50,33 @@ def shortages(factor: Factor) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
-    """Add moves until no short picker can reach a free slot."""
+    """Add moves until no short picker can reach a free slot.
+
+    Shortages all head for the nearest free slots, which run out. So the two roles take turns: the free
+    slots that lay behind then come to where the shortages have gathered.
+    """
     needy, free = shortages(factor)
-    distance, queue = np.zeros((moves.size, 2), np.int32), np.empty(moves.size, np.int32)
+    distance, queue = np.zeros((2, moves.size), np.int32), np.empty(moves.size, np.int32)
     while len(needy) and len(free):
         budget.check()
         slots = np.repeat(needy, (factor.picks[needy] < 0).sum(axis=1))
-        needy = np.unique(slots[: _push(moves, factor, distance, slots, len(moves.to) // 4 + 50)])
+        needy = np.unique(slots[: _push(moves, factor, distance, slots)])
         free = free[(factor.picked[free] < 0).any(axis=1)]
-        if len(needy):
+        if len(needy) and len(free):
+            factor, needy, free = factor.mirrored(), free, needy
             distance.fill(FAR)
-            if (reached := _measure(moves, factor, distance, free, queue, len(needy))) < FAR:
-                np.minimum(distance, reached, out=distance)
-            needy = needy[distance[needy, 0] < FAR]
+            if _measure(moves, factor, distance, free, queue, len(needy)):
+                needy = needy[distance[0, needy] < FAR]
 
 
 def crowded_nodes(moves: Moves, factor: Factor, tries: int = 12) -> tuple[np.ndarray, np.ndarray] | None:
     """If the factor is not full: a small set of nodes that need more moves, and the nodes that they depend on."""
-    mirrored = Factor(factor.picked, factor.picks, factor.locked, factor.roles)
     best = None
-    for view, short in zip((mirrored, factor), shortages(factor), strict=True):
+    for view, short in zip((factor.mirrored(), factor), shortages(factor), strict=True):
         for at in range(0, len(short), 1 + len(short) // tries):
-            distance = np.full((moves.size, 2), FAR, np.int32)
-            _measure(moves, view, distance, short[at : at + 1], np.empty(moves.size, np.int32), -1)
-            needy, givers = np.flatnonzero(distance[:, 1] < FAR), np.flatnonzero(distance[:, 0] < FAR)
+            distance = np.full((2, moves.size), FAR, np.int32)
+            _measure(moves, view, distance, short[at : at + 1], np.empty(moves.size, np.int32), FAR)
+            needy, givers = np.flatnonzero(distance[1] < FAR), np.flatnonzero(distance[0] < FAR)
             if best is None or len(needy) < len(best[0]):
                 best = needy, givers
             if len(needy) > 100_000:  # the other roots of this side are likely to find the same crowd
@@ -102,73 +112,73 @@ def _pick_greedily(moves: Moves, mates: np.ndarray, dice: np.ndarray, shuffled: 
 
 
 @light_kernel
-def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray, effort: int) -> int:
-    """Pass each shortage on, one step a sweep, until `effort` moves have been looked at.
+def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray) -> int:
+    """Pass each shortage on downhill, until it finds a free slot or has gone well past where one should be.
 
-    `distance[v]` bounds from below the steps to a free slot from v as a picker, and from v being picked.
+    `distance` estimates the steps to a free slot from each node as a picker, and from each being picked.
     Return how many pickers are still short; they are at the front of `needy`.
     """
-    picks, picked, locked = factor.picks, factor.picked, factor.locked
-    count = len(needy)
-    while count and effort > 0:
-        kept = 0
-        for place in range(count):
-            node = needy[place]
+    picks, picked, locked, kept = factor.picks, factor.picked, factor.locked, 0
+    for place in range(len(needy)):
+        node = needy[place]
+        for _ in range(2 * distance[0, node] + SLACK if distance[0, node] < FAR else 0):
             best, nearest, second = -1, FAR, FAR
             for at in range(moves.first[node], moves.first[node + 1]):
                 other = moves.to[at]
-                steps = -1 if is_short(picked, other) else distance[other, 1]
+                steps = distance[1, other]
                 if steps < second and locked[other] < 2 and not has(picks, node, other):
+                    steps = -1 if steps == 0 and is_short(picked, other) else steps
                     second = max(steps, nearest)
                     if steps < nearest:
                         best, nearest = other, steps
-            effort -= 1 + moves.first[node + 1] - moves.first[node]
-            distance[node, 0] = min(second + 1, FAR)
             if best < 0:
-                continue
+                break
+            distance[0, node] = min(second + 1, FAR - 1)
             replace(picks, node, -1, best)
             if nearest < 0:
                 replace(picked, best, -1, node)
-                continue
-            slot = 1 if locked[best] or distance[picked[best, 1], 0] < distance[picked[best, 0], 0] else 0
+                node = -1
+                break
+            slot = 1 if locked[best] or distance[0, picked[best, 1]] < distance[0, picked[best, 0]] else 0
             evicted, other = picked[best, slot], picked[best, 1 - slot]
             picked[best, slot] = node
             replace(picks, evicted, best, -1)
-            distance[best, 1] = min(distance[node, 0], FAR if locked[best] else distance[other, 0])
-            needy[kept] = evicted
+            distance[1, best] = min(distance[0, node], FAR if locked[best] else distance[0, other])
+            node = evicted
+        if node >= 0:
+            needy[kept] = node
             kept += 1
-        count = kept
-    return count
+    return kept
 
 
 @light_kernel
 def _measure(
     moves: Moves, factor: Factor, distance: np.ndarray, free: np.ndarray, queue: np.ndarray, wanted: int
-) -> int:
-    """Set exact distances by a breadth-first search back from the `free` nodes.
+) -> bool:
+    """Set exact distances by a breadth-first search back from the `free` nodes. Return whether it ran dry.
 
-    Stop once `wanted` short pickers are reached, and return a lower bound for the rest; or else return FAR.
+    It stops when it has all `wanted` short pickers, or at twice the size that it had at half of them.
     """
-    picks, head, tail = factor.picks, 0, len(free)
+    picks, head, tail, found, most = factor.picks, 0, len(free), 0, len(queue)
     for place in range(tail):
-        queue[place], distance[free[place], 1] = free[place], 0
-    while head < tail:
+        queue[place], distance[1, free[place]] = free[place], 0
+    while head < min(tail, most) and found < wanted:
         node = queue[head]
         head += 1
-        steps = distance[node, 1] + 1
+        steps = distance[1, node] + 1
         for at in range(moves.first[node], moves.first[node + 1]):
             picker = moves.to[at]
-            if distance[picker, 0] == FAR and not has(picks, picker, node):
-                distance[picker, 0] = steps
-                wanted -= is_short(picks, picker)
+            if distance[0, picker] == FAR and not has(picks, picker, node):
+                distance[0, picker] = steps
+                found += is_short(picks, picker)
                 for slot in range(factor.locked[picker], 2):
                     other = picks[picker, slot]
-                    if other >= 0 and distance[other, 1] == FAR:
-                        distance[other, 1], queue[tail] = steps, other
+                    if other >= 0 and distance[1, other] == FAR:
+                        distance[1, other], queue[tail] = steps, other
                         tail += 1
-        if wanted == 0:
-            return steps
-    return FAR
+        if 2 * found >= wanted:
+            most = min(most, 2 * head)
+    return head == tail
 
 
 @light_kernel

@@ -1,0 +1,103 @@
+"""Walk shortages straight to free slots, by the board's coordinates.
+
+Random holes leave one colour in excess over areas of every size, so shortages must travel far. A search of
+the graph covers the whole board to guide them, round after round; a walk costs only its own length.
+"""
+
+import numpy as np
+
+from tourmodel.jit import kernel
+from tourmodel.model.moves import Moves
+from tourmodel.proofs.loop import Factor, Loop
+from tourmodel.strategies.weave.mates import has, is_short, replace
+
+NOWHERE = -(1 << 30)  # the dummy's coordinates: too far for any walk
+PATIENCE = 80  # steps that bring a walk no nearer, before it stops
+RETRIES = 10  # rounds of pairing across the whole board
+
+
+def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, dice: np.ndarray) -> None:
+    """Pair short pickers with free slots inside ever larger tiles, and walk each to its partner.
+
+    Walks use up the moves of their direction, and the last ones jam. So those first go somewhere at random,
+    and their partners walk to them there.
+    """
+    board, side = loop.model.board, loop.parts.side
+    points = np.full((loop.size, len(board.shape)), NOWHERE, np.int32)
+    for axis, coordinates in enumerate(np.indices(board.shape, np.int32, sparse=True)):
+        points[: board.size, axis] = np.broadcast_to(coordinates, board.shape)[board.mask]
+    seen, levels = np.zeros(loop.size + 1, np.int32), max(board.shape).bit_length()
+    needy, free = _empty_slots(factor.picks, needy[needy < board.size]), free[free < board.size]
+    for level in range(4, levels + 1 + RETRIES):
+        free = _empty_slots(factor.picked, free)
+        if not len(needy) or not len(free):
+            return
+        if level > levels and len(needy) <= 2 * len(free):
+            _walk(
+                loop.moves,
+                factor,
+                points,
+                needy,
+                np.random.default_rng([level, dice[0]]).integers(board.size, size=len(needy), dtype=np.int32),
+                seen,
+            )
+            factor, needy, free = factor.mirrored(), _empty_slots(factor.picked, free), needy[needy >= 0]
+        tiles = [
+            np.ravel_multi_index(tuple(points[nodes].T >> level), board.shape) * 2 + (side[nodes] ^ role)
+            for role, nodes in enumerate((needy, free))
+        ]
+        walkers, targets = _paired(*tiles)
+        arrivals = needy[walkers]
+        _walk(loop.moves, factor, points, arrivals, free[targets], seen)
+        needy[walkers] = arrivals
+        needy = needy[needy >= 0]
+
+
+def _empty_slots(mates: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Each of `nodes` as often as it has an empty slot."""
+    nodes = np.unique(nodes)
+    return np.repeat(nodes, (mates[nodes] < 0).sum(axis=1))
+
+
+def _paired(ones: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Places in the two arrays that hold equal keys: the first with the first, the second with the second."""
+    one, other = np.argsort(ones, kind="stable"), np.argsort(others, kind="stable")
+    ones, others = ones[one], others[other]
+    partner = np.searchsorted(others, ones) + np.arange(len(ones)) - np.searchsorted(ones, ones)
+    found = partner < np.searchsorted(others, ones, "right")
+    return one[found], other[partner[found]]
+
+
+@kernel
+def _walk(
+    moves: Moves, factor: Factor, points: np.ndarray, needy: np.ndarray, targets: np.ndarray, seen: np.ndarray
+) -> None:
+    """Leave in `needy` where each shortage stopped, or -1 if it found a free slot, its target or another."""
+    picks, picked, locked, _ = factor
+    for place in range(len(needy)):
+        node, target, record, idle = needy[place], targets[place], 1 << 62, 0
+        seen[-1] += 1  # the number of this walk
+        while node >= 0 and idle < PATIENCE:
+            seen[node] = seen[-1]
+            best, evicted, nearest = -1, -1, 1 << 59
+            for at in range(moves.first[node], moves.first[node + 1]):
+                other = moves.to[at]
+                if has(picks, node, other):
+                    continue
+                if is_short(picked, other):
+                    best, evicted = other, -1
+                    break
+                for slot in range(locked[other], 2):
+                    picker, gap = picked[other, slot], 0
+                    for axis in range(points.shape[1]):
+                        gap += (np.int64(points[picker, axis]) - points[target, axis]) ** 2
+                    if gap < nearest and seen[picker] != seen[node]:
+                        best, evicted, nearest = other, picker, gap
+            if best < 0:
+                break
+            replace(picks, node, -1, best)
+            replace(picked, best, evicted, node)
+            if evicted >= 0:
+                replace(picks, evicted, best, -1)
+            node, idle, record = evicted, 0 if nearest < record else idle + 1, min(record, nearest)
+        needy[place] = node
