@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [--tourney BINARY] [--holes BOARD] [--competition FOLDER [--encoding FILE]]
 
-Each figure is the best of three, warm, with the check included. A row whose peer is missing is named and skipped.
+Each figure is the best of three, warm, with the check included. Rows that lack their peer are named.
 """
 
 import argparse
@@ -26,7 +26,9 @@ SHAPES = {
     "closed": lambda n: tm.Model(f"{n - 1}x{n + 2}"),
     "closed from a1": lambda n: tm.Model(f"{n // 4 + 1}x{4 * n}", start="a1"),
     "open": lambda n: tm.Model(f"{n + 1}x{n + 1}", closed=False),
-    "open, corner to centre": lambda n: tm.Model(f"{n - 1}x{n - 1}", closed=False, start=(0, 0), end=(n // 2,) * 2),
+    "open, corner to centre": lambda n: tm.Model(
+        f"{n - 1}x{n - 1}", closed=False, start=(0, 0), end=(n // 2,) * 2
+    ),
     "closed, thin": lambda n: tm.Model(f"100x{n * n // 100}"),
 }
 
@@ -54,7 +56,11 @@ def tourney(binary: Path, side: int) -> float:
     """Its task "time": divide and conquer, a tour, not obfuscated, one sample, no tour written."""
     with tempfile.TemporaryDirectory() as folder:
         answers = f"t\nd\nt\nn\n1\n{side}\n{side}\nq\n".encode()
-        return best(lambda: subprocess.run([binary.resolve()], input=answers, cwd=folder, check=True, capture_output=True))
+        return best(
+            lambda: subprocess.run(
+                [binary.resolve()], input=answers, cwd=folder, check=True, capture_output=True
+            )
+        )
 
 
 def peak_bytes(model: tm.Model) -> int:
@@ -81,7 +87,9 @@ def with_random_holes(side: int) -> tm.Model:
     inner = mask[4:-4, 4:-4]
     for colour in (0, 1):
         places = np.flatnonzero(np.add.outer(*map(np.arange, inner.shape)) % 2 == colour)
-        inner[np.unravel_index(rng.choice(places, round(0.015 * mask.size), replace=False), inner.shape)] = False
+        inner[np.unravel_index(rng.choice(places, round(0.015 * mask.size), replace=False), inner.shape)] = (
+            False
+        )
     return tm.Model(mask)
 
 
@@ -108,7 +116,11 @@ def holes(binary: Path | None, board: Path | None) -> None:
     if board:
         seconds = ours(model := tm.load(board))
         theirs = binary and tourney(binary, 1000)
-        row(str(model), seconds, f"{seconds / theirs:.1f} times Tourney's full 1000x1000 ({theirs:.3f} s)" if theirs else "")
+        row(
+            str(model),
+            seconds,
+            f"{seconds / theirs:.1f} times Tourney's full 1000x1000 ({theirs:.3f} s)" if theirs else "",
+        )
     small, large = with_random_holes(950), with_random_holes(3000)
     (base, base_peak), (seconds, peak) = ((ours(model), peak_bytes(model)) for model in (small, large))
     row(str(small), base, f"{base_peak / 1e6:.0f} MB")
@@ -143,8 +155,12 @@ def competition(folder: Path, encoding: Path | None) -> None:
 def start_up() -> None:
     command = [Path(sysconfig.get_path("scripts")) / "tourmodel", "solve", "8x8"]
     bare = [sys.executable, "-c", "import ortools.sat.python.cp_model"]
-    seconds, theirs = (best(lambda c=call: subprocess.run(c, check=True, capture_output=True)) for call in (command, bare))
-    row("tourmodel solve 8x8, whole command", seconds, f"{seconds / theirs:.2f} times a bare import of CP-SAT")
+    seconds, theirs = (
+        best(lambda c=call: subprocess.run(c, check=True, capture_output=True)) for call in (command, bare)
+    )
+    row(
+        "tourmodel solve 8x8, whole command", seconds, f"{seconds / theirs:.2f} times a bare import of CP-SAT"
+    )
 
 
 def main() -> None:
@@ -156,7 +172,10 @@ def main() -> None:
     options = parser.parse_args()
     encoding = options.encoding if find_spec("clingo") else None
     for given, rows in (
-        (options.tourney, "the ratios to Tourney on 4000x4000, 10000x10000 and the board with holes: no --tourney"),
+        (
+            options.tourney,
+            "the ratios to Tourney on 4000x4000, 10000x10000 and the board with holes: no --tourney",
+        ),
         (options.holes, "1000x1000 with many holes: no --holes"),
         (options.competition, "the competition boards: no --competition"),
         (encoding, "the ratios to clingo: they need --encoding and `pip install clingo`"),

@@ -52,12 +52,12 @@ def kernel(function: F) -> F:
 
 
 def light_kernel(function: F) -> F:
-    """A kernel of about linear time: on small arrays it is interpreted, unless it is loaded already."""
+    """A kernel of about linear time: on small arrays it is interpreted, unless numba is loaded already."""
     compiled = kernel(function)
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        return (compiled if function in _loaded or _largest(arguments) > SMALL else function)(*arguments)
+        return (compiled if _loaded or _largest(arguments) > SMALL else function)(*arguments)
 
     return cast(F, call)
 

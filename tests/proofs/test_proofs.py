@@ -6,7 +6,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.budget import Budget
-from tourmodel.proofs.blocks import find_blocks
+from tourmodel.proofs.depth_first import find_blocks
 from tourmodel.proofs.linear import linear_proof
 from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.weave.windows import around
@@ -38,7 +38,7 @@ def weighted(proof):
         ),
         ("8x8", {"piece": "camel"}, "split", "2 parts"),
         ("20x20", {"piece": "antelope"}, "crowding", "need two moves each"),
-        ("4x20", {}, "bottleneck", "squares in rows 2 and 3"),
+        ("4x20", {}, "bottleneck", "squares in rows 2 and 3. That leaves no move to join these 40"),
         (".....#...\n.........\n.....#...", {"piece": "king"}, "bottleneck", "is through f2"),
         ("3x8", {}, "weights", "Any tour would score at least"),
     ],

@@ -4,17 +4,13 @@ Suppose that n cells are numbered, that one holds 1, and that every number but n
 away. Following successors from 1 then passes n different cells, so the grid is a path through them all.
 """
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.budget import checkpoint
+from tourmodel.cores import in_bands
 from tourmodel.jit import kernel
 
-LARGE = 2_000_000  # cells, from which this pays for loading numba
-BAND = 1 << 21  # cells that a thread takes at a time
+LARGE = 250_000  # cells, from which this pays for loading numba
 
 
 def is_numbered_by_leaps(tour: Tour) -> bool:
@@ -24,18 +20,11 @@ def is_numbered_by_leaps(tour: Tour) -> bool:
     if not (suits and grid.size >= LARGE and grid.dtype == np.int32):
         return False
     grid, leaps = np.ascontiguousarray(grid), np.array(model.geometry.leaps, np.int64)
-    height = max(1, BAND // grid.shape[1])
 
-    def scan(top: int) -> tuple[int, int, int]:
-        return _scan(grid, leaps, top, min(top + height, len(grid)), np.empty(grid.shape[1], np.int32))
+    def scan(top: int, bottom: int) -> tuple[int, int, int]:
+        return _scan(grid, leaps, top, bottom, np.empty(grid.shape[1], np.int32))
 
-    bands = [scan(0)]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        pending = pool.map(scan, range(height, len(grid), height))
-        for band in pending:
-            bands.append(band)
-            checkpoint()
-    stuck, firsts, lasts = zip(*bands, strict=True)
+    stuck, firsts, lasts = zip(*in_bands(scan, len(grid), grid.size), strict=True)
     if sum(stuck) != 1 or min(max(firsts), max(lasts)) < 0:
         return False
     tour.note_path(max(firsts), max(lasts), grid.size)

@@ -8,6 +8,7 @@ from tourmodel.answer.proof import MAX_WEIGHT, Proof
 from tourmodel.board.board import is_integer
 from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
+from tourmodel.model.geometry import overlap
 from tourmodel.model.model import Model
 
 BATCH = 1 << 15
@@ -26,36 +27,63 @@ def proof_faults(model: Model, proof: Proof) -> list[str]:
 def totals(model: Model, proof: Proof) -> tuple[int, int]:
     """What any tour's moves are worth at least, and what the board's moves can supply at most."""
     board, geometry = model.board, model.geometry
-    reserve(6 * board.mask.size, "checking the proof")
-    weight = np.zeros(board.mask.size, np.int32)
+    heaviest = max((abs(group.weight) for group in proof.weights), default=0)
+    kind = np.min_scalar_type(-2 * heaviest - 1)  # wide enough for the sum of two weights
+    reserve((kind.itemsize + 1) * board.mask.size, "checking the proof")
+    weight = np.zeros(board.mask.size, kind)
     for group in proof.weights:
         weight[group.cells] = group.weight
     needed = 2 * sum(group.weight * len(group.cells) for group in proof.weights)
     needed += 2 * sum(region.weight for region in proof.regions)
 
+    # First count every move as a plain one, which is worth its two squares' weights if that is positive.
+    dense = (
+        not model.is_graph
+        and model.wrap == "none"
+        and 10 * sum(len(g.cells) for g in proof.weights) > weight.size
+    )
+    supplied = _supplied_by_leaps(model, weight) if dense else _supplied_by_squares(model, proof, weight)
+
+    # Then put right the few that are fixed, forbidden or on a border.
     fixed = geometry.key(*np.array(list(model.fixed_moves), np.int64).reshape(-1, 2).T)
     forbidden = geometry.key(*np.array(list(model.forbidden_moves), np.int64).reshape(-1, 2).T)
     borders, border_worth = _borders(model, proof)
-
-    # Moves that are fixed, forbidden or on a border are few, and are added up one by one.
     special = np.unique(np.concatenate([fixed, forbidden, borders]))
     worth = weight[special // weight.size].astype(np.int64) + weight[special % weight.size]
+    supplied -= _total(np.maximum(worth, 0))
     np.add.at(worth, np.searchsorted(special, borders), border_worth)
     worth = np.where(np.isin(special, fixed), worth, np.maximum(worth, 0))
-    supplied = _total(worth[~np.isin(special, forbidden)])
-
-    # Any other move of positive worth has a heavier end of positive weight. Count it from there.
-    for group in proof.weights:
-        for a, b in _moves_from(model, group.cells) if group.weight > 0 else ():
-            other = weight[b].astype(np.int64)
-            counts = (other > -group.weight) & ((other < group.weight) | ((other == group.weight) & (a < b)))
-            ordinary = ~np.isin(geometry.key(a[counts], b[counts]), special)
-            supplied += _total(other[counts][ordinary] + group.weight)
+    supplied += _total(worth[~np.isin(special, forbidden)])
 
     if not model.closed:
         needed += 2 * proof.ends
         supplied += _supplied_by_ends(model, proof, weight)
     return needed, supplied
+
+
+def _supplied_by_squares(model: Model, proof: Proof, weight: np.ndarray) -> int:
+    """A plain move of positive worth has a heavier end of positive weight. Count it from there."""
+    supplied = 0
+    for group in proof.weights:
+        for a, b in _moves_from(model, group.cells) if group.weight > 0 else ():
+            other = weight[b].astype(np.int64)
+            counts = (other < group.weight) | ((other == group.weight) & (a < b))
+            supplied += _total(np.maximum(other[counts] + group.weight, 0))
+    return supplied
+
+
+def _supplied_by_leaps(model: Model, weight: np.ndarray) -> int:
+    """The same sum, ten times quicker where most squares have a weight: lay the board over itself."""
+    mask, weight, supplied = model.board.mask, weight.reshape(model.board.shape), 0
+    rows = max(1, 8 * BATCH * len(mask) // mask.size)
+    for leap in model.geometry.leaps[len(model.geometry.leaps) // 2 :]:  # one of each two opposites
+        here, there = overlap(mask.shape, leap)
+        for band in (slice(top, top + rows) for top in range(0, len(mask), rows)):
+            checkpoint()
+            worth = weight[here][band] + weight[there][band]
+            if (positive := worth > 0).any():
+                supplied += _total(worth[positive & mask[here][band] & mask[there][band]].astype(np.int64))
+    return supplied
 
 
 def _borders(model: Model, proof: Proof) -> tuple[np.ndarray, np.ndarray]:
@@ -73,8 +101,9 @@ def _borders(model: Model, proof: Proof) -> tuple[np.ndarray, np.ndarray]:
 
 def _supplied_by_ends(model: Model, proof: Proof, weight: np.ndarray) -> int:
     """The dummy node lies in no region, so its move to a square crosses every border around that square."""
-    reserve(16 * len(weight), "checking the proof")
-    worth = weight.astype(np.int64) + proof.ends
+    reserve(11 * len(weight), "checking the proof")
+    worth = weight.astype(np.int64)
+    worth += proof.ends
     for region in proof.regions:
         worth[region.cells] += region.weight
     supplied = _total(worth[model.given_ends])

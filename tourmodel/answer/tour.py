@@ -7,7 +7,7 @@ import numpy as np
 
 from tourmodel.board.board import Square
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import crossing_patterns
+from tourmodel.model.geometry import crossing_patterns, overlap
 from tourmodel.model.model import Model
 
 BATCH = 1 << 18  # squares handled at a time, which bounds both memory and the wait for Ctrl+C
@@ -127,7 +127,7 @@ class Tour:
         used = {leap: made for leap in fitting if leap > (0, 0) and (made := self._makes(leap)).any()}
         total = 0
         for first, second, offset in crossing_patterns(tuple(used)):
-            here, there = _overlap(self.grid.shape, offset)
+            here, there = overlap(self.grid.shape, offset)
             total += int(np.count_nonzero(used[first][here] & used[second][there]))
         return total
 
@@ -142,7 +142,7 @@ class Tour:
 
     def _makes(self, leap: tuple[int, ...]) -> np.ndarray:
         """The squares that the tour joins to the square `leap` away."""
-        here, there = _overlap(self.grid.shape, leap)
+        here, there = overlap(self.grid.shape, leap)
         a, b, made = self.grid[here], self.grid[there], np.zeros(self.grid.shape, bool)
         rows = max(1, BATCH // self.grid.shape[1])
         for at in range(0, len(a), rows):
@@ -151,11 +151,3 @@ class Tour:
             joined = (gap == 1) | (gap == len(self) - 1) if self.model.closed else gap == 1
             made[here][band] = joined & (a[band] > 0) & (b[band] > 0)
         return made
-
-
-def _overlap(shape: tuple[int, ...], offset: tuple[int, ...]) -> tuple[tuple[slice, ...], tuple[slice, ...]]:
-    """Slices for the places that stay on the board when moved by `offset`, and for where they go."""
-    sides = list(zip(shape, offset, strict=True))
-    here = tuple(slice(max(0, -by), max(0, side - max(0, by))) for side, by in sides)
-    there = tuple(slice(max(0, by), max(0, side - max(0, -by))) for side, by in sides)
-    return here, there

@@ -149,7 +149,7 @@ class GraphBoard(Board):
         return [self.labels[cell] for cell in cells]
 
     def name(self, cell: int | np.integer) -> str:
-        return str(self.labels[cell])
+        return str(self.labels[int(cell)])
 
     def locate(self, square: Any) -> int:
         """The cell of a label, of a label as text, or of `[i]`, a node's place in the graph's order."""

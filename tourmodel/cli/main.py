@@ -1,20 +1,19 @@
 """The entry point: the list of commands, and the exit code of every kind of failure."""
 
+import gc
 import io
 import os
 import sys
 import traceback
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from tourmodel import __version__
+from tourmodel.cli import compare, count, draw, solve, starts, verify
 from tourmodel.cli.terminal import Exit, emit, note
 from tourmodel.errors import InputError, InternalError
 
-COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare")
 EXAMPLES = """\
 tourmodel solve 6x6
 tourmodel solve 5x5 --open --start a1 -o tour.svg
@@ -42,10 +41,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog=_epilog(EXAMPLES),
 )
-for _name in COMMANDS:
-    if find_spec(f"tourmodel.cli.{_name}"):
-        _module = import_module(f"tourmodel.cli.{_name}")
-        app.command(_name, epilog=_epilog(_module.EXAMPLES))(_module.command)
+for _module in (solve, verify, draw, count, starts, compare):
+    app.command(_module.__name__.rpartition(".")[2], epilog=_epilog(_module.EXAMPLES))(_module.command)
 
 
 @app.callback()
@@ -64,10 +61,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
     code = _run()
     budget = sys.modules.get("tourmodel.budget")
     if budget and any(thread.is_alive() for thread in budget.stragglers):
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
+    gc.freeze()  # nothing needs a last collection
     sys.exit(code)
 
 

@@ -101,6 +101,14 @@ def _coordinates(cells: np.ndarray, shape: tuple[int, ...]) -> list[np.ndarray]:
     return [cells, *found[::-1]]
 
 
+def overlap(shape: tuple[int, ...], offset: tuple[int, ...]) -> tuple[tuple[slice, ...], tuple[slice, ...]]:
+    """Slices for the places that stay on the board when moved by `offset`, and for where they go."""
+    sides = list(zip(shape, offset, strict=True))
+    here = tuple(slice(max(0, -by), max(0, side - max(0, by))) for side, by in sides)
+    there = tuple(slice(max(0, by), max(0, side - max(0, -by))) for side, by in sides)
+    return here, there
+
+
 def image(cells: np.ndarray, shape: tuple[int, ...], symmetry: str) -> np.ndarray:
     """Where a symmetry of a flat board takes each cell."""
     rows, columns = shape

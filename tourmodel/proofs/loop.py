@@ -31,7 +31,7 @@ class Factor(NamedTuple):
 
 
 class Loop:
-    """Node v is the square `board.cells[v]`. An open tour has one more node, `dummy`, which joins its ends."""
+    """Node v is the square `board.cells[v]`. An open tour has one more node, `dummy`, to join its ends."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -92,6 +92,6 @@ class Loop:
         return Proof(weights, fenced, 0 if self.dummy is None else int(weight[self.dummy]))
 
     def _outside_dummy(self, region: np.ndarray) -> np.ndarray:
-        """A region and the rest of the graph have one border. Take the one without the dummy, or the smaller."""
+        """A region and the rest have one border. Take the one without the dummy, or else the smaller."""
         keep = 2 * len(region) <= self.size if self.dummy is None else self.dummy not in region
         return region if keep else np.delete(np.arange(self.size), region)

@@ -32,7 +32,7 @@ class Sites:
         once = self.site[a] < self.site[b]
         a, b = a[once].astype(np.int64), b[once].astype(np.int64)
         fixed = np.isin(np.minimum(a, b) * loop.size + np.maximum(a, b), loop.fixed @ [loop.size, 1])
-        # The dummy's free moves to one colour of one outside part are alike: one unbounded move stands for all.
+        # The dummy's free moves to one colour of one outside part are alike: one move stands for all.
         alike = (a == loop.dummy) & (self.site[b] >= len(window)) & ~fixed
         kept = ~alike
         kept[np.flatnonzero(alike)[np.unique((self.site[b] * self.sign[b])[alike], return_index=True)[1]]] = (

@@ -44,7 +44,7 @@ def _place(model: Model, cells: np.ndarray) -> str:
         ranks = board.shape[0] - rows[::-1] if chess else rows
         return f"in row{'s' * (len(rows) > 1)} {listed(list(map(str, ranks)))}"
     if len(columns) <= 2:
-        files = [column_name(column) if chess else str(column) for column in columns]
+        files = [column_name(column) if chess else str(column) for column in columns.tolist()]
         return f"in column{'s' * (len(columns) > 1)} {listed(files)}"
     if rows[-1] - rows[0] + 1 == board.shape[0] and columns[-1] - columns[0] + 1 == board.shape[1]:
         return f"that include {board.names(cells[:3])}"

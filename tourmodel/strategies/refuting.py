@@ -1,4 +1,4 @@
-"""Refute a large board by searching one window of it, where whole moves fail though shares of moves do not."""
+"""Refute a large board by searching a window, where whole moves fail though shares of moves do not."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ EFFORT = 0.1  # deterministic seconds a round
 
 
 def refute_in_windows(loop: Loop, stuck: np.ndarray, job: Job) -> Reason | None:
-    """Try the squares with the fewest moves, where corridors are, and then the window where the weave stuck."""
+    """Try the squares with the fewest moves, where corridors are, then the window where the weave stuck."""
     narrowest = np.argsort(loop.model.moves.degrees(), kind="stable")[: len(stuck)]
     return _refute(loop, np.sort(narrowest), job) or _refute(loop, stuck, job)
 

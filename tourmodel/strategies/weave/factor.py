@@ -70,7 +70,7 @@ def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
 
 
 def crowded_nodes(moves: Moves, factor: Factor, tries: int = 12) -> tuple[np.ndarray, np.ndarray] | None:
-    """If the factor is not full: a small set of nodes that need more moves, and the nodes that they depend on."""
+    """If the factor is not full: a few nodes that need more moves, and those that they depend on."""
     best = None
     for view, short in zip((factor.mirrored(), factor), shortages(factor), strict=True):
         for at in range(0, len(short), 1 + len(short) // tries):
@@ -121,7 +121,7 @@ def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray)
     picks, picked, locked, kept = factor.picks, factor.picked, factor.locked, 0
     for place in range(len(needy)):
         node = needy[place]
-        for _ in range(2 * distance[0, node] + SLACK if distance[0, node] < FAR else 0):
+        for _ in range(SLACK + (2 * distance[0, node] if distance[0, node] < FAR - 1 else 0)):
             best, nearest, second = -1, FAR, FAR
             for at in range(moves.first[node], moves.first[node + 1]):
                 other = moves.to[at]

@@ -39,7 +39,7 @@ class Agenda(NamedTuple):
 def join_by_kicks(
     fabric: Fabric, cycles: Cycles, job: Job, patience: int, spare: int = 0, shakes: int = 0
 ) -> Cycles:
-    """Kick until one cycle is left or no more will join. `shakes` gets out of a dead end that spans the board."""
+    """Kick until one cycle is left or no more will join. `shakes` can undo a jam that spans the board."""
     while (before := cycles.number) > 1:
         job.say(f"joining the last {before:,} cycles by kicks")
         roots = shore(fabric, cycles, cycles.strays())
@@ -84,7 +84,7 @@ def _kick(
         while most < len(mates) and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
             most *= 4
         begin(search, root)
-        step(fabric, search, search.cursor[HEAD], via)
+        step(fabric, search, search.cursor[HEAD], np.int32(via))
         search.cursor[HEAD] = 1
         for _try in range(TRIES):
             length = next_trail(fabric, search, most, spare)

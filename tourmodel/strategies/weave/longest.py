@@ -8,7 +8,8 @@ import numpy as np
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
-from tourmodel.proofs.blocks import find_blocks
+from tourmodel.proofs.components import Parts
+from tourmodel.proofs.depth_first import Blocks, find_blocks
 from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.quick import overloaded
 from tourmodel.strategies.job import Job, Outcome
@@ -52,15 +53,16 @@ def longest(loop: Loop, job: Job) -> Outcome:
 
 
 def _rooms(loop: Loop, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
-    """The sets of squares that a tour must stay within, largest first, each with a bound on the next's size."""
+    """The sets of squares that a tour must stay within, largest first, each with the size of the next."""
     wanted = wanted[wanted < loop.model.board.size]
     if loop.model.closed:
-        pieces = blocks = find_blocks(loop.moves)
+        blocks = find_blocks(loop.moves)
+        pieces: Blocks | Parts = blocks
         fits = blocks.sizes >= 3
         for node in wanted:
             fits &= (blocks.top == node) | (np.arange(len(fits)) == blocks.block[node])
     else:
-        pieces = loop.parts  # type: ignore[assignment]
+        pieces = loop.parts
         fits = np.ones(len(loop.parts.odd), bool)
         for part in np.unique(loop.parts.part[wanted]):
             fits &= np.arange(len(fits)) == part

@@ -15,7 +15,7 @@ ROUNDS = 12
 
 
 def search(model: Model, job: Job) -> Outcome:
-    if (stamped := by_stamping(model, job)) is not None:
+    if stamping.suits(model) and (stamped := stamping.stamp(model, job)):
         return improved(stamped, job)
     loop = Loop(model)
     reserve_for(loop)
@@ -25,14 +25,6 @@ def search(model: Model, job: Job) -> Outcome:
         if isinstance(outcome, Outcome):
             return improved(outcome, job)
     raise UndecidedError("the weave could neither join its cycles nor prove that they stay apart")
-
-
-def by_stamping(model: Model, job: Job) -> Tour | None:
-    def solve(block: Model) -> Tour | None:
-        outcome = next(weave(Loop(block), job))
-        return outcome if isinstance(outcome, Tour) else None
-
-    return stamping.stamp(model, job, solve) if stamping.suits(model) else None
 
 
 def improved(outcome: Outcome, job: Job) -> Outcome:

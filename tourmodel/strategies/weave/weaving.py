@@ -8,13 +8,14 @@ import numpy as np
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.memory import reserve
-from tourmodel.proofs.bottleneck import Bottleneck
+from tourmodel.proofs.bottleneck import bottleneck_proof
 from tourmodel.proofs.crowding import crowding_proof
+from tourmodel.proofs.dead_moves import Pruning
 from tourmodel.proofs.loop import Factor, Loop
 from tourmodel.proofs.quick import overloaded, split
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.weave.cycles import Cycles, shore, swap_all, trace
-from tourmodel.strategies.weave.factor import crowded_nodes, find_factor, short_nodes, whole_moves
+from tourmodel.strategies.weave.factor import crowded_nodes, find_factor, short_nodes, shortages, whole_moves
 from tourmodel.strategies.weave.kicks import join_by_kicks
 from tourmodel.strategies.weave.mates import Fabric, new_dice
 from tourmodel.strategies.weave.trails import mend, new_search
@@ -40,6 +41,19 @@ def factor_or_proof(loop: Loop, job: Job, dice: np.ndarray) -> Factor | Reason:
     return factor if crowd is None else crowding_proof(loop, *crowd)
 
 
+def quick_tour(loop: Loop, job: Job, dice: np.ndarray) -> Tour | None:
+    """One try at steps 1 to 3, with no look for a proof."""
+    factor = find_factor(loop, job, dice)
+    if any(map(len, shortages(factor))):
+        return None
+    cycles = _joined(_fabric(loop, factor, dice), job, PATIENCE)
+    return tour_of(loop, cycles.order) if cycles and cycles.number == 1 else None
+
+
+def _fabric(loop: Loop, factor: Factor, dice: np.ndarray) -> Fabric:
+    return Fabric(loop.moves, whole_moves(factor), factor.locked, np.zeros(loop.size, bool), dice, loop.hub)
+
+
 def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
     """Yield the outcome, or after each round that settles nothing, the window in which the weave is stuck."""
     if loop.model.board.size == 1 and not loop.model.closed:
@@ -50,17 +64,17 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
     if isinstance(factor, Reason):
         yield factor
         return
-    fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, np.zeros(loop.size, bool), dice, loop.hub)
+    fabric = _fabric(loop, factor, dice)
     cycles = _joined(fabric, job, PATIENCE)
     if cycles and cycles.number == 1:
         yield tour_of(loop, cycles.order)
         return
     job.say("looking for a bottleneck")
-    bottleneck = Bottleneck(loop, factor)
-    if reason := split(loop) or bottleneck.proof():
+    pruning = Pruning(loop, factor)
+    if reason := split(loop) or bottleneck_proof(pruning):
         yield reason
         return
-    fabric = fabric._replace(moves=bottleneck.live)
+    fabric = fabric._replace(moves=pruning.live)
 
     trouble = np.empty(0, np.int32)
     for effort in itertools.count():
@@ -82,7 +96,7 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
 
 
 def _trouble(fabric: Fabric, cycles: Cycles | None) -> np.ndarray:
-    """Where the weave is stuck, with the tour's free ends, which may be all that saves two other such places."""
+    """Where the weave is stuck, with the tour's free ends, which may be saving two more such places."""
     stuck = short_nodes(fabric.mates) if cycles is None else shore(fabric, cycles, cycles.strays())
     return stuck if fabric.hub < 0 else np.union1d(stuck, fabric.mates[fabric.hub].clip(0))
 
@@ -119,7 +133,7 @@ def _through_windows(loop: Loop, fabric: Fabric, cycles: Cycles, job: Job, most:
 
 
 def _window(loop: Loop, ever: np.ndarray, now: np.ndarray, effort: int) -> np.ndarray:
-    """The nodes around every place that has given trouble or, if they are too many, around those that do now."""
+    """The nodes around every place that has given trouble or, if they are many, those that do now."""
     most = 300 << min(effort // 2, 3)
     seeds = ever if len(ever) < most // 2 else now
     if len(seeds) >= most // 2:

@@ -81,7 +81,7 @@ def _stretches(cycles: Cycles, window: np.ndarray) -> list[tuple[int, int, int]]
     inside = np.zeros(len(cycles.label), bool)
     inside[window] = True
     places = np.flatnonzero(inside[cycles.order])
-    stretches = []
+    stretches: list[tuple[int, int, int]] = []
     for cycle in np.unique(cycles.label[cycles.order[places]]):
         own = places[(cycles.starts[cycle] <= places) & (places < cycles.starts[cycle + 1])]
         following = np.roll(own, -1)

@@ -1,0 +1,67 @@
+"""The colour proof: every move changes colour, and one colour has too many squares."""
+
+import numpy as np
+
+from tourmodel.answer.proof import Group, Proof, Reason
+from tourmodel.board.board import plural
+from tourmodel.memory import reserve
+from tourmodel.model.model import Model
+from tourmodel.proofs.loop import Loop
+from tourmodel.proofs.wording import noun, shade
+
+
+def colours(loop: Loop) -> Reason | None:
+    """For a connected board, with the colours that its graph has."""
+    if loop.parts.odd.any():
+        return None
+    side = loop.parts.side
+    ones = int(np.count_nonzero(side))
+    if (commoner := _too_common(loop.model, (len(side) - ones, ones), side[loop.ends].tolist())) is None:
+        return None
+    return _reason(loop.model, *(loop.cells(np.flatnonzero(side == s)) for s in (commoner, 1 - commoner)))
+
+
+def solid_colours(model: Model) -> Reason | None:
+    """For a solid flat board on which every leap has an odd sum. Its graph is chequered, so is not built."""
+    (rows, columns), ones = model.board.shape, model.board.size // 2
+    ends = [sum(divmod(cell, columns)) % 2 for cell in model.given_ends]
+    if (commoner := _too_common(model, (model.board.size - ones, ones), ends)) is None:
+        return None
+    reserve(14 * model.board.size, f"the proof for {model.board}")
+    side = ((np.arange(rows) % 2 == 1)[:, None] ^ (np.arange(columns) % 2 == 1)).ravel()
+    return _reason(
+        model, *(np.flatnonzero(side == bool(s)).astype(np.int32) for s in (commoner, 1 - commoner))
+    )
+
+
+def _too_common(model: Model, counts: tuple[int, int], end_sides: list[int]) -> int | None:
+    """The colour that has more squares than a tour, alternating from end to end, could visit."""
+    for side in (0, 1):
+        spare = 0 if model.closed else 1 - end_sides.count(1 - side)
+        if counts[side] - counts[1 - side] > spare:
+            return side
+    return None
+
+
+def _reason(model: Model, more: np.ndarray, fewer: np.ndarray) -> Reason:
+    common, rare, square = shade(model, more), shade(model, fewer), noun(model)
+    text = "Every move changes colour"
+    if {common, rare} != {"dark", "light"}:
+        common, rare = "dark", "light"
+        text = (
+            f"Colour {model.board.name(more[0])} dark, its neighbours light, theirs dark, and so on. {text}"
+        )
+    counts = f"the board has {len(more):,} {common} and {plural(len(fewer), f'{rare} {square}')}"
+    wrong, excess, hint = [cell for cell in model.given_ends if cell in fewer], len(more) - len(fewer), ""
+    culprits = f"{model.board.names(wrong)} {'is' if len(wrong) == 1 else 'are both'} {rare}"
+    if model.closed:
+        text += f", so a closed tour has as many {square}s of one colour as of the other. But {counts}."
+        surplus = f"one {common} {square}" if excess == 1 else plural(excess, f"{common} {square}")
+        hint = f"Removing {surplus} would balance the colours."
+    elif excess > 1:
+        text += f", so a tour can have only one more {square} of one colour. But {counts}."
+    elif excess == 1:
+        text += f", and {counts}, so a tour must start and end on {common}. But {culprits}."
+    else:
+        text += f", and {counts}, so a tour's ends differ in colour. But {culprits}."
+    return Reason("colours", text, Proof((Group(1, more), Group(-1, fewer)), ends=-(not model.closed)), hint)
