@@ -1,6 +1,6 @@
 """Time the count of closed knight's tours, beside Graphillion if it is installed.
 
-    python benchmarks/counting.py
+    python -m benchmarks.counting
 
 Each run is a fresh process, and each row is the quickest of three. "count" is the time from the board to
 the number, with the libraries loaded. "process" adds Python's start and that loading.

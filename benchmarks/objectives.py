@@ -1,6 +1,6 @@
 """Turns and crossings of closed knight's tours, beside a published construction.
 
-    python benchmarks/objectives.py [--time-limit 60] [--seed 0]
+    python -m benchmarks.objectives [--time-limit 60] [--seed 0]
 
 The construction is that of Besa, Johnson, Mamano, Osegueda and Williams, "Taming the Knight's Tour"
 (arXiv:1904.02824). Its figures come from their generator at github.com/nmamano/MinCrossingsKnightsTour.

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 class TourModelError(Exception):
@@ -31,6 +32,14 @@ class UndecidedError(TourModelError):
 
 class OutOfTimeError(UndecidedError):
     """The time limit passed, or the user pressed Ctrl+C."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl+C during the work. `result` holds what was known by then."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def did_you_mean(word: object, options: Iterable[str]) -> str:

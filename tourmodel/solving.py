@@ -11,18 +11,10 @@ from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.budget import Progress
-from tourmodel.errors import InputError, InternalError, UndecidedError, UnsupportedError, shown
+from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
 from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
 from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy, is_users
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl+C during a solve. `answer` holds the best tour so far, if an objective had one."""
-
-    def __init__(self, answer: Answer) -> None:
-        super().__init__()
-        self.answer = answer
 
 
 def solve(

@@ -103,5 +103,5 @@ def test_a_cluster_gives_the_local_verdicts_though_a_worker_is_killed(cluster, t
 
 def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(tm.InputError, match=r"pip install 'tourmodel\[cluster\]'"):
+    with pytest.raises(tm.InputError, match=r"tourmodel\[cluster\]: pip install"):
         tm.compare("6x6", scheduler="")

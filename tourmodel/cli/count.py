@@ -9,6 +9,7 @@ import typer
 from tourmodel.cli import options
 from tourmodel.cli.solve import PRINTED_CELLS, PRINTED_COLUMNS
 from tourmodel.cli.terminal import Exit, emit, progress_line, say
+from tourmodel.errors import Interrupted
 
 if TYPE_CHECKING:
     from tourmodel.answer.tour import Tour
@@ -40,7 +41,6 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Count the tours exactly, or list them."""
-    from tourmodel.counting.asking import Interrupted
     from tourmodel.counting.counts import count
 
     model = options.load_model(source, flags, quiet)

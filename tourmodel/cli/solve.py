@@ -7,6 +7,7 @@ import typer
 
 from tourmodel.cli import options
 from tourmodel.cli.terminal import Exit, emit, note, progress_line, say
+from tourmodel.errors import Interrupted
 
 if TYPE_CHECKING:
     from tourmodel.answer.answer import Answer
@@ -46,7 +47,7 @@ def command(
     from tourmodel.atomic import check_writable
     from tourmodel.pictures.limits import check_drawable
     from tourmodel.saving import WRITERS
-    from tourmodel.solving import Interrupted, solve
+    from tourmodel.solving import solve
 
     for path in outputs or ():
         check_writable(path, WRITERS)
@@ -66,9 +67,9 @@ def command(
             )
         code = EXITS[answer.status]
     except Interrupted as stop:
-        if stop.answer.tour is None:
+        if stop.result.tour is None:
             raise
-        answer, code = stop.answer, Exit.INTERRUPTED
+        answer, code = stop.result, Exit.INTERRUPTED
     if as_json:
         emit(answer.json_parts())
         emit("\n")

@@ -9,7 +9,7 @@ import typer
 
 from tourmodel.cli import options
 from tourmodel.cli.terminal import Exit, emit, note, progress_line, say
-from tourmodel.errors import InputError
+from tourmodel.errors import InputError, Interrupted
 
 if TYPE_CHECKING:
     from tourmodel.counting.start_squares import StartCells
@@ -36,7 +36,6 @@ def command(
 ) -> None:
     """Map the squares on which an open tour can start."""
     from tourmodel.atomic import check_writable
-    from tourmodel.counting.asking import Interrupted
     from tourmodel.counting.start_squares import start_cells
     from tourmodel.pictures.limits import check_drawable
 

@@ -81,7 +81,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'tourmodel[cluster]'") from None
+        raise InputError("a cluster needs the extra tourmodel[cluster]: pip install distributed") from None
     try:
         if not (isinstance(address, str) and address.strip()):
             raise ValueError("an address looks like tcp://HOST:8786")

@@ -1,21 +1,13 @@
 """What `count` and `starts` share: the models that they take, and how they share out their time."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tourmodel.errors import InputError, shown
 from tourmodel.model.model import Model
 from tourmodel.strategies.job import Job
 
 T = TypeVar("T")
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl+C during the work. `result` holds what was known by then."""
-
-    def __init__(self, result: Any) -> None:
-        super().__init__()
-        self.result = result
 
 
 def check_question(model: Model, verb: str) -> None:

@@ -7,11 +7,11 @@ from decimal import Decimal
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer, plural
 from tourmodel.budget import Progress
-from tourmodel.counting.asking import Interrupted, check_question, within
+from tourmodel.counting.asking import check_question, within
 from tourmodel.counting.frontier import Sweep, count_by_frontier
 from tourmodel.counting.listing import list_tours, reverse_of
 from tourmodel.counting.ordering import Order, best_order
-from tourmodel.errors import InputError, InternalError, UndecidedError, UnsupportedError, shown
+from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.memory import TRIFLE, available
 from tourmodel.model.model import Model
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job

@@ -12,11 +12,11 @@ from tourmodel.answer.proof import Proof
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
 from tourmodel.budget import Progress
-from tourmodel.counting.asking import Interrupted, check_question, within
+from tourmodel.counting.asking import check_question, within
 from tourmodel.counting.listing import move_keys, reverse_of
 from tourmodel.counting.orbits import orbits
 from tourmodel.counting.rotations import rotated_starts
-from tourmodel.errors import InternalError, OutOfTimeError, UndecidedError
+from tourmodel.errors import InternalError, Interrupted, OutOfTimeError, UndecidedError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.solving import settle

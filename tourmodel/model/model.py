@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tourmodel.board.board import Board, GraphBoard, is_integer
+from tourmodel.board.board import Board, GraphBoard, Square
 from tourmodel.board.reading import read_board
 from tourmodel.errors import InputError, located, shown
 from tourmodel.memory import reserve
@@ -90,6 +91,14 @@ class Model:
         self._check_ends_and_moves()
 
     @property
+    def start(self) -> Square | None:
+        return None if self.start_cell is None else self.board.square(self.start_cell)
+
+    @property
+    def end(self) -> Square | None:
+        return None if self.end_cell is None else self.board.square(self.end_cell)
+
+    @property
     def is_graph(self) -> bool:
         return isinstance(self.board, GraphBoard)
 
@@ -140,7 +149,7 @@ class Model:
         """The model as the keys of a model file, complete in itself: it names no other file."""
         board, keys = self.reading.board, self._keys()
         if isinstance(board, GraphBoard):
-            nodes = [int(label) if is_integer(label) else str(label) for label in board.labels]  # type: ignore[call-overload]
+            nodes = [int(label) if isinstance(label, Integral) else str(label) for label in board.labels]
             return {"board": {"nodes": nodes, "edges": board.edges.tolist()}, **keys}
         if len(board.shape) == 2 and not board.is_solid:
             marks = np.full((board.shape[0], board.shape[1] + 1), ord("\n"), np.uint8)

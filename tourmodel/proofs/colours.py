@@ -29,9 +29,8 @@ def solid_colours(model: Model) -> Reason | None:
         return None
     reserve(14 * model.board.size, f"the proof for {model.board}")
     side = ((np.arange(rows) % 2 == 1)[:, None] ^ (np.arange(columns) % 2 == 1)).ravel()
-    return _reason(
-        model, *(np.flatnonzero(side == bool(s)).astype(np.int32) for s in (commoner, 1 - commoner))
-    )
+    more, fewer = (np.flatnonzero(side == bool(s)).astype(np.int32) for s in (commoner, 1 - commoner))
+    return _reason(model, more, fewer)
 
 
 def _too_common(model: Model, counts: tuple[int, int], end_sides: list[int]) -> int | None:

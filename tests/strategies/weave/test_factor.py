@@ -1,11 +1,19 @@
 import networkx as nx
 import numpy as np
 
+import tourmodel as tm
 from tests.random_models import small_model
 from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.weave.factor import find_factor
 from tourmodel.strategies.weave.mates import new_dice
+
+
+def test_thousands_of_hopeless_shortages_end_in_a_proof():
+    """Distances swell where shortages go round in circles. No later one may take its effort from them."""
+    model = tm.Model("10x4000", piece="antelope")
+    assert tm.solve(model.replace(board="10x1362"), time_limit=300).reason.kind == "crowding"
+    assert tm.solve(model, time_limit=300).reason.kind == "crowding"
 
 
 def test_the_factor_is_as_large_as_a_maximum_flow():

@@ -60,7 +60,8 @@ def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
     while len(needy) and len(free):
         budget.check()
         slots = np.repeat(needy, (factor.picks[needy] < 0).sum(axis=1))
-        needy = np.unique(slots[: _push(moves, factor, distance, slots)])
+        reach = SLACK + 2 * (distance[0, slots] % FAR)
+        needy = np.unique(slots[: _push(moves, factor, distance, slots, reach)])
         free = free[(factor.picked[free] < 0).any(axis=1)]
         if len(needy) and len(free):
             factor, needy, free = factor.mirrored(), free, needy
@@ -112,8 +113,8 @@ def _pick_greedily(moves: Moves, mates: np.ndarray, dice: np.ndarray, shuffled: 
 
 
 @light_kernel
-def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray) -> int:
-    """Pass each shortage on downhill, until it finds a free slot or has gone well past where one should be.
+def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray, reach: np.ndarray) -> int:
+    """Pass each shortage on downhill, until it finds a free slot or has taken its `reach` of steps.
 
     `distance` estimates the steps to a free slot from each node as a picker, and from each being picked.
     Return how many pickers are still short; they are at the front of `needy`.
@@ -121,7 +122,7 @@ def _push(moves: Moves, factor: Factor, distance: np.ndarray, needy: np.ndarray)
     picks, picked, locked, kept = factor.picks, factor.picked, factor.locked, 0
     for place in range(len(needy)):
         node = needy[place]
-        for _ in range(SLACK + (2 * distance[0, node] if distance[0, node] < FAR - 1 else 0)):
+        for _ in range(reach[place]):
             best, nearest, second = -1, FAR, FAR
             for at in range(moves.first[node], moves.first[node + 1]):
                 other = moves.to[at]

@@ -28,9 +28,11 @@ def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, d
         points[: board.size, axis] = np.broadcast_to(coordinates, board.shape)[board.mask]
     seen, levels = np.zeros(loop.size + 1, np.int32), max(board.shape).bit_length()
     needy, free = _empty_slots(factor.picks, needy[needy < board.size]), free[free < board.size]
+    left = [len(needy)]
     for level in range(4, levels + 1 + RETRIES):
         free = _empty_slots(factor.picked, free)
-        if not len(needy) or not len(free):
+        left.append(min(len(needy), len(free)))
+        if not left[-1] or (level > levels + 1 and left[-1] > 0.9 * left[-2]):  # the rest have no way
             return
         if level > levels and len(needy) <= 2 * len(free):
             _walk(

@@ -81,7 +81,8 @@ def _kick(
         if root == via or has(mates, root, via):
             continue
         most, spare = 48, aim.spare + roll(dice, 2)
-        while most < len(mates) and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
+        widest = len(mates) if shakes else min(len(mates), idle + 500)
+        while most < widest and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
             most *= 4
         begin(search, root)
         step(fabric, search, search.cursor[HEAD], np.int32(via))
