@@ -62,6 +62,13 @@ SAME_BOARD = {
     "a printed array": repr(np.array(MASK)),
     "a list of strings": "[\n" + "".join(f'  "{row}",\n' for row in ROWS) + "]\n",
     "a list of strings on one line": f"{ROWS}\n",
+    "a C array": "int board[4][5] = {\n"
+    + "".join(f"{{{row}}},\n" for row in written("1", "0", ","))
+    + "};\n",
+    "Java strings": "String[] board = {\n" + ",\n".join(f'"{row}"' for row in written("x", " ")) + "};\n",
+    "strings without their list": text(*(f'  "{row}",' for row in ROWS)),
+    "ranks that stop short of 1": text(*(f"{8 - at} {row}" for at, row in enumerate(ROWS)), "  abcde"),
+    "a terminal's colours": text(*written("\x1b[32m.\x1b[0m")),
     "full-width marks": text(*written("．", "＃")),
     "autocorrected dots": text(*ROWS).replace("...", "…"),
     "no-break spaces": text(*written(between="\xa0")),
@@ -112,6 +119,7 @@ def test_squares_may_be_blank_several_marks_or_one_case():
         (text("#. .#", "....."), None, "1 blank"),
         (text("##", "##"), None, "no squares.*--squares '#'"),
         (text(*ROWS), "x", "has no 'x'"),
+        (text("|   | X |   |", "|   |   |   |", "|   |   | X |"), None, "--squares blank or --squares 'X'"),
         (text("S..S", "...."), None, "2 'S'"),
         (text("....", "a remark", "...."), None, "line 2: 'a remark' is in the middle"),
         (text("#...# start here", *ROWS), None, "line 1.*partly"),

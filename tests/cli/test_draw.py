@@ -51,6 +51,23 @@ def test_a_proof_is_drawn_only_if_it_holds(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["right.svg"]
 
 
+def test_the_words_of_a_saved_proof_stay_text(run, tmp_path):
+    answer = json.loads(tm.solve(tm.Model("5x5")).to_json())
+    answer["reason"]["text"] = "</svg><script>\x00"
+    assert run("draw", "-", "-o", "a.svg", "-o", "a.html", stdin=json.dumps(answer)).returncode == 0
+    for name in ("a.svg", "a.html"):
+        drawn = (tmp_path / name).read_text("utf-8")
+        assert "&lt;/svg&gt;&lt;script&gt;" in drawn
+        assert "<script" not in drawn
+        assert "\x00" not in drawn
+
+
+def test_an_open_tour_on_a_closed_model_gets_the_flag_that_it_needs(run):
+    result = run("draw", "-", "3x4", "-o", "tour.svg", stdin="1 4 7 10\n12 9 2 5\n3 6 11 8\n")
+    assert result.returncode == 1
+    assert "add --open" in result.stdout
+
+
 def test_an_answer_with_nothing_to_check_is_drawn_and_says_so(run, tmp_path):
     result = run("draw", "-", "-o", "board.svg", stdin=tm.Answer(tm.Model("6x6")).to_json())
     assert result.returncode == 0

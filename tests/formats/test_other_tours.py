@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from itertools import pairwise
 
 import networkx as nx
@@ -6,11 +7,15 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tourmodel.formats.answer_file import read_answer
+from tourmodel.formats.answer_file import find_answer
 
 GRID = np.array([[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]])
 POINTS = [tuple(np.argwhere(step == GRID)[0].tolist()) for step in range(1, 13)]
 NAMES = [f"{'abcd'[column]}{3 - row}" for row, column in POINTS]
+
+
+def read_answer(source, model=None, **flags):
+    return find_answer(source, model, flags).answer
 
 
 def rows(grid=GRID, between=" ", cell="{:>2}", line="{}"):
@@ -39,6 +44,20 @@ SAME_TOUR = {
     "numbered axes": "    0  1  2  3\n0:  1  4  7 10\n1: 12  9  2  5\n2:  3  6 11  8\n",
     "captions": f"Knight's tour of a 3x4 board from a3:\n\n{rows()}\nFound in 0.02 s after 12 moves",
     "a caption with pairs": f"From (0, 0) to (1, 0):\n{rows()}",
+    "a terminal's colours": rows(cell="\x1b[1;32m{:>2}\x1b[0m"),
+    "a shell session": f"$ ./knight\n{rows()}$ \n",
+    "timed": f"N = 4\n{rows()}\nreal\t0m0.012s\nuser\t0m0.008s\nsys\t0m0.004s\n",
+    "a printed result": f"#1\n{rows()}True\n",
+    "a time and a count": f"{rows()}0.0312\n8250733\n",
+    "a C array": "int tour[3][4] = {\n" + rows(between=", ", line="  {{{}}},") + "};\n",
+    "cells in parentheses": rows(cell="({:>2})"),
+    "named rows": "".join(f"Row {at}: {row}\n" for at, row in enumerate(rows().splitlines())),
+    "R": "     [,1] [,2] [,3] [,4]\n"
+    + "".join(f"[{at},] {row}\n" for at, row in enumerate(rows(cell="{:>4}").splitlines(), 1)),
+    "LaTeX": "\\begin{tabular}{cccc}\n" + rows(between=" & ", line="{} \\\\ \\hline") + "\\end{tabular}\n",
+    "numpy's scalars": squares("(np.int64({}), np.int64({}))", ", "),
+    "Lisp": f"({squares('({} . {})', ' ')})",
+    "Prolog": f"[{squares('{}/{}', ',', 1)}]\n",
     "a matrix": "[1 4 7 10; 12 9 2 5; 3 6 11 8]",
     "a size line": "3 4\n" + rows(),
     "a nested list": str(GRID.tolist()),
@@ -92,6 +111,24 @@ def test_an_unvisited_place_is_a_hole_and_the_note_says_so(hole):
     assert (verdict.valid, verdict.closed, verdict.squares) == (True, True, 8)
     assert "3x3 with 1 hole" in verdict.note
     assert tm.verify(RING.format(hole), "3x3").faults == ("b2 is never visited",)
+
+
+@pytest.mark.parametrize("last", ["13", "13.0", "31", "13x"])
+def test_a_short_row_that_may_hold_a_step_is_never_skipped(last):
+    with suppress(tm.InputError):
+        assert "skipped" not in tm.verify(f"{rows()}{last}\n").note
+
+
+@pytest.mark.parametrize("between", [",", " & "])
+def test_a_printed_result_is_no_step_of_a_narrow_board_with_holes(between):
+    grid = [["", 1, 2], ["", "", 3], ["", 5, 4], ["", 6, ""], ["", 7, 8]]
+    verdict = tm.verify(rows(grid, between) + "True\n", piece="wazir")
+    assert (verdict.valid, verdict.squares) == (True, 8)
+
+
+def test_a_graph_is_counted_once_in_its_verdict():
+    verdict = tm.verify([0, 1, 2], tm.Model(nx.cycle_graph(3)))
+    assert verdict.text == "A valid closed tour of a graph of 3 nodes, from 0 to 2."
 
 
 def test_a_lone_zero_is_a_step_only_if_it_is_a_leap_from_one():
@@ -173,6 +210,9 @@ def test_a_path_through_a_graph(path):
         (rows(cell="{}").replace(" 9", ""), "line 2 has 3 cells"),
         (squares("({}, {})").replace("(0, 0)", "(0, 0"), r"'\(0, 0' is not a square"),
         (squares("{} {}") + " 7", "not a square of 2 numbers"),
+        (rows(between="-", cell="{:02}"), "line 1: '01-04-07-10' is not a step number"),
+        (f"Tour 1:\n{rows()}Tour 2:\n{rows()}", "one grid at a time"),
+        ("\n".join(" ".join(map(str, (*a, *b))) for a, b in pairwise(POINTS)), "no grid of steps"),
         ("..#\n...\n", "Is this a board"),
         ("1,1,0,1\n1,1,1,1\n", "Is this a board"),
         ("1 4 7 10 12 9 2 5 3 6 11 8", "bare list of numbers"),

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tourmodel as tm
-from tourmodel.formats.answer_file import read_answer
+from tourmodel.formats.answer_file import find_answer
 from tourmodel.formats.model_file import KEYS
 from tourmodel.formats.verifying import Verdict
 from tourmodel.model.geometry import WRAPS
@@ -23,6 +23,10 @@ LABELS = (
     | st.from_regex(r"[A-Za-z]{1,4}( [a-z]{3})?", fullmatch=True)
     | st.tuples(st.integers(0, 3), st.integers(0, 3))
 )
+
+
+def read_answer(source, model=None, **flags):
+    return find_answer(source, model, flags).answer
 
 
 @pytest.fixture(scope="module")

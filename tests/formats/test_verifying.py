@@ -81,12 +81,12 @@ def test_a_given_model_or_key_wins_over_the_answers_own():
 
 
 def test_answers_and_tours_from_python():
-    answer = checked_answer(TOUR)[0]
+    answer = checked_answer(TOUR, None, {})[0]
     assert tm.verify(answer).valid
     assert tm.verify(answer.tour, closed=False).closed
     assert tm.verify(answer, tm.Model("3x4")).valid is False
     assert tm.verify(answer, tm.Model("2x2")).valid is False
-    assert tm.verify(checked_answer(no())[0], "4x4").valid is False
+    assert tm.verify(checked_answer(no(), None, {})[0], "4x4").valid is False
     assert tm.verify(np.array(answer.tour.grid, float)).valid
 
 

@@ -95,7 +95,8 @@ def read_text(file: BinaryIO) -> str:
 
 
 def with_plain_ends(text: str) -> str:
-    """Lines end in one way, and the fences of a Markdown code block are gone."""
+    """Lines end in one way. A terminal's colours and the fences of a Markdown code block are gone."""
+    text = re.sub(r"\x1b\[[0-9;]*+[A-Za-z]", "", text)
     text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return re.sub(r"(?m)^```\w* *$", "", text) if text.count("```") == 2 else text
 

@@ -33,6 +33,8 @@ def read_marks(whole: Table, squares: str | None = None) -> Reading:
     marks, steps, ends = _survey(table)
     if squares is None:
         chosen = _usual_squares(table, marks, steps, ends)
+        if not len(steps):
+            _refuse_empty_frames(whole, marks)
     else:
         chosen = _named_squares(table, marks, plain(squares), bool(len(steps) or ends))
     if (
@@ -139,6 +141,13 @@ def _usual_squares(table: Table, marks: Counter[int], steps: np.ndarray, ends: d
     if chosen is None:
         raise InputError(_doubt(table, marks))
     return {code for code, name in names.items() if name in chosen}
+
+
+def _refuse_empty_frames(table: Table, marks: Counter[int]) -> None:
+    """In a ruled diagram of mostly empty cells, the few marks are as likely to be the holes."""
+    blanks = int(np.count_nonzero(table.cells == BLANK))
+    if table.is_ruled and 2 * blanks > table.cells.size:
+        raise InputError(_doubt(table, marks | Counter({BLANK: blanks})))
 
 
 def _without_steps(table: Table, names: set[str], has_ends: bool) -> set[str] | None:

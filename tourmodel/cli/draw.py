@@ -1,15 +1,14 @@
 """tourmodel draw"""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from tourmodel.cli import options
 from tourmodel.cli.solve import save_all
-from tourmodel.cli.terminal import Exit, note, say
-from tourmodel.errors import InputError
+from tourmodel.cli.terminal import Exit, say
+from tourmodel.cli.verify import judge, tell
 
 EXAMPLES = """\
 tourmodel draw answer.json -o tour.svg
@@ -34,33 +33,18 @@ def command(
     Exit codes: 0 drawn, 1 wrong and so not drawn, 2 unreadable.
     """
     from tourmodel.atomic import check_writable
-    from tourmodel.formats.fitting import MisfitError
-    from tourmodel.formats.verifying import checked_answer
     from tourmodel.pictures.limits import check_drawable
     from tourmodel.saving import WRITERS
 
     for path in outputs:
         check_writable(path, WRITERS)
-    if source == model == "-":
-        raise InputError("the answer and the model cannot both come from standard input")
-    try:
-        if model is None:
-            answer, verdict = checked_answer(source, **flags)
-        else:
-            answer, verdict = checked_answer(source, options.load_model(model, flags, quiet))
-    except MisfitError as misfit:
-        _refuse("Wrong: the answer does not fit the board.", [str(misfit)])
-    if verdict.note and not quiet:
-        note(f"Read {verdict.note}")
-    if verdict.valid is False:
-        _refuse(verdict.text, verdict.faults)
+    answer, verdict = judge(source, model, flags, quiet)
+    if answer is None or verdict.valid is False:
+        tell(verdict)
+        say("Nothing was drawn.")
+        raise typer.Exit(Exit.NO)
     if not quiet:
-        say(verdict.text)
+        tell(verdict)
     for path in outputs:
         check_drawable(answer.model, path.suffix)
     save_all(answer, outputs, quiet)
-
-
-def _refuse(verdict: str, faults: Iterable[str]) -> NoReturn:
-    say("\n".join([verdict, *(f"- {fault}" for fault in faults), "Nothing was drawn."]))
-    raise typer.Exit(Exit.NO)

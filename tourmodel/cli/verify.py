@@ -1,12 +1,16 @@
 """tourmodel verify"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tourmodel.cli import options
 from tourmodel.cli.terminal import Exit, emit, note, say
 from tourmodel.errors import InputError
+
+if TYPE_CHECKING:
+    from tourmodel.answer.answer import Answer
+    from tourmodel.formats.verifying import Verdict
 
 EXAMPLES = """\
 tourmodel verify answer.json
@@ -38,20 +42,30 @@ def command(
 
     Exit codes: 0 valid, 1 wrong, 2 unreadable, 3 nothing to check.
     """
-    from tourmodel.formats.verifying import verify
-
-    if answer == source == "-":
-        raise InputError("the answer and the model cannot both come from standard input")
-    if source is None:
-        verdict = verify(answer, **flags)
-    else:
-        verdict = verify(answer, options.load_model(source, flags, quiet))
-    if verdict.note and not quiet:
-        note(f"Read {verdict.note}")
+    _, verdict = judge(answer, source, flags, quiet)
     if as_json:
         emit([verdict.to_json(), "\n"])
     elif not quiet:
-        say("\n".join([verdict.text, *(f"- {fault}" for fault in verdict.faults)]))
-        if any(fault.startswith("the tour is not closed") for fault in verdict.faults):
-            say("If it need not return, add --open.")
+        tell(verdict)
     raise typer.Exit(EXITS[verdict.valid])
+
+
+def judge(
+    answer: str, source: str | None, flags: options.Flags, quiet: bool
+) -> "tuple[Answer | None, Verdict]":
+    """Read the answer and its model, say what was read, and check it."""
+    from tourmodel.formats.verifying import checked_answer
+
+    if answer == source == "-":
+        raise InputError("the answer and the model cannot both come from standard input")
+    model = None if source is None else options.load_model(source, flags, quiet)
+    found, verdict = checked_answer(answer, model, flags if model is None else {})
+    if verdict.note and not quiet:
+        note(f"Read {verdict.note}")
+    return found, verdict
+
+
+def tell(verdict: "Verdict") -> None:
+    say("\n".join([verdict.text, *(f"- {fault}" for fault in verdict.faults)]))
+    if any(fault.startswith("the tour is not closed") for fault in verdict.faults):
+        say("If it need not return, add --open.")

@@ -33,16 +33,12 @@ from tourmodel.model.model import Model
 TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}
 
 
-def read_answer(source: Any, model: Model | None = None, **flags: Any) -> Answer:
+def find_answer(source: Any, model: Any, flags: Flags) -> Found:
     """Read a path, text, an Answer, a grid or a list of squares. The answer is not checked.
 
     It is put on `model` if there is one, else on its own, else on a board inferred from the tour.
     `flags` are keys of a model, which win over all of those.
     """
-    return find_answer(source, model, flags).answer
-
-
-def find_answer(source: Any, model: Any, flags: Flags) -> Found:
     flags = known_keys(flags)
     if isinstance(model, Model):
         model = model.replace(**flags) if flags else model

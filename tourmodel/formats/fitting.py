@@ -1,5 +1,6 @@
 """Put a grid or a list of squares on its board: the model's, or one inferred from the tour itself."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -169,12 +170,13 @@ def _may_skip(model: Model) -> bool:
 
 def _check_is_tour(table: Table) -> None:
     last = table.cells.max()
-    if last < 1 or (last == 1 and np.count_nonzero(table.cells == 1) > 1):
+    has_digits = any(re.search("[2-9]", mark) for mark in table.marks)
+    if not has_digits and (last < 1 or (last == 1 and np.count_nonzero(table.cells == 1) > 1)):
         raise InputError(
             "there are no step numbers, chess names or coordinates. Is this a board, not a tour?"
         )
     for place, mark in enumerate(table.marks):
-        if mark != "-1" and len(set(mark)) > 1:
+        if mark != "-1" and (len(set(mark)) > 1 or mark.isdigit()):
             raise InputError(f"{table.place(~place)}: {shown(mark)} is not a step number")
 
 

@@ -1,5 +1,6 @@
 """Anyone's tour: a grid of steps, chess names, coordinates, or the nodes of a graph."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ from tourmodel.answer.check_tour import tour_faults
 from tourmodel.board.board import MAX_AXES, GraphBoard
 from tourmodel.board.files import plain
 from tourmodel.board.grid.table import Table, array_table, read_table
+from tourmodel.board.reading import SNIFFED
 from tourmodel.errors import InputError, shown
 from tourmodel.formats import square_lists
 from tourmodel.formats.fitting import (
@@ -23,11 +25,24 @@ from tourmodel.formats.fitting import (
 )
 from tourmodel.model.model import Model
 
+DIALECTS = {  # what some languages print, and the plain way to write it
+    r"\b(?:np|numpy)\.u?(?:int|float)[0-9]*\(([-0-9.]++)\)": r"\1",
+    r"\[,([0-9]++)\]|\[([0-9]++),\]": r" \1\2 ",  # R's axes
+    r"(?<=[0-9]) \. (?=[0-9]++\))": ", ",  # Lisp's pairs
+    r"(?<=[\[, ])([0-9]++)[-/]([0-9]++)(?=, ?[0-9]++[-/]|\])": r"(\1, \2)",  # Prolog's
+    r"\\(?:hline|(?:begin|end)\{.*|\\)": "",  # LaTeX's tables
+    "&": ",",
+    r"(?im)^ *+row ?[0-9]++ ?:(?=(?:[^\w\n]++[0-9]++){3})": "",
+}
+
 
 def tour_from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> Found:
     if model is not None and isinstance(model.board, GraphBoard):
         return _graph_tour(text, model, is_csv)
     text = plain(text)
+    for printed, plainly in DIALECTS.items():
+        if re.search(printed, text[:SNIFFED]):
+            text = re.sub(printed, plainly, text)
     if (names := square_lists.find_names(text)) is not None:
         return fit_names(names, model, flags)
     rows = square_lists.find_number_rows(text)
@@ -84,7 +99,18 @@ def _grid_tour(table: Table, model: Model | None, flags: Flags, is_array: bool =
             "this is a bare list of numbers, which could be steps or squares. Write a grid's rows on lines "
             "of their own, or each square as row,column; for a graph's nodes, give the graph as the model"
         )
+    if (model is None or cells.shape != model.board.shape) and _is_no_grid(cells):
+        raise InputError(
+            "the same few numbers come again and again, so this is no grid of steps. If they are "
+            "squares, write each as (row, column), in the tour's order"
+        )
     return fit_grid(table, model, flags, is_array)
+
+
+def _is_no_grid(cells: np.ndarray) -> bool:
+    sample = cells.ravel()[:2000]
+    steps = sample[sample > 0]
+    return 1 < len(np.unique(steps)) < len(steps) / 4 and cells.shape[-1] <= square_lists.MOST_NUMBERS
 
 
 def _graph_tour(text: str, model: Model, is_csv: bool) -> Found:

@@ -10,7 +10,7 @@ from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import listed, plural
 from tourmodel.formats.answer_file import find_answer
-from tourmodel.formats.fitting import Found, MisfitError
+from tourmodel.formats.fitting import Flags, Found, MisfitError
 from tourmodel.model.geometry import Geometry
 from tourmodel.model.model import Model
 from tourmodel.model.piece import PIECES, Piece
@@ -54,15 +54,15 @@ def verify(answer: Any, model: Model | str | None = None, **keys: Any) -> Verdic
     >>> verify("a1 c2 a3 b1 c3 a2 b3 c1").faults
     ("6 to 7, a2 to b3, is not a knight's move",)
     """
+    return checked_answer(answer, model, keys)[1]
+
+
+def checked_answer(source: Any, model: Model | str | None, flags: Flags) -> tuple[Answer | None, Verdict]:
+    """The answer, or None if it does not even lie on its board, and its verdict."""
     try:
-        return checked_answer(answer, model, **keys)[1]
+        found = find_answer(source, model, flags)
     except MisfitError as misfit:
-        return Verdict(False, "Wrong: the answer does not fit the board.", (str(misfit),))
-
-
-def checked_answer(source: Any, model: Model | str | None = None, **flags: Any) -> tuple[Answer, Verdict]:
-    """The answer and its verdict. One that does not even lie on its board raises InputError."""
-    found = find_answer(source, model, flags)
+        return None, Verdict(False, "Wrong: the answer does not fit the board.", (str(misfit),))
     answer = found.answer
     if answer.tour is not None:
         return answer, _judge_tour(answer.tour, found)
@@ -80,9 +80,9 @@ def _judge_tour(tour: Tour, found: Found) -> Verdict:
         (tour.turns, tour.crossings) if model.board.mask.size <= MEASURED_CELLS else (None, None)
     )
     first, last = map(model.board.name, tour.end_cells)
-    length = plural(len(tour), "node" if model.is_graph else "square")
+    length = "" if model.is_graph else f": {plural(len(tour), 'square')}"
     measures = [plural(n, noun) for n, noun in ((turns, "turn"), (crossings, "crossing")) if n is not None]
-    text = f"A valid {'closed' if model.closed else 'open'} tour of {model}: {length}, from {first} to {last}"
+    text = f"A valid {'closed' if model.closed else 'open'} tour of {model}{length}, from {first} to {last}"
     text += f", with {listed(measures)}." if measures else "."
     if tour.closed and not model.closed:
         text += " Its ends are a move apart, so it is a closed tour too."
@@ -132,10 +132,11 @@ def _judge_reason(answer: Answer) -> Verdict:
         return Verdict(
             None, f"Nothing to check: the answer says that {claim}, by a search that left no proof."
         )
-    if reason.proof is None or (faults := proof_faults(model, reason.proof)):
-        faults = (
-            faults if reason.proof else [f"a reason of the kind {reason.kind} needs a proof, and has none"]
-        )
+    if reason.proof is None:
+        faults = [f"a reason of the kind {reason.kind} needs a proof, and has none"]
+    else:
+        faults = proof_faults(model, reason.proof)
+    if faults or reason.proof is None:
         return Verdict(False, f"Wrong: this does not prove that {claim}.", tuple(faults))
     needed, supplied = totals(model, reason.proof)
     sums = f"a tour's moves would be worth at least {needed:,}, and the board can supply at most {supplied:,}"

@@ -68,8 +68,10 @@ def _is_axis(names: list[str], rest: list[Row], numbered: bool, lettered: bool =
     numbers = list(map(int, names))
     low = min(numbers, default=2)
     run = list(range(low, low + len(numbers)))
-    if low > 1 or run not in (numbers, numbers[::-1]) or not any(row.text.strip(" |,;") for row in rest):
+    if run not in (numbers, numbers[::-1]) or not any(row.text.strip(" |,;") for row in rest):
         return False
+    if low > 1:  # a part of a larger diagram
+        return lettered and not numbered and not _numbers_in(rest)
     if not (others := _numbers_in(rest)):
         return not numbered
     return not others.isdisjoint(run[1 - low :]) or (lettered and run[-1] + 1 not in others)

@@ -3,9 +3,10 @@
 import itertools
 import math
 import re
+from string import ascii_lowercase
 
 from tourmodel.board.grid.axes import drop_axes, drop_size_line
-from tourmodel.board.grid.captions import COLUMN_NAMES, between_captions, find_captions, is_prose
+from tourmodel.board.grid.captions import COLUMN_NAMES, between_captions, find_captions, find_strays, is_prose
 from tourmodel.board.grid.nested import unbracketed
 from tourmodel.board.grid.rows import EMPTY, Body, Row
 from tourmodel.errors import InputError
@@ -21,6 +22,8 @@ def find_body(text: str, numbered: bool, marks: str) -> Body:
     rows = _without_rules(unbracketed(text) or rows)
     headings = {row.line: found[1] for row in rows if (found := LAYER.fullmatch(row.text))}
     captions = find_captions([row for row in rows if row.line not in headings], marks)
+    if numbered and not headings:
+        captions |= find_strays(rows, captions)
     body = Body(between_captions(rows, captions))
     if captions:
         numbers = ", ".join(map(str, sorted(captions)[:5])) + ", ..." * (len(captions) > 5)
@@ -29,8 +32,12 @@ def find_body(text: str, numbered: bool, marks: str) -> Body:
         _take_layers(body, headings)
     else:
         drop_size_line(body)
-        drop_axes(body, numbered, lettered=any(COLUMN_NAMES.fullmatch(line) for line in captions.values()))
+        drop_axes(body, numbered, lettered=any(map(_names_columns, captions.values())))
     return body
+
+
+def _names_columns(line: str) -> bool:
+    return bool(COLUMN_NAMES.fullmatch(line)) or ascii_lowercase.startswith(line.strip().lower())
 
 
 def _without_rules(rows: list[Row]) -> list[Row]:

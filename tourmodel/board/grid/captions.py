@@ -1,6 +1,7 @@
 """Tell titles, comments and column names from the rows of a grid."""
 
 import re
+from itertools import takewhile
 
 from tourmodel.board.grid.rows import CELL, EMPTY, Row
 from tourmodel.errors import InputError, shown
@@ -10,6 +11,9 @@ MAP_LETTERS = frozenset("sexo")  # a run of these is a row of a map, not a word
 WORD = re.compile(r"[^\W\d_]+")
 LETTER = re.compile(r"[A-Za-z\xaa-\u1fff\u3040-\ud7ff]")  # far quicker to search for than a WORD
 COLUMN_NAMES = re.compile(r"[\s,;|\"']*(?:[a-z]{1,2}\d*(?:[\s,;|\"']++|$))++", re.IGNORECASE)
+HOLE = re.compile(r"[-#._xX*·]+|-1")
+STEP = re.compile(r"([0-9]++(?:\.[0-9]++e\+[0-9]++)?)(?:\.0*+|\D)?")  # or a slip of the pen for one
+SETTING = re.compile(r" *[A-Za-z]\w* *=")
 SIZE_OR_DATE = re.compile(
     r"\W*+(?:\d+[x×]\d+\W*|\d+ × \d+\W*|(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})[\d\W]*)", re.I
 )
@@ -35,6 +39,22 @@ def find_captions(rows: list[Row], marks: str) -> dict[int, str]:
     return {n: line for n, line in captions.items() if not letters or not _uses_only(line, letters)}
 
 
+def find_strays(rows: list[Row], captions: dict[int, str]) -> dict[int, str]:
+    """Short lines around a grid of steps that hold no step: a prompt, a time, a count, a printed `True`."""
+    rows = [row for row in rows if row.line not in captions and row.text.strip(EMPTY)]
+    width = max(len(CELL.findall(row.text)) for row in rows[:9]) if len(rows) > 3 else 0
+    too_large = 10 * sum(len(row.text) for row in rows)
+
+    def is_stray(row: Row) -> bool:
+        cells = CELL.findall(row.text)
+        if not 0 < len(cells) < width or all(map(HOLE.fullmatch, cells)):
+            return False
+        steps = filter(None, map(STEP.fullmatch, cells))
+        return bool(SETTING.match(row.text)) or all(float(step[1]) > too_large for step in steps)
+
+    return dict([*takewhile(is_stray, rows), *takewhile(is_stray, reversed(rows))])
+
+
 def _all_differ(line: str) -> bool:
     names = re.findall(r"\w+", line.lower())
     return len(set(names)) == len(names) and (len(names) > 1 or names == ["a"])
@@ -57,7 +77,9 @@ def between_captions(rows: list[Row], captions: dict[int, str]) -> list[Row]:
     body = rows[first : last + 1]
     for number, line in captions.items():
         if body[0].line < number < body[-1].line:
-            raise InputError(f"line {number}: {shown(line)} is in the middle of the grid")
+            raise InputError(
+                f"line {number}: {shown(line)} is in the middle of the grid. Give one grid at a time"
+            )
         if _is_spoilt_row(line, body[0 if number < body[0].line else -1].text):
             raise InputError(f"line {number}: {shown(line)} is partly a row of the grid and partly words")
     return body

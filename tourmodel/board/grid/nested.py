@@ -8,11 +8,17 @@ from tourmodel.errors import InputError
 
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 STRING = re.compile(r"""["']([^"'\n]{2,})["']""")
+QUOTED = re.compile(r"""^ *(["'])([^"',;\t\n]{2,})\1[ ,;+]*$""", re.MULTILINE)
+# As in `int board[8][8] =`, `String[] rows` and `new int[8, 8] {`.
+DIMENSIONS = re.compile(r"(?<=[A-Za-z_])(?:\[[\w, +]{0,20}\]){1,3}(?= *[={]| [A-Za-z_]\w{0,40} *=)")
 
 
 def unbracketed(text: str) -> list[Row]:
     """A row for each innermost list, with a heading for each layer. Nothing if the text is no such list."""
-    if not any(bracket in text for bracket in "[({") or _has_rows_outside(text):
+    if not any(bracket in text for bracket in "[({"):
+        are_strings = QUOTED.match(text.lstrip()) and not QUOTED.sub("", text).strip()
+        return _numbered(QUOTED.sub(r"\2", text).split("\n")) if are_strings else []
+    if _has_rows_outside(text := DIMENSIONS.sub("", text)):
         return []
     lists = [found for found in INNERMOST.finditer(text) if not is_prose(found[1])]
     if len(lists) == 1 and (rows := STRING.findall(lists[0][1])):
@@ -20,7 +26,7 @@ def unbracketed(text: str) -> list[Row]:
     if len(lists) == 1:
         return _numbered(list(map(_cells, lists[0][1].split(";"))))
     if lists and not any("," in _cells(found[1]) for found in lists) and not re.search(r"\[\s*\[", text):
-        return _numbered(re.sub(r"\] *\[|[\[\]]", "|", text).split("\n"))  # each cell has its own brackets
+        return _numbered(re.sub(r"[\])] *[\[(]|[\[\]()]", "|", text).split("\n"))  # brackets on each cell
     return _layered(text, lists)
 
 

@@ -136,8 +136,8 @@ def _refuse_blocks(filled: list[bool]) -> None:
     heights = [len(list(run)) for is_filled, run in itertools.groupby(filled) if is_filled]
     if len(heights) > 1 and min(heights) == max(heights) > 1:
         raise InputError(
-            f"blank lines cut the grid into {len(heights)} equal blocks. Remove them for one board, "
-            "or head the blocks 'layer 0', 'layer 1' and so on for a box"
+            f"blank lines cut the grid into {len(heights)} equal blocks. Keep one block, remove "
+            "the blank lines, or head the blocks 'layer 0', 'layer 1' and so on for a box"
         )
 
 
