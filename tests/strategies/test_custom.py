@@ -66,6 +66,7 @@ def test_a_no_is_worded_as_a_claim():
         (lambda model: sorted(AROUND), "wrong tour: 1 to 2.*not a knight's move"),
         (lambda model: itertools.cycle(AROUND), "more than once"),
         (lambda model: [(5, 5)], "off the 3x3 board"),
+        (lambda model: [[1, 4, 7], [6, 0, 2], [3, 8, 5]], "a grid shaped like the board, but"),
         (lambda model: [], "it is empty"),
         (lambda model: False, "returned False, but a strategy returns"),
         (lambda model: "no", "returned 'no'"),

@@ -62,10 +62,10 @@ def read_models(given: Any) -> dict[str, Model]:
 
 
 def _model(given: Any) -> Model:
-    if not isinstance(given, Model | str | Path):
-        raise InputError(f"{shown(given)} is not a Model, a size or a file")
     if isinstance(given, Model):
         return given
+    if not isinstance(given, str | Path):
+        raise InputError(f"{shown(given)} is not a Model, a size or a file")
     with naming(str(given)):
         return load(given)
 

@@ -8,7 +8,7 @@ import inspect
 import math
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set, Sized
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module, invalidate_caches
@@ -131,8 +131,17 @@ def _outcome(name: str, model: Model, result: Any) -> Outcome:
         return _checked_tour(model, result)
 
 
+def _is_grid(rows: list[Any], shape: tuple[int, ...]) -> bool:
+    if len(shape) != 2 or len(rows) != shape[0] or shape[1] == 2:  # rows of two may be squares
+        return False
+    return all(isinstance(row, Sized) and not isinstance(row, str) and len(row) == shape[1] for row in rows)
+
+
 def _checked_tour(model: Model, squares: Iterable[Any]) -> Tour:
-    cells = [model.board.locate(square) for square in islice(squares, model.board.size + 2)]
+    given = list(islice(squares, model.board.size + 2))
+    if _is_grid(given, model.board.shape):
+        raise InputError(f"it is a grid shaped like the board, but {CONTRACT}")
+    cells = list(map(model.board.locate, given))
     if not cells:
         raise InputError(f"it is empty; {CONTRACT}")
     if model.closed and len(cells) > 1 and cells[0] == cells[-1]:
