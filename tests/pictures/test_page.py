@@ -129,10 +129,14 @@ def test_a_click_finds_its_square_after_a_drag_and_a_zoom(show):
 
 
 def test_a_hundred_thousand_squares_scrub_and_zoom(show):
-    page = show(tm.solve(tm.Model("316x318"), time_limit=None))
+    # A snake fills whole rows. A solver's tour may scatter its first steps, which then blur into the board.
+    cells = np.arange(316 * 318).reshape(316, 318)
+    cells[1::2] = cells[1::2, ::-1].copy()
+    model = tm.Model("316x318", piece="wazir", closed=False)
+    page = show(tm.Answer(model, tm.Tour(model, cells.ravel())))
     whole = seen(page)
     page.locator("#scrub").fill("25000")
-    assert 0.2 < coloured(seen(page)) / coloured(whole) < 0.5
+    assert 0.2 < coloured(seen(page)) / coloured(whole) < 0.3
     page.keyboard.press("End")
     page.keyboard.press("f")
     for _ in range(10):

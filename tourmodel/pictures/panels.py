@@ -46,11 +46,11 @@ class Panels:
             choices = range(math.ceil(side), math.ceil(1.6 * side) + 1)
             self.across = min(self.count, min(choices, key=lambda across: -self.count % across))
         down = -(-self.count // self.across)
-        em = TYPE / pitch_for(max(down * rows, self.across * columns))
+        self.pitch = pitch_for(max(down * rows, self.across * columns))
+        em = TYPE / self.pitch
         thickness = min(self.size)
         self.labelled = self.count == 1 or LABEL * em <= max(7, thickness / 2)
         self.gap = math.ceil(LABEL * em) if self.labelled else -(-thickness // 4) * (em < 8 * thickness)
-        self.pitch = pitch_for(max(down * rows, self.across * columns))
         self.extent = (down * (rows + self.gap) - self.gap, self.across * (columns + self.gap) - self.gap)
 
     def holds(self, points: np.ndarray) -> np.ndarray:
