@@ -7,7 +7,7 @@ from pathlib import Path
 from tourmodel.errors import MemoryLimitError
 
 TRIFLE = 50e6  # bytes that are not worth asking the system about
-LIBRARIES = 600e6  # address space that numba or CP-SAT and their threads map as they start
+LOADING, RUNNING = 400e6, 150e6  # address space that numba maps as it loads, and that threads map later
 
 
 def available() -> float:
@@ -21,7 +21,7 @@ def available() -> float:
         held = psutil.Process().memory_info()
         ceiling = resource.getrlimit(resource.RLIMIT_AS)[0]
         if ceiling != resource.RLIM_INFINITY:
-            limits.append(ceiling - held.vms - LIBRARIES)
+            limits.append(ceiling - held.vms - RUNNING - LOADING * ("numba" not in sys.modules))
         with suppress(OSError, ValueError):  # no cgroup, or its limit is "max"
             limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - held.rss)
     return max(0.0, min(limits))
@@ -31,7 +31,8 @@ def reserve(size: float, purpose: str) -> None:
     """Raise unless `size` more bytes fit. `purpose` is the subject of the message."""
     if size > TRIFLE and size > (free := available()):
         raise MemoryLimitError(
-            f"{purpose} needs about {in_words(size)} of memory, and the limit here is {in_words(free)}"
+            f"{purpose} needs about {in_words(size)} of memory, "
+            f"and the limit here leaves {in_words(free)} beside the libraries"
         )
 
 

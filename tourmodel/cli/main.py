@@ -80,12 +80,21 @@ def _run() -> int:
     except InputError as error:
         note(f"error: {error}")
         return Exit.BAD_INPUT
-    except MemoryError:
-        note("error: memory ran out")
-        return Exit.UNDECIDED
     except Exception as error:
+        if _is_out_of_memory(error):
+            note("error: memory ran out")
+            return Exit.UNDECIDED
         if not isinstance(error, InternalError):
             traceback.print_exc()
         note(f"This is a fault in tourmodel, not in your input: {error}")
         return Exit.FAULT
     return Exit.YES
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Under `ulimit -v` it may be a library that cannot be mapped, or a thread that gets no stack."""
+    if error is None:
+        return False
+    signs = ("failed to map segment", "can't start new thread", "Cannot allocate memory", "bad_alloc")
+    found = isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
+    return found or _is_out_of_memory(error.__context__)
