@@ -23,6 +23,7 @@ Progress = Callable[[str], None]
 
 TICK = 0.05  # seconds between the waiting thread's looks at the work
 GRACE = 0.8  # seconds that stopped work gets to wind up before it is left behind
+COMPILING = "loading compiled code (the first run compiles it, which takes some seconds)"
 
 current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
 stragglers: list[threading.Thread] = []  # work that was left behind, and may still be running
@@ -51,7 +52,8 @@ class Budget:
     def check(self) -> None:
         """Raise if the work should stop."""
         if not self.remaining:
-            raise OutOfTimeError(f"the time limit of {self.limit:g} s passed")
+            excuse = f" while {COMPILING}" if self.stage == COMPILING else ""
+            raise OutOfTimeError(f"the time limit of {self.limit:g} s passed{excuse}")
 
     def say(self, stage: str) -> None:
         """Name the next stage for the progress line, if there is time to begin it."""

@@ -43,7 +43,7 @@ def kernel(function: F) -> F:
             return compiled(*arguments)
         import numba
 
-        stage, waiting.stage = waiting.stage, "loading compiled code (the first run ever compiles it)"
+        stage, waiting.stage = waiting.stage, budget.COMPILING
         compiled.compile(tuple(map(numba.typeof, arguments)))
         waiting.say(stage)
         return compiled(*arguments)

@@ -49,6 +49,15 @@ def test_a_mistyped_grid_names_both_numbers():
     assert faults == ["2 appears twice (b2, b1) and 5 is missing"]
 
 
+def test_faults_on_a_wide_board_give_coordinates():
+    grid = np.arange(1, 61).reshape(1, 60)
+    grid[0, [3, 8, 9]] = 1, 99, -5
+    assert tour_faults(tm.Tour(tm.Model("1x60", piece="wazir", closed=False), grid=grid)) == [
+        "1 appears twice at (0,0), (0,3); 99 at (0,8) and -5 at (0,9) are not steps from 1 to 60; "
+        "4, 9 and 10 are missing"
+    ]
+
+
 def test_the_quick_path_rejects_every_damage_to_a_huge_grid():
     model = tm.Model("1500x1400")
     grid = tm.solve(model, time_limit=None).tour.grid

@@ -7,8 +7,9 @@ import numpy as np
 
 from tourmodel.answer.check_grid import is_numbered_by_leaps
 from tourmodel.answer.tour import BATCH, Tour
-from tourmodel.board.board import listed, plural
+from tourmodel.board.board import Board, listed, plural
 from tourmodel.budget import checkpoint
+from tourmodel.memory import reserve
 from tourmodel.model.geometry import image
 
 MOST = 10  # faults of one kind that are worth reading
@@ -17,7 +18,7 @@ MOST = 10  # faults of one kind that are worth reading
 def tour_faults(tour: Tour, first_step: int = 1) -> list[str]:
     """What is wrong with `tour`; nothing if it keeps every rule. Messages count steps from `first_step`."""
     if tour.is_listed or not is_numbered_by_leaps(tour):
-        if faults := [] if tour.is_listed else list(islice(_numbering(tour, first_step), MOST)):
+        if not tour.is_listed and (faults := list(_numbering(tour, first_step))):
             return faults
         if not len(tour) or not 0 <= tour.cells.min() <= tour.cells.max() < tour.model.board.mask.size:
             return ["the tour leaves the board" if len(tour) else "the tour is empty"]
@@ -33,25 +34,31 @@ def _numbering(tour: Tour, first_step: int) -> Iterator[str]:
     if tour.grid.shape != board.shape:
         yield f"the grid is {'x'.join(map(str, tour.grid.shape))}, but the board is {board.dimensions}"
         return
+    reserve(24 * len(steps), "finding the faults of the tour")
     wild = (steps < 0) | (steps > len(tour))
     uses = np.bincount(steps[~wild], minlength=len(tour) + 1)[1:]
+    if not len(missing := np.flatnonzero(uses == 0) + first_step):
+        return
     wrong = []
     for step in np.flatnonzero(uses > 1)[:MOST] + 1:
-        cells = np.flatnonzero(steps == step)
-        places = ", ".join(map(board.name, cells[:MOST]))
-        wrong.append(
-            f"{step + shift} appears {'twice' if len(cells) == 2 else f'{len(cells)} times'} ({places})"
-        )
-    for cell in np.flatnonzero(wild)[:MOST]:
-        last = len(tour) + shift
-        wrong.append(f"{steps[cell] + shift} ({board.name(cell)}) is not a step from {first_step} to {last}")
-    missing = np.flatnonzero(uses == 0) + first_step
-    if len(missing):
-        named = [
-            *map(str, missing[:MOST]),
-            *([f"{len(missing) - MOST:,} more"] if len(missing) > MOST else []),
-        ]
-        yield listed([*wrong, f"{listed(named)} {'is' if len(missing) == 1 else 'are'} missing"])
+        times = "twice" if uses[step - 1] == 2 else f"{uses[step - 1]:,} times"
+        wrong.append(f"{step + shift} appears {times} {_places(board, np.flatnonzero(steps == step))}")
+    if len(cells := np.flatnonzero(wild)):
+        numbers = [f"{steps[cell] + shift} {_places(board, [cell])}" for cell in cells[:MOST]]
+        verb = "is not a step" if len(cells) == 1 else "are not steps"
+        wrong.append(f"{_first_of(numbers, len(cells))} {verb} from {first_step} to {len(tour) + shift}")
+    absent = _first_of(list(map(str, missing[:MOST])), len(missing))
+    wrong.append(f"{absent} {'is' if len(missing) == 1 else 'are'} missing")
+    yield (" and " if len(wrong) == 2 else "; ").join(wrong)
+
+
+def _places(board: Board, cells: np.ndarray | list[int]) -> str:
+    names = ", ".join(map(board.name, cells[:MOST]))
+    return f"at {names}" if names.startswith("(") else f"({names})"
+
+
+def _first_of(items: list[str], count: int) -> str:
+    return listed(items + [f"{count - len(items):,} more"] * (count > len(items)))
 
 
 def _visits(tour: Tour, first_step: int) -> Iterator[str]:

@@ -4,7 +4,7 @@ from tourmodel.answer.answer import Answer
 from tourmodel.board.board import plural
 from tourmodel.proofs.wording import noun
 
-UNITS = {"longest": "square", "fewest-turns": "turn", "fewest-crossings": "crossing"}
+UNITS = {"fewest-turns": "turn", "fewest-crossings": "crossing"}
 
 
 def headline(answer: Answer) -> str:
@@ -26,12 +26,10 @@ def _score(answer: Answer) -> str:
     if value is None or objective is None:
         return ""
     longest = objective == "longest"
+    if longest and value == answer.model.board.size:
+        return "It leaves out none."
     left_out = answer.model.board.size - value
-    said = (
-        f"It leaves out {left_out or 'none':{',' * bool(left_out)}}"
-        if longest
-        else f"It has {plural(value, UNITS[objective])}"
-    )
+    said = f"It leaves out {left_out:,}" if longest else f"It has {plural(value, UNITS[objective])}"
     if answer.bound == value:
         return f"{said}, which is optimal."
     if not answer.bound:
