@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.jit import helper, kernel
+from tourmodel.strategies.weave.mates import has, replace
 
 NONE = -1
 DEPTH = 40  # moves that one walk may change
@@ -152,7 +153,7 @@ def _choose_step(patch: Patch, scratch: Scratch, walk: int, head: int, tail: int
 
 @helper
 def _may_add(patch: Patch, scratch: Scratch, walk: int, node: int, move: int) -> bool:
-    return scratch.changed[move] != walk and patch.held[node, 0] != move and patch.held[node, 1] != move
+    return scratch.changed[move] != walk and not has(patch.held, node, move)
 
 
 @helper
@@ -188,11 +189,6 @@ def _unlink(patch: Patch, node: int, move: int) -> int:
     replace(patch.held, node ^ patch.ends[move], move, NONE)
     _reprice(patch, move, -patch.weight)
     return -patch.price[move]
-
-
-@helper
-def replace(slots: np.ndarray, node: int, old: int, new: int) -> None:
-    slots[node, 0 if slots[node, 0] == old else 1] = new
 
 
 @helper

@@ -9,8 +9,9 @@ from tourmodel.jit import helper, kernel
 from tourmodel.model.model import Model
 from tourmodel.model.piece import Leap
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.polish.annealing import NONE, replace
+from tourmodel.strategies.polish.annealing import NONE
 from tourmodel.strategies.polish.cover import Cover
+from tourmodel.strategies.weave.mates import has, is_short, link, replace
 
 MOST_LOOSE = 60_000  # ends of lines; with more, joining the cycles would take minutes
 WIDENINGS = 4
@@ -19,7 +20,7 @@ WIDENINGS = 4
 def comb(model: Model, leap: Leap, job: Job, rng: np.random.Generator) -> Cover | None:
     """Lay lines along `leap`, then tie their loose ends to one another. None if that fails."""
     cover = Cover(model)
-    _lay(cover.mates, cover.fixed)
+    _lay(cover.mates, cover.loop.fixed.astype(np.int32))
     locked = cover.mates != NONE
     _lay(cover.mates, _lines(cover, leap))
     if len(_loose(cover)) > MOST_LOOSE:
@@ -61,19 +62,13 @@ def _bands(cover: Cover) -> list[np.ndarray]:
     return [*bands, np.arange(len(cover.mates)) < cover.dummy]
 
 
-@helper
-def _has(mates: np.ndarray, node: int, mate: int) -> bool:
-    return mates[node, 0] == mate or mates[node, 1] == mate
-
-
 @kernel
 def _lay(mates: np.ndarray, pairs: np.ndarray) -> None:
     """Join each pair whose nodes both have room."""
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        if _has(mates, a, NONE) and _has(mates, b, NONE) and not _has(mates, a, b):
-            replace(mates, a, NONE, b)
-            replace(mates, b, NONE, a)
+        if is_short(mates, a) and is_short(mates, b) and not has(mates, a, b):
+            link(mates, a, b)
 
 
 @kernel
@@ -92,17 +87,17 @@ def _tie(
 ) -> None:
     """Flip up to `ties` alternating paths between loose ends, each found breadth first within `band`."""
     for root in loose:
-        if halt[0] or ties <= 0 or not _has(mates, root, NONE):
+        if halt[0] or ties <= 0 or not is_short(mates, root):
             continue
         queue[0] = parent[root] = root
         at, filled, found = 0, 1, NONE
         while at < filled < reach and found == NONE:
             head, at = queue[at], at + 1
             for node in to[first[head] : first[head + 1]]:
-                if not band[node] or parent[node] != NONE or _has(mates, head, node):
+                if not band[node] or parent[node] != NONE or has(mates, head, node):
                     continue
                 parent[node] = head
-                if _has(mates, node, NONE):
+                if is_short(mates, node):
                     found = node
                 for slot in range(2):
                     mate = mates[node, slot]

@@ -23,10 +23,7 @@ from tourmodel.strategies.polish.runs import Run
 Task = Callable[[], None]
 
 TINY = 30  # squares up to which CP-SAT is done before annealing could load
-PROVABLE = {
-    "fewest-turns": 150,
-    "fewest-crossings": 64,
-}  # squares up to which CP-SAT is the better use of time
+PROVABLE = {"fewest-turns": 150, "fewest-crossings": 64}  # squares up to which CP-SAT can prove an optimum
 ROUNDS_BEFORE_PROOF = 4
 FRESH_STARTS = 4  # in a round
 WALKS = (20, 50, 100, 200, 400)  # from each bend of a window, round by round; the last repeats

@@ -12,21 +12,16 @@ from tourmodel.answer.tour import Tour
 from tourmodel.jit import helper, kernel
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.model.moves import Moves
 from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.polish.annealing import NONE
+from tourmodel.strategies.weave.mates import has, is_move
 
 SMALL = 100  # squares up to which CP-SAT is done before this could load
 MOST_CLUES = 32
 SQUARES_PER_CLUE = 16  # with denser clues, CP-SAT does better
-TRIES = (
-    10**5,
-    10**5,
-    10**6,
-    10**6,
-    10**7,
-    10**7,
-)  # in each cooling, which goes the other way round from the last
+TRIES = (10**5, 10**5, 10**6, 10**6, 10**7, 10**7)  # in each cooling; they go opposite ways round in turn
 SOFT, FIRM = 1.0, 5.0  # a clue that is d steps out weighs (1 + d) to the minus this, at the start and the end
 
 
@@ -64,7 +59,7 @@ def steer(model: Model, tour: Tour, job: Job) -> Tour | None:
         [_misses((np.array(list(s)) - first_step) % len(nodes), len(nodes)) for s in clues.values()]
     )
     for cooling, tries in enumerate(TRIES):
-        if _cool(*model.moves, ring, np.array(list(clues)), misses, tries, job.seed + cooling, job.halt):
+        if _cool(model.moves, ring, np.array(list(clues)), misses, tries, job.seed + cooling, job.halt):
             return Tour(model, board.cells[np.roll(nodes, first_step - 1) if model.closed else nodes[1:]])
         job.check()
         _reverse_all(ring)
@@ -102,8 +97,7 @@ def _misses(allowed: np.ndarray, size: int) -> np.ndarray:
 
 @kernel
 def _cool(
-    first: np.ndarray,
-    to: np.ndarray,
+    moves: Moves,
     ring: Ring,
     clued: np.ndarray,
     misses: np.ndarray,
@@ -118,12 +112,12 @@ def _cool(
         if missed == 0 or halt[0]:
             break
         a, way = int(np.random.random() * ring.dummy), 1 if np.random.random() < 0.5 else -1
-        c = to[first[a] + int(np.random.random() * (first[a + 1] - first[a]))]
+        c = moves.to[moves.first[a] + int(np.random.random() * (moves.first[a + 1] - moves.first[a]))]
         at_b, at_d = (ring.place[a] + way) % size, (ring.place[c] + way) % size
         b, d = ring.nodes[at_b], ring.nodes[at_d]
-        if b == c or d == a or _is_required(ring, a, b) or _is_required(ring, c, d):
+        if b == c or d == a or has(ring.required, a, b) or has(ring.required, c, d):
             continue
-        if b == ring.dummy or d == ring.dummy or _is_move(first, to, b, d):
+        if b == ring.dummy or d == ring.dummy or is_move(moves, b, d):
             one, other = (ring.place[a], ring.place[c]) if way == 1 else (at_b, at_d)
             low, high = min(one, other) + 1, max(one, other)
             after = _missed(ring, clued, misses, low, high)
@@ -149,16 +143,3 @@ def _reverse(ring: Ring, low: int, high: int) -> None:
         a, b = ring.nodes[low], ring.nodes[high]
         ring.nodes[low], ring.nodes[high], ring.place[a], ring.place[b] = b, a, high, low
         low, high = low + 1, high - 1
-
-
-@helper
-def _is_required(ring: Ring, a: int, b: int) -> bool:
-    return ring.required[a, 0] == b or ring.required[a, 1] == b
-
-
-@helper
-def _is_move(first: np.ndarray, to: np.ndarray, a: int, b: int) -> bool:
-    found = False
-    for at in range(first[a], first[a + 1]):
-        found |= to[at] == b
-    return found

@@ -10,7 +10,7 @@ from tourmodel.model.geometry import crossing_patterns
 from tourmodel.model.piece import Leap
 from tourmodel.strategies.cpsat.pairs import forward_leaps, straight_patterns
 from tourmodel.strategies.polish.annealing import NONE, Patch
-from tourmodel.strategies.polish.cover import Cover, bends_at, onward
+from tourmodel.strategies.polish.cover import Cover, bends_at
 
 NOWHERE = -(2**40)  # an offset that leaves any board
 
@@ -54,7 +54,7 @@ class Window:
         if cover.free_ends and np.isin(cover.mates[cover.dummy], squares).any():
             keys = np.append(keys, self._key(self.nodes, cover.dummy))
             self.nodes = np.append(self.nodes, cover.dummy)
-        self.keys = np.setdiff1d(keys, self._key(*cover.fixed.T))
+        self.keys = np.setdiff1d(keys, self._key(*cover.loop.fixed.T))
         self.patch = Patch(*self._graph(), *self._costs())
 
     def paste(self, held: np.ndarray) -> None:
@@ -130,7 +130,7 @@ def _lock_stretches(
             if held[here, slot] == NONE:
                 behind, node = nodes[here], mates[nodes[here], slot]
                 while place[node] == NONE:
-                    behind, node = node, onward(mates, behind, node)
+                    behind, node = node, mates[node, 0] ^ mates[node, 1] ^ behind
                 held[here, slot] = held[place[node], int(mates[node, 1] == behind)] = move
                 ends[move] = here ^ place[node]
                 move += 1
