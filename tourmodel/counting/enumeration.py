@@ -7,8 +7,7 @@ from ortools.sat.python import cp_model
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.circuit import DUMMY, Node
-from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
+from tourmodel.strategies.cpsat.encoding import TourCircuit, encode, keep_one_direction
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
 
@@ -21,11 +20,7 @@ def enumerate_circuits(model: Model, job: Job, take: Callable[[Tour], bool]) -> 
     Each set of moves comes once, or with clues once for each numbering that fits.
     """
     circuit = encode(model)
-    if not model.clue_steps and model.closed:
-        corner = min(model.graph, key=model.graph.degree)
-        _keep_one_direction(circuit, corner, list(model.graph[corner]))
-    elif not model.clue_steps and not model.given_ends and model.board.size > 1:
-        _keep_one_direction(circuit, DUMMY, list(model.graph))
+    keep_one_direction(circuit)
     taker = _Taker(circuit, take)
     # One worker is the default of `run_solver`, and matters here: several would lose or repeat solutions.
     status, _ = run_solver(circuit.model, job, taker, enumerate_all_solutions=True, linearization_level=0)
@@ -36,13 +31,6 @@ def enumerate_circuits(model: Model, job: Job, take: Callable[[Tour], bool]) -> 
         job.check()
         raise UndecidedError("CP-SAT stopped before it had listed every tour")
     return taker.wants_more
-
-
-def _keep_one_direction(circuit: TourCircuit, node: Node, neighbours: list[Node]) -> None:
-    """The tour leaves `node` for an earlier one of its neighbours than it arrives from."""
-    for place, other in enumerate(neighbours):
-        arrivals = [circuit.arcs[later, node] for later in neighbours[place + 1 :]]
-        circuit.model.add_bool_or([~circuit.arcs[node, other], *arrivals])
 
 
 class _Taker(cp_model.CpSolverSolutionCallback):

@@ -28,3 +28,9 @@ def test_clues_are_not_blamed_for_a_board_without_tours():
 
 def test_clues_of_the_wrong_colours_are_named_on_a_large_board():
     assert "the clues a1 = 1 and b3 = 999 together" in text(tm.Model("44x44", clues={"a1": 1, "b3": 999}))
+
+
+def test_a_puzzle_that_cannot_close_suggests_an_open_tour():
+    puzzle = tm.Model("4x4", piece="king", clues={"a1": 1, "d4": 16})
+    assert "--open" in tm.solve(puzzle).reason.hint
+    assert not tm.solve(puzzle.replace(clues={"a1": 1, "d4": 2})).reason.hint

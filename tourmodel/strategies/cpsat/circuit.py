@@ -9,9 +9,11 @@ from ortools.sat.python import cp_model
 from tourmodel.budget import checkpoint
 
 Node = Hashable
+Arc = tuple[Node, Node]
 Literal = Any  # a CP-SAT Boolean variable, or its negation
 
 DUMMY = object()  # the node that joins an open tour's two ends
+total = cp_model.LinearExpr.sum
 
 
 class Circuit:
@@ -31,9 +33,9 @@ class Circuit:
     ) -> None:
         self.graph, self.closed = graph, closed
         self.model = cp_model.CpModel()
-        self.arcs: dict[tuple[Node, Node], Literal] = {}
+        self.arcs: dict[Arc, Literal] = {}
         self.skips = {node: self.model.new_bool_var("") for node in optional}
-        self._uses: dict[tuple[Node, Node], Literal] = {}
+        self._uses: dict[Arc, Literal] = {}
         for node, neighbours in graph.adjacency():
             checkpoint()
             self.arcs |= {(node, other): self.model.new_bool_var("") for other in neighbours}
@@ -49,7 +51,7 @@ class Circuit:
         arcs += [(place[node], place[node], False) for node in nx.isolates(graph) if node not in self.skips]
         self.model.add_circuit(arcs)
         if closed:  # AddCircuit also accepts a loop, there and back, and no nodes at all
-            self.model.add(cp_model.LinearExpr.sum(list(self.skips.values())) <= len(graph) - 3)
+            self.model.add(total(list(self.skips.values())) <= len(graph) - 3)
 
     def uses(self, a: Node, b: Node) -> Literal:
         """The literal that is true when the tour makes this move, in either direction."""

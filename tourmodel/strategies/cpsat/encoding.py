@@ -1,6 +1,6 @@
 """A model as a circuit, with one function for each rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from tourmodel.errors import InputError
 from tourmodel.memory import reserve
 from tourmodel.model.geometry import image
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.circuit import DUMMY, Circuit, Literal
+from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Circuit, Literal, total
 from tourmodel.strategies.cpsat.pairs import crossing_pairs
 from tourmodel.strategies.cpsat.steps import can_narrow, possible_steps
 
@@ -159,3 +159,16 @@ def keep_uncrossed(circuit: TourCircuit) -> None:
     """Of two moves that cross, at most one is used."""
     for one, other in crossing_pairs(circuit.question):
         circuit.model.add_at_most_one(circuit.uses(*one), circuit.uses(*other))
+
+
+def keep_one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> None:
+    """Of a tour and its reverse only one need be searched. Keep the tour with the arcs `made`."""
+    if circuit.is_numbered or (not circuit.closed and circuit.question.given_ends):
+        return
+    node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
+    others = sorted(
+        circuit.graph[node] if circuit.closed else circuit.graph, key=lambda b: (node, b) not in made
+    )
+    leaves_for = total([place * circuit.arcs[node, other] for place, other in enumerate(others)])
+    comes_from = total([place * circuit.arcs[other, node] for place, other in enumerate(others)])
+    circuit.model.add(leaves_for <= comes_from)

@@ -8,17 +8,14 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
-from tourmodel.strategies.cpsat.circuit import DUMMY, Literal, Node
-from tourmodel.strategies.cpsat.encoding import TourCircuit
+from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Literal, total
+from tourmodel.strategies.cpsat.encoding import TourCircuit, keep_one_direction
 from tourmodel.strategies.cpsat.pairs import crossing_pairs, straight_pairs
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job
 
-Arc = tuple[Node, Node]
-
 WORKERS = 8  # even on two cores: it is what brings in CP-SAT's varied subsolvers
 PROVERS = {"num_workers": 3, "num_full_subsolvers": 3, "subsolvers": ["max_lp", "no_lp", "core"]}
-total = cp_model.LinearExpr.sum
 
 
 def most_squares(circuit: TourCircuit) -> None:
@@ -70,7 +67,7 @@ def optimise(circuit: TourCircuit, job: Job, proving: bool = False) -> cp_model.
     objective = circuit.question.objective or ""
     OBJECTIVES[objective](circuit)
     made = set() if job.best is None else arcs_of(job.best)
-    if not circuit.is_numbered and not job.constrain:
+    if not job.constrain:
         keep_one_direction(circuit, made)
     if made:
         hint(circuit, made, job)
@@ -91,19 +88,6 @@ def optimise(circuit: TourCircuit, job: Job, proving: bool = False) -> cp_model.
 def arcs_of(tour: Tour) -> set[Arc]:
     squares = tour.squares
     return set(pairwise([*squares, squares[0]] if tour.model.closed else [DUMMY, *squares, DUMMY]))
-
-
-def keep_one_direction(circuit: TourCircuit, made: set[Arc]) -> None:
-    """Of a tour and its reverse only one need be searched. Keep the tour with the arcs `made`."""
-    if not circuit.closed and circuit.question.given_ends:
-        return
-    node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
-    others = sorted(
-        circuit.graph[node] if circuit.closed else circuit.graph, key=lambda b: (node, b) not in made
-    )
-    leaves_for = total([place * circuit.arcs[node, other] for place, other in enumerate(others)])
-    comes_from = total([place * circuit.arcs[other, node] for place, other in enumerate(others)])
-    circuit.model.add(leaves_for <= comes_from)
 
 
 def hint(circuit: TourCircuit, made: set[Arc], job: Job) -> None:

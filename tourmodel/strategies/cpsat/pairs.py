@@ -10,9 +10,7 @@ from tourmodel.model.piece import Leap
 
 Point = tuple[int, ...]
 Pair = tuple[tuple[Point, Point], tuple[Point, Point]]
-Pattern = tuple[
-    Leap, Leap, Leap
-]  # a leap, another, and the offset from the start of one to that of the other
+Pattern = tuple[Leap, Leap, Leap]  # two leaps, and the offset from the start of one to that of the other
 
 
 def forward_leaps(model: Model) -> tuple[Leap, ...]:

@@ -8,7 +8,7 @@ from ortools.sat.python import cp_model
 
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.bounds import must_bend, plain_bound
-from tourmodel.strategies.cpsat.circuit import Literal
+from tourmodel.strategies.cpsat.circuit import Literal, total
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
 
@@ -27,7 +27,6 @@ ROOT_LP = {
     "cut_level": 0,
     "max_deterministic_time": 2,
 }
-total = cp_model.LinearExpr.sum
 
 
 def bound_turns(model: Model, job: Job) -> None:

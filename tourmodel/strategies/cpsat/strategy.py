@@ -12,7 +12,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import listed
 from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat import conflicts, symmetry
+from tourmodel.strategies.cpsat import beam, conflicts, symmetry
 from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
 from tourmodel.strategies.cpsat.objectives import optimise
@@ -33,6 +33,10 @@ def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
         job.tighten(plain_bound(model), model.objective)
     if clues_clash(model):
         return _refutation(model, job)
+    if beam.suits(model) and not (job.constrain or job.parameters):
+        beam.offer_longest(model, job)
+    if job.best is not None and job.is_optimal:
+        return job.best
     job.say("building the CP-SAT model")
     circuit = encode(model)
     if job.constrain:
@@ -121,4 +125,6 @@ def _refutation(model: Model, job: Job) -> Reason:
     elif model.clue_steps and (cells := conflicts.conflict(model, job)):
         kept.append(conflicts.in_words(model, cells))
     keeping = f" that keeps {listed(kept)}" if kept else ""
-    return Reason("search", f"An exhaustive search by CP-SAT found none{keeping}.")
+    only_closing = model.closed and clues_clash(model) and not clues_clash(model.replace(closed=False))
+    hint = "An open tour may exist: try --open." * only_closing
+    return Reason("search", f"An exhaustive search by CP-SAT found none{keeping}.", hint=hint)

@@ -33,16 +33,11 @@ def cases(circuit: TourCircuit) -> list[cp_model.CpModel]:
 
 
 def objection(model: Model) -> str:
-    """Why the symmetry can neither shift nor reverse a tour, or nothing if perhaps it can."""
-    if (
-        not _has_ways(model)
-        or not (shift := _against_shift(model))
-        or not (reverse := _against_reverse(model))
-    ):
-        return ""
+    """Why a model that has no `cases` has no tour."""
     return (
         f"An exhaustive search of the ways to have {model.symmetry} symmetry found none. "
-        f"It cannot shift the tour along itself: {shift}. Nor can it reverse the tour: {reverse}."
+        f"It cannot shift the tour along itself: {_against_shift(model)}. "
+        f"Nor can it reverse the tour: {_against_reverse(model)}."
     )
 
 
