@@ -18,8 +18,8 @@ from tourmodel.counting.rotations import rotated_starts
 from tourmodel.errors import InternalError, Interrupted, OutOfTimeError, UndecidedError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.model.orbits import orbits
 from tourmodel.solving import settle
-from tourmodel.strategies.cpsat.orbits import orbits
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job, Outcome
 
 PATIENCE = 3.0  # seconds that a small board's solve gets at first, so that a hard one holds up no others

@@ -11,7 +11,7 @@ import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.orbits import orbits
+from tourmodel.model.orbits import orbits
 from tourmodel.strategies.cpsat.pairs import crossing_pairs
 from tourmodel.strategies.job import Job
 

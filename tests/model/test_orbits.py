@@ -4,7 +4,7 @@ import pytest
 from tests.counting.models import oracle_tours, random_model
 from tourmodel import Model, Tour
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.strategies.cpsat.orbits import orbits, symmetries
+from tourmodel.model.orbits import orbits, symmetries
 
 
 @pytest.mark.parametrize("seed", range(400, 480))
