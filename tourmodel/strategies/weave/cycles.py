@@ -56,15 +56,25 @@ def swap_all(fabric: Fabric) -> Cycles:
 
 @light_kernel
 def _trace(mates: np.ndarray, cycles: Cycles) -> int:
+    """Walk each cycle both ways at once, since every step waits on memory. One half waits at the far end."""
+    order, label = cycles.order, cycles.label
     count = filled = 0
     for root in range(len(mates)):
-        if cycles.label[root] >= 0 or mates[root, 0] == root:
+        if label[root] >= 0 or mates[root, 0] == root:
             continue
-        before, node = mates[root, 1], root
-        while cycles.label[node] < 0:
-            cycles.label[node], cycles.order[filled] = count, node
+        ahead, behind, parked = np.int32(root), mates[root, 1], len(order)
+        ahead_from, behind_from = behind, ahead
+        while label[ahead] < 0:
+            label[ahead], order[filled] = count, ahead
             filled += 1
-            before, node = node, mates[node, 0] ^ mates[node, 1] ^ before
+            if label[behind] < 0:
+                parked -= 1
+                label[behind], order[parked] = count, behind
+            ahead_from, ahead = ahead, np.int32(mates[ahead, 0] ^ mates[ahead, 1] ^ ahead_from)
+            behind_from, behind = behind, np.int32(mates[behind, 0] ^ mates[behind, 1] ^ behind_from)
+        for at in range(parked, len(order)):
+            order[filled] = order[at]
+            filled += 1
         count += 1
         cycles.starts[count] = filled
     return count

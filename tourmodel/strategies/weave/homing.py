@@ -13,13 +13,14 @@ from tourmodel.strategies.weave.mates import has, is_short, replace
 
 NOWHERE = -(1 << 30)  # the dummy's coordinates: too far for any walk
 PATIENCE = 80  # steps that bring a walk no nearer, before it stops
+CANDIDATES = 16  # for the end of a detour; half as many each round, so that detours lengthen
 RETRIES = 10  # rounds of pairing across the whole board
 
 
 def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, dice: np.ndarray) -> None:
     """Pair short pickers with free slots inside ever larger tiles, and walk each to its partner.
 
-    Walks use up the moves of their direction, and the last ones jam. So those first go somewhere at random,
+    Walks use up the moves of their direction, and the last ones jam. So those first take a random detour,
     and their partners walk to them there.
     """
     board, side = loop.model.board, loop.parts.side
@@ -35,14 +36,9 @@ def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, d
         if not left[-1] or (level > levels + 1 and left[-1] > 0.9 * left[-2]):  # the rest have no way
             return
         if level > levels and len(needy) <= 2 * len(free):
-            _walk(
-                loop.moves,
-                factor,
-                points,
-                needy,
-                np.random.default_rng([level, dice[0]]).integers(board.size, size=len(needy), dtype=np.int32),
-                seen,
-            )
+            rng = np.random.default_rng([level, dice[0]])
+            detours = _nearest_of(rng, points[: board.size], needy, max(1, CANDIDATES >> (level - levels)))
+            _walk(loop.moves, factor, points, needy, detours, seen)
             factor, needy, free = factor.mirrored(), _empty_slots(factor.picked, free), needy[needy >= 0]
         tiles = [
             np.ravel_multi_index(tuple(points[nodes].T >> level), board.shape) * 2 + (side[nodes] ^ role)
@@ -53,6 +49,13 @@ def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, d
         _walk(loop.moves, factor, points, arrivals, free[targets], seen)
         needy[walkers] = arrivals
         needy = needy[needy >= 0]
+
+
+def _nearest_of(rng: np.random.Generator, points: np.ndarray, nodes: np.ndarray, count: int) -> np.ndarray:
+    """For each of `nodes`, the nearest of `count` random ones."""
+    choices = rng.integers(len(points), size=(len(nodes), count), dtype=np.int32)
+    gaps = abs(points[choices] - points[nodes, None]).sum(axis=2)
+    return choices[np.arange(len(nodes)), gaps.argmin(axis=1)]
 
 
 def _empty_slots(mates: np.ndarray, nodes: np.ndarray) -> np.ndarray:

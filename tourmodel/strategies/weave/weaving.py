@@ -65,7 +65,7 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
         yield factor
         return
     fabric = _fabric(loop, factor, dice)
-    cycles = _joined(fabric, job, PATIENCE)
+    cycles = _joined(fabric, job, PATIENCE + loop.size // 2)  # the look for a proof costs far more than that
     if cycles and cycles.number == 1:
         yield tour_of(loop, cycles.order)
         return
@@ -79,6 +79,7 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
     trouble = np.empty(0, np.int32)
     for effort in itertools.count():
         patience = min(2 * PATIENCE << min(effort // 3, 8), 1000 * loop.size << min(effort, 8))
+        patience += loop.size // 2
         if cycles is None or effort % 4 == 3:
             fabric = fabric._replace(mates=whole_moves(find_factor(loop, job, dice, shuffled=loop.size)))
             cycles = _joined(fabric, job, patience)
