@@ -11,6 +11,7 @@ from tourmodel.pictures import ink, png, svg, symbols
 from tourmodel.pictures.framing import Figure, Key, lay_out
 from tourmodel.pictures.limits import check_drawable
 from tourmodel.pictures.scene import Discs
+from tourmodel.proofs.wording import noun
 
 WRITERS = {".svg": svg.draw, ".png": png.draw}
 
@@ -39,7 +40,7 @@ def write(model: Model, starts: Sequence[int], undecided: Sequence[int], suffix:
 
 
 def _caption(model: Model, found: int, unknown: int) -> str:
-    squares = plural(model.board.size, "node" if model.is_graph else "square")
+    squares = plural(model.board.size, noun(model))
     if not unknown:
         return f"A tour of {model} can start from {f'{found:,}' if found else 'none'} of its {squares}."
     return (

@@ -12,7 +12,7 @@ from tourmodel.jit import light_kernel
 from tourmodel.model.moves import Moves
 from tourmodel.proofs.loop import Factor, Loop
 from tourmodel.strategies.weave.homing import walk_home
-from tourmodel.strategies.weave.mates import has, is_short, link, replace, roll
+from tourmodel.strategies.weave.mates import empty_slots, has, is_short, link, replace, roll
 
 HOMING = 20_000  # nodes from which walking by coordinates beats searching
 SLACK = 100  # steps that a shortage may take beyond twice its distance
@@ -59,7 +59,7 @@ def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
     distance, queue = np.zeros((2, moves.size), np.int32), np.empty(moves.size, np.int32)
     while len(needy) and len(free):
         budget.check()
-        slots = np.repeat(needy, (factor.picks[needy] < 0).sum(axis=1))
+        slots = empty_slots(factor.picks, needy)
         reach = SLACK + 2 * (distance[0, slots] % FAR)
         needy = np.unique(slots[: _push(moves, factor, distance, slots, reach)])
         free = free[(factor.picked[free] < 0).any(axis=1)]

@@ -9,7 +9,7 @@ import numpy as np
 from tourmodel.jit import kernel
 from tourmodel.model.moves import Moves
 from tourmodel.proofs.loop import Factor, Loop
-from tourmodel.strategies.weave.mates import has, is_short, replace
+from tourmodel.strategies.weave.mates import empty_slots, has, is_short, replace
 
 NOWHERE = -(1 << 30)  # the dummy's coordinates: too far for any walk
 PATIENCE = 80  # steps that bring a walk no nearer, before it stops
@@ -28,10 +28,10 @@ def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, d
     for axis, coordinates in enumerate(np.indices(board.shape, np.int32, sparse=True)):
         points[: board.size, axis] = np.broadcast_to(coordinates, board.shape)[board.mask]
     seen, levels = np.zeros(loop.size + 1, np.int32), max(board.shape).bit_length()
-    needy, free = _empty_slots(factor.picks, needy[needy < board.size]), free[free < board.size]
+    needy, free = empty_slots(factor.picks, needy[needy < board.size]), free[free < board.size]
     left = [len(needy)]
     for level in range(4, levels + 1 + RETRIES):
-        free = _empty_slots(factor.picked, free)
+        free = empty_slots(factor.picked, free)
         left.append(min(len(needy), len(free)))
         if not left[-1] or (level > levels + 1 and left[-1] > 0.9 * left[-2]):  # the rest have no way
             return
@@ -39,7 +39,7 @@ def walk_home(loop: Loop, factor: Factor, needy: np.ndarray, free: np.ndarray, d
             rng = np.random.default_rng([level, dice[0]])
             detours = _nearest_of(rng, points[: board.size], needy, max(1, CANDIDATES >> (level - levels)))
             _walk(loop.moves, factor, points, needy, detours, seen)
-            factor, needy, free = factor.mirrored(), _empty_slots(factor.picked, free), needy[needy >= 0]
+            factor, needy, free = factor.mirrored(), empty_slots(factor.picked, free), needy[needy >= 0]
         tiles = [
             np.ravel_multi_index(tuple(points[nodes].T >> level), board.shape) * 2 + (side[nodes] ^ role)
             for role, nodes in enumerate((needy, free))
@@ -56,12 +56,6 @@ def _nearest_of(rng: np.random.Generator, points: np.ndarray, nodes: np.ndarray,
     choices = rng.integers(len(points), size=(len(nodes), count), dtype=np.int32)
     gaps = abs(points[choices] - points[nodes, None]).sum(axis=2)
     return choices[np.arange(len(nodes)), gaps.argmin(axis=1)]
-
-
-def _empty_slots(mates: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    """Each of `nodes` as often as it has an empty slot."""
-    nodes = np.unique(nodes)
-    return np.repeat(nodes, (mates[nodes] < 0).sum(axis=1))
 
 
 def _paired(ones: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -59,6 +59,12 @@ def is_move(moves: Moves, a: Node, b: Node) -> bool:
     return found
 
 
+def empty_slots(mates: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Each of `nodes` as often as it has an empty slot."""
+    nodes = np.unique(nodes)
+    return np.repeat(nodes, (mates[nodes] < 0).sum(axis=1))
+
+
 def new_dice(seed: int) -> np.ndarray:
     """The state of a small generator that gives the same numbers compiled and interpreted."""
     return np.array([1 + (seed * 0x9E3779B97F4A7C15 + 0x2545F491 >> 7) % 0x7FFFFFFE], np.int64)
