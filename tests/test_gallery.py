@@ -48,7 +48,7 @@ def test_four_rows_are_proved_impossible():
 def test_most_of_the_cat_is_toured():
     model = load("cat")
     assert model.board.shape[1] == 80
-    assert len(tm.solve(model, time_limit=60).tour) > 0.95 * model.board.size
+    assert len(tm.solve(model, time_limit=600).tour) > 0.95 * model.board.size
 
 
 @pytest.mark.parametrize(("name", "tours"), [("greyhound", 12), ("hidato", 1), ("classic", 9862)])

@@ -59,9 +59,12 @@ def test_ctrl_c_raises_keyboard_interrupt_even_after_a_solve(strategy, model):
 
 
 def test_progress_names_the_stage():
-    stages = []
-    tm.solve(ENDLESS, strategy="backtrack", time_limit=1, progress=stages.append)
-    assert "backtracking" in stages
+    def stop_there(stage):
+        if stage == "backtracking":
+            raise LookupError(stage)
+
+    with pytest.raises(LookupError, match="backtracking"):
+        tm.solve(ENDLESS, strategy="backtrack", time_limit=300, progress=stop_there)
 
 
 @pytest.mark.parametrize(

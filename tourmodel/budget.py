@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Real
 from typing import TypeVar
 
 import numpy as np
 
-from tourmodel.errors import InputError, OutOfTimeError
+from tourmodel.errors import InputError, OutOfTimeError, shown
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
@@ -33,9 +34,10 @@ class Budget:
     """The time that a piece of work may take, and its line back to whoever waits for it."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
-            raise InputError(f"the time limit must be a positive number of seconds, not {seconds!r}")
-        self.limit = math.inf if seconds is None else seconds
+        is_number = isinstance(seconds, Real) and not isinstance(seconds, bool)
+        if seconds is not None and not (is_number and seconds > 0):
+            raise InputError(f"the time limit must be a positive number of seconds, not {shown(seconds)}")
+        self.limit = math.inf if seconds is None else float(seconds)
         self.began = time.perf_counter()
         self.halt = np.zeros(1, np.uint8)  # set to stop; an array, so that compiled loops can watch it
         self.stage = "starting"

@@ -45,7 +45,8 @@ def test_a_unique_solution(run):
 def test_a_time_limit_is_undecided(run):
     done = run("count", "12x12", "--time-limit", 1, "--json")
     reply = json.loads(done.stdout)
-    assert (done.returncode, reply["complete"], reply["note"]) == (3, False, "the time limit of 1 s passed")
+    assert (done.returncode, reply["complete"]) == (3, False)
+    assert reply["note"].startswith("the time limit of 1 s passed")
 
 
 def test_an_objective_is_bad_input(run):

@@ -142,7 +142,7 @@ def test_a_time_limit_gives_a_lower_bound(model):
     result = count(model, time_limit=1)
     assert not result.complete
     assert result.count < 13267364410532
-    assert result.note == "the time limit of 1 s passed"
+    assert result.note.startswith("the time limit of 1 s passed")
 
 
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):

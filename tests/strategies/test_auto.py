@@ -67,5 +67,5 @@ def test_a_slice_of_the_benchmark_is_decided():
 
 def test_a_slice_of_the_benchmark_agrees_with_the_oracle():
     models = [model for number in range(150) if (model := random_model(number, most=18)).board.size <= 18]
-    verdicts = [tm.solve(model, cross_check=True, time_limit=2).cross_check for model in models]
-    assert verdicts.count("agreed") > 80
+    verdicts = [tm.solve(model, cross_check=True, time_limit=300).cross_check for model in models]
+    assert len(verdicts) > 100 and set(verdicts) == {"agreed"}
