@@ -1,7 +1,6 @@
 """The entry point: the list of commands, and the exit code of every kind of failure."""
 
 import gc
-import io
 import os
 import sys
 import traceback
@@ -11,6 +10,7 @@ import typer
 
 from tourmodel import __version__
 from tourmodel.cli import compare, count, draw, solve, starts, verify
+from tourmodel.cli.streams import guard_streams
 from tourmodel.cli.terminal import Exit, emit, note
 from tourmodel.errors import InputError, InternalError
 
@@ -58,9 +58,7 @@ def _tourmodel(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    guard_streams()
     gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
     code = _run()
     budget = sys.modules.get("tourmodel.budget")

@@ -1,0 +1,45 @@
+"""Keep trouble with the output streams from changing the exit code.
+
+Left alone, Python and typer both exit with 1 when a stream fails, and 1 says that there is no tour.
+"""
+
+import io
+import os
+import sys
+from typing import Any, TextIO
+
+from tourmodel.errors import InputError
+
+RESULTS, REMARKS = 1, 2  # file descriptors
+
+
+class _Outlet(io.FileIO):
+    """A reader that has gone away is no error, nor is a lost remark. Results that are lost are one."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            _discard(self.fileno())
+            if self.fileno() == RESULTS and not isinstance(error, BrokenPipeError):
+                raise InputError(f"cannot write to standard output: {error.strerror}") from None
+            return len(data)
+
+
+def guard_streams() -> None:
+    sys.stdout, sys.stderr = _guarded(sys.stdout, RESULTS), _guarded(sys.stderr, REMARKS)
+
+
+def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
+    if stream is None:  # closed, as by >&-
+        _discard(descriptor)
+    elif isinstance(stream, io.TextIOWrapper) and stream.isatty():
+        stream.reconfigure(errors="replace")
+        return stream
+    buffer = io.BufferedWriter(_Outlet(descriptor, "w", closefd=False))
+    encoding = stream.encoding if stream else "utf-8"
+    return io.TextIOWrapper(buffer, encoding, errors="replace", line_buffering=True)
+
+
+def _discard(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
