@@ -6,7 +6,21 @@ tour
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
+    from tourmodel.answer.answer import Answer, Status
+    from tourmodel.answer.proof import Proof, Reason
+    from tourmodel.answer.tour import Tour
+    from tourmodel.comparison.comparing import compare
+    from tourmodel.counting.counts import count
+    from tourmodel.counting.start_squares import starts
+    from tourmodel.errors import InputError, TourModelError
+    from tourmodel.formats.model_file import load
+    from tourmodel.formats.verifying import verify
+    from tourmodel.model.model import Model
+    from tourmodel.saving import save
+    from tourmodel.solving import solve
 
 __version__ = "0.1.0"
 
@@ -28,7 +42,10 @@ _HOMES = {
     "starts": "counting.start_squares",
     "verify": "formats.verifying",
 }
-__all__ = list(_HOMES)
+__all__ = [
+    "Answer", "InputError", "Model", "Proof", "Reason", "Status", "Tour", "TourModelError",
+    "compare", "count", "load", "save", "solve", "starts", "verify",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -13,11 +13,16 @@ BAND = 1 << 20  # cells that a thread takes at a time
 THREADS = 8  # more gain nothing: the work is bound by memory
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def in_bands(work: Callable[[int, int], T], rows: int, cells: int) -> list[T]:
     """Call `work(first, last)` on ranges that cover `rows` rows, which hold `cells` cells in all."""
     height = max(1, BAND * rows // cells)
     results = [work(0, 0)]  # in this thread, which can report that the kernel is being compiled
-    with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(THREADS, cores())) as pool:
         for result in pool.map(lambda first: work(first, min(first + height, rows)), range(0, rows, height)):
             results.append(result)
             checkpoint()

@@ -12,7 +12,7 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.budget import Progress
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
-from tourmodel.model.model import Model
+from tourmodel.model.model import Model, beats
 from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
 from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy, is_users
 
@@ -98,9 +98,8 @@ def _checked(model: Model, outcome: Outcome, job: Job) -> Outcome:
         faults = proof_faults(model, outcome.proof) if outcome.proof else []
     elif outcome.model is not model:
         faults = ["the tour is of another model"]
-    elif not (faults := tour_faults(outcome)) and job.bound is not None and outcome.value is not None:
-        beaten = outcome.value > job.bound if model.objective == "longest" else outcome.value < job.bound
-        faults = [f"its value {outcome.value} beats the bound {job.bound}"] * beaten
+    elif not (faults := tour_faults(outcome)) and beats(model.objective, outcome.value, job.bound):
+        faults = [f"its value {outcome.value} beats the bound {job.bound}"]
     if faults:
         raise InternalError(f"the checker rejected the answer of {job.strategy}: {faults[0]}")
     return outcome
@@ -116,20 +115,13 @@ def _compared(answer: Answer, ask_oracle: Callable[[], Answer], users: bool) -> 
         raise (InputError if users else InternalError)(
             f"cross-check: {answer.strategy} says {answer.status}, backtrack says {oracle.status}"
         )
-    sign = -1 if answer.model.objective == "longest" else 1
     for one, other in ((answer, oracle), (oracle, answer)):
-        if (
-            one.objective is not None
-            and other.bound is not None
-            and sign * one.objective < sign * other.bound
-        ):
+        if beats(answer.model.objective, one.objective, other.bound):
             raise InternalError(
                 f"cross-check: {one.strategy} reached {one.objective}, past the bound {other.bound}"
             )
     if oracle.note:
         return "ran out of time"
-    return (
-        f"found {'a tour' if oracle.tour else 'that there is no tour'}"
-        if answer.status == Status.UNKNOWN
-        else "agreed"
-    )
+    if answer.status == Status.UNKNOWN:
+        return f"found {'a tour' if oracle.tour else 'that there is no tour'}"
+    return "agreed"

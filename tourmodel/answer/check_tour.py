@@ -7,10 +7,11 @@ import numpy as np
 
 from tourmodel.answer.check_grid import is_numbered_by_leaps
 from tourmodel.answer.tour import BATCH, Tour
-from tourmodel.board.board import Board, listed, plural
+from tourmodel.board.board import Board
 from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
 from tourmodel.model.geometry import image
+from tourmodel.words import listed, plural
 
 MOST = 10  # faults of one kind that are worth reading
 
@@ -46,8 +47,8 @@ def _numbering(tour: Tour, first_step: int) -> Iterator[str]:
     if len(cells := np.flatnonzero(wild)):
         numbers = [f"{steps[cell] + shift} {_places(board, [cell])}" for cell in cells[:MOST]]
         verb = "is not a step" if len(cells) == 1 else "are not steps"
-        wrong.append(f"{_first_of(numbers, len(cells))} {verb} from {first_step} to {len(tour) + shift}")
-    absent = _first_of(list(map(str, missing[:MOST])), len(missing))
+        wrong.append(f"{listed(numbers, len(cells))} {verb} from {first_step} to {len(tour) + shift}")
+    absent = listed(list(map(str, missing[:MOST])), len(missing))
     wrong.append(f"{absent} {'is' if len(missing) == 1 else 'are'} missing")
     yield (" and " if len(wrong) == 2 else "; ").join(wrong)
 
@@ -55,10 +56,6 @@ def _numbering(tour: Tour, first_step: int) -> Iterator[str]:
 def _places(board: Board, cells: np.ndarray | list[int]) -> str:
     names = ", ".join(map(board.name, cells[:MOST]))
     return f"at {names}" if names.startswith("(") else f"({names})"
-
-
-def _first_of(items: list[str], count: int) -> str:
-    return listed(items + [f"{count - len(items):,} more"] * (count > len(items)))
 
 
 def _visits(tour: Tour, first_step: int) -> Iterator[str]:

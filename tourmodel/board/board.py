@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 
 from tourmodel.errors import InputError, shown
+from tourmodel.memory import reserve
+from tourmodel.words import listed, plural
 
 MAX_CELLS = 1_000_000_000  # twice this still fits the 32-bit integers that cells and steps are kept in
 MAX_AXES = 8
@@ -85,8 +87,7 @@ class Board:
 
     def names(self, cells: np.ndarray | Sequence[int], most: int = 6) -> str:
         """Such as "a1, b3 and c2", cut short after `most`."""
-        rest = len(cells) - most
-        return listed([*map(self.name, cells[:most]), *([f"{rest:,} more"] if rest > 0 else [])])
+        return listed([*map(self.name, cells[:most])], len(cells))
 
     def locate(self, square: Any) -> int:
         """The cell of a square or a hole, given by its coordinates, "row,column" or its chess name."""
@@ -108,6 +109,7 @@ class Board:
         return cell
 
     def without(self, holes: Iterable[int]) -> "Board":
+        reserve(self.mask.size, f"a {self.dimensions} board with holes")
         mask = self.mask.copy()
         mask.flat[list(holes)] = False
         return Board(mask)
@@ -196,11 +198,3 @@ def column_name(column: int) -> str:
 
 def column_number(letters: str) -> int:
     return sum((ord(letter) - ord("a") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from tourmodel.board.board import GraphBoard, Square, is_integer, plural
+from tourmodel.board.board import GraphBoard, Square, is_integer
 from tourmodel.board.files import line_of
 from tourmodel.board.found import Reading
 from tourmodel.errors import InputError, shown
 from tourmodel.memory import reserve
+from tourmodel.words import plural
 
 MAX_NODES = 50_000_000  # that a file may declare
 FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tourmodel.board.board import Board, listed, plural
+from tourmodel.board.board import Board
 from tourmodel.board.files import plain
 from tourmodel.board.found import Reading
 from tourmodel.board.grid.table import BLANK, Table, read_table
 from tourmodel.errors import InputError, shown
+from tourmodel.words import listed, plural
 
 UNNUMBERED = frozenset("._?·")  # among step numbers, these are squares still to fill
 HOLES = frozenset(["#", "-1"])

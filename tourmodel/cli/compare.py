@@ -55,8 +55,8 @@ def command(
 ) -> None:
     """Time strategies against each other, each run in a process of its own."""
     from tourmodel.comparison.comparing import compare
-    from tourmodel.comparison.machine import cores
     from tourmodel.comparison.plan import naming, sizes_in
+    from tourmodel.cores import cores
     from tourmodel.strategies.table import STRATEGIES
 
     models = {}

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tourmodel.cli import options
-from tourmodel.cli.solve import PRINTED_CELLS, PRINTED_COLUMNS
-from tourmodel.cli.terminal import Exit, emit, progress_line, say
+from tourmodel.cli.terminal import Exit, emit, is_printable, progress_line, say
 from tourmodel.errors import Interrupted
+from tourmodel.words import listed
 
 if TYPE_CHECKING:
     from tourmodel.answer.tour import Tour
@@ -55,7 +55,7 @@ def command(
     if as_json:
         emit(_json_parts(result))
     elif not quiet:
-        if listing or (model.board.mask.size <= PRINTED_CELLS and model.board.shape[-1] <= PRINTED_COLUMNS):
+        if listing or is_printable(model):
             _show_tours(result.tours)
         say(_headline(model, result, limit))
         if limit == 2 and len(result.tours) == 2:
@@ -107,13 +107,11 @@ def _headline(model: "Model", result: "Count", limit: int | None) -> str:
 
 
 def _difference(first: "Tour", second: "Tour") -> str:
-    from tourmodel.board.board import listed
     from tourmodel.counting.listing import moves_not_in
 
     def only_in(tour: "Tour", other: "Tour") -> str:
         moves, name = moves_not_in(tour, other), tour.model.board.name
-        more = [f"{len(moves) - NAMED_MOVES:,} more"] * (len(moves) > NAMED_MOVES)
-        return listed([f"{name(a)}-{name(b)}" for a, b in moves[:NAMED_MOVES]] + more)
+        return listed([f"{name(a)}-{name(b)}" for a, b in moves[:NAMED_MOVES]], len(moves))
 
     if not (moves := only_in(first, second)):
         return "The second is the first in reverse."

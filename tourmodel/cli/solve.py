@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tourmodel.cli import options
-from tourmodel.cli.terminal import Exit, emit, note, progress_line, say
+from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import Interrupted
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ tourmodel solve 5x5 --open --start a1
 tourmodel solve 1000x1000 -o tour.png -o tour.npy
 tourmodel solve cat.png --width 400 --objective longest -o cat.svg"""
 
-PRINTED_CELLS, PRINTED_COLUMNS = 1000, 32  # the largest grid that is printed
 EXITS = {"tour": Exit.YES, "impossible": Exit.NO, "unknown": Exit.UNDECIDED}
 
 
@@ -99,9 +98,7 @@ def _describe(answer: "Answer", saved: bool) -> None:
     from tourmodel.formats.summary import headline
 
     model, tour, reason = answer.model, answer.tour, answer.reason
-    small = model.board.mask.size <= PRINTED_CELLS and (
-        model.is_graph or model.board.shape[-1] <= PRINTED_COLUMNS
-    )
+    small = is_printable(model)
     if tour and small and model.is_graph:
         say(" -> ".join(map(str, tour)))
     elif tour and small:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tourmodel.cli import options
-from tourmodel.cli.terminal import Exit, emit, note, progress_line, say
+from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
+from tourmodel.words import plural
 
 if TYPE_CHECKING:
     from tourmodel.counting.start_squares import StartCells
@@ -80,10 +81,10 @@ def _json_parts(model: "Model", found: "StartCells") -> Iterator[str]:
 
 
 def _describe(model: "Model", found: "StartCells", saved: bool) -> None:
-    from tourmodel.board.board import plural
+    from tourmodel.proofs.wording import noun
 
-    board, total = model.board, plural(model.board.size, "node" if model.is_graph else "square")
-    is_printed = board.mask.size <= PRINTED_CELLS and (model.is_graph or board.shape[-1] <= PRINTED_COLUMNS)
+    board, total = model.board, plural(model.board.size, noun(model))
+    is_printed = is_printable(model, PRINTED_CELLS, PRINTED_COLUMNS)
     if is_printed and model.is_graph:
         for heading, cells in (("Starts", found.starts), ("Undecided", found.undecided)):
             if len(cells):
@@ -104,24 +105,13 @@ def _describe(model: "Model", found: "StartCells", saved: bool) -> None:
 
 
 def _map_lines(model: "Model", found: "StartCells") -> Iterator[str]:
-    """A mark for each square, with chess axes on a flat board and layer by layer in a box."""
     import numpy as np
 
-    from tourmodel.board.board import column_name
+    from tourmodel.formats.step_grid import mark_parts
 
-    marks = np.atleast_2d(np.where(model.board.mask, NO_START, HOLE))
+    marks = np.where(model.board.mask, NO_START, HOLE)
     marks.flat[found.starts], marks.flat[found.undecided] = START, UNDECIDED
-    rows, columns = marks.shape[-2:]
-    has_axes, margin = len(model.board.shape) == 2, len(str(rows))
-    width = len(column_name(columns - 1)) if has_axes else 1
-    for place in np.ndindex(marks.shape[:-2]):
-        if place:
-            yield "\n" * any(place) + f"layer {','.join(map(str, place))}\n"
-        for row, line in enumerate(marks[place]):
-            yield f"{rows - row:>{margin}} | " * has_axes + " ".join(f"{m:>{width}}" for m in line) + "\n"
-    if has_axes:
-        yield f"{'':{margin}} +{'-' * (columns * (width + 1))}\n"
-        yield f"{'':{margin}}   {' '.join(f'{column_name(column):>{width}}' for column in range(columns))}\n"
+    return mark_parts(marks)
 
 
 def _draw(model: "Model", found: "StartCells", path: Path) -> None:

@@ -1,6 +1,5 @@
 """What every command shares: exit codes, the two output streams, and the progress line."""
 
-import os
 import shutil
 import sys
 import textwrap
@@ -8,6 +7,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import IntEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tourmodel.model.model import Model
 
 PATIENCE = 0.4  # seconds of work before the progress line appears
 
@@ -21,13 +24,15 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+def is_printable(model: "Model", cells: int = 1000, columns: int = 32) -> bool:
+    """Whether the board is small enough to print unasked."""
+    return model.board.mask.size <= cells and (model.is_graph or model.board.shape[-1] <= columns)
+
+
 def emit(parts: Iterable[str]) -> None:
-    """Write results to standard output. A reader that has gone away is no error."""
-    try:
-        sys.stdout.writelines(parts)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    """Write results to standard output."""
+    sys.stdout.writelines(parts)
+    sys.stdout.flush()
 
 
 def say(text: str) -> None:
@@ -40,10 +45,7 @@ def say(text: str) -> None:
 
 def note(text: str) -> None:
     """Write a remark to standard error."""
-    try:
-        print(_harmless(text), file=sys.stderr, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    print(_harmless(text), file=sys.stderr, flush=True)
 
 
 def _harmless(text: str) -> str:

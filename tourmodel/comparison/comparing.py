@@ -7,7 +7,6 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Any
 
-from tourmodel.board.board import listed
 from tourmodel.comparison import plan
 from tourmodel.comparison.hosts import Result
 from tourmodel.comparison.outputs import Outputs
@@ -18,6 +17,7 @@ from tourmodel.comparison.trial import Order, kin_of
 from tourmodel.errors import InputError
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, MAX_WORKERS
 from tourmodel.strategies.table import STRATEGIES
+from tourmodel.words import listed
 
 Progress = Callable[[Comparison, str], None]
 

@@ -1,6 +1,5 @@
 """The hardware and the versions that a run was timed on."""
 
-import os
 import platform
 import re
 from contextlib import suppress
@@ -11,14 +10,10 @@ from typing import Any
 import psutil
 
 from tourmodel import __version__
-from tourmodel.board.board import plural
+from tourmodel.cores import cores
+from tourmodel.words import plural
 
 LIBRARIES = ("ortools", "numba", "numpy", "networkx")
-
-
-def cores() -> int:
-    """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def this_machine() -> dict[str, Any]:

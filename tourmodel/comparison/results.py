@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, NamedTuple
 
+from tourmodel.model.model import beats, cost
+
 STATUSES = ("tour", "impossible", "unknown", "unsupported", "error")
 CLAIMED = "claimed without a proof"  # the note on a "no" from a user's strategy
 
@@ -109,10 +111,7 @@ class Comparison:
 
     def cost(self, row: Row) -> int:
         """The row's objective, signed so that less is better."""
-        return self._sign(row) * (row.objective or 0)
-
-    def _sign(self, row: Row) -> int:
-        return -1 if self.models[row.model].objective == "longest" else 1
+        return cost(self.models[row.model].objective, row.objective)
 
     def _is_beaten(self, row: Row, witness: Row) -> bool:
-        return row.bound is not None and self.cost(witness) < self._sign(row) * row.bound
+        return beats(self.models[row.model].objective, witness.objective, row.bound)

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from tourmodel.board.board import plural
 from tourmodel.comparison.results import CLAIMED, Comparison, Row
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
+from tourmodel.words import plural
 
 BLANK = "–"
 UNDECIDED = ("unknown", "unsupported", "error", "wrong")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import is_integer, plural
+from tourmodel.board.board import is_integer
 from tourmodel.budget import Progress
 from tourmodel.counting.asking import check_question, within
 from tourmodel.counting.frontier import Sweep, count_by_frontier
@@ -15,6 +15,7 @@ from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedEr
 from tourmodel.memory import TRIFLE, available
 from tourmodel.model.model import Model
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job
+from tourmodel.words import plural
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
 CHEAP = 3e7  # states, as guessed, that take a few seconds at most

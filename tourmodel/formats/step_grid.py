@@ -1,12 +1,14 @@
 """Write a step grid as aligned text, as CSV or as .npy, a few rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import CHESS_COLUMNS, column_name
+
+Batches = Iterable[tuple[int, list[str]]]  # of rows as text, each with the index of its first
 
 BATCH = 1 << 18  # cells
 
@@ -16,12 +18,23 @@ def text_parts(tour: Tour) -> Iterator[str]:
     if tour.model.is_graph:
         yield from (f"{node}\n" for node in tour)
         return
-    rows, columns = tour.grid.shape[-2:]
-    axes = tour.grid.ndim == 2 and columns <= CHESS_COLUMNS
-    width, margin = len(str(len(tour))), len(str(rows)) if axes else 0
-    for heading, layer in _layers(tour):
+    width = len(str(len(tour)))
+    yield from _with_axes(tour.grid, width, lambda layer: _lines(layer, width, " ", "#"))
+
+
+def mark_parts(marks: np.ndarray) -> Iterator[str]:
+    """A small array of characters, laid out as a tour's steps are."""
+    width = len(column_name(marks.shape[1] - 1)) if marks.ndim == 2 else 1
+    return _with_axes(np.char.rjust(marks, width), width, lambda layer: [(0, list(map(" ".join, layer)))])
+
+
+def _with_axes(grid: np.ndarray, width: int, lines_of: Callable[[np.ndarray], Batches]) -> Iterator[str]:
+    rows, columns = grid.shape[-2:]
+    axes = grid.ndim == 2 and columns <= CHESS_COLUMNS
+    margin = len(str(rows)) if axes else 0
+    for heading, layer in _layers(grid):
         yield heading
-        for top, lines in _lines(layer, width, " ", "#"):
+        for top, lines in lines_of(layer):
             ranks = (f"{rows - top - at:>{margin}} | " * axes for at in range(len(lines)))
             yield "".join(f"{rank}{line}\n" for rank, line in zip(ranks, lines, strict=True))
     if axes:
@@ -31,7 +44,7 @@ def text_parts(tour: Tour) -> Iterator[str]:
 
 def csv_parts(tour: Tour) -> Iterator[str]:
     """Numbers alone, with # where the tour does not go. A box's layers each have a heading."""
-    for heading, layer in _layers(tour):
+    for heading, layer in _layers(tour.grid):
         yield heading.replace(",", ";")
         for _, lines in _lines(layer, len(str(len(tour))), ",", "#"):
             yield "\n".join(lines).replace(" ", "") + "\n"
@@ -44,15 +57,15 @@ def write_npy(tour: Tour, file: BinaryIO) -> None:
         file.write(steps[at : at + 16 * BATCH].data)
 
 
-def _layers(tour: Tour) -> Iterator[tuple[str, np.ndarray]]:
-    grid = np.atleast_2d(tour.grid)
+def _layers(grid: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    grid = np.atleast_2d(grid)
     for place in np.ndindex(grid.shape[:-2]):
         gap = "\n" if any(place) else ""
         yield f"{gap}layer {','.join(map(str, place))}\n" if place else "", grid[place]
 
 
-def _lines(layer: np.ndarray, width: int, separator: str, blank: str) -> Iterator[tuple[int, list[str]]]:
-    """Batches of rows, each with the index of its first. Digits are made in bulk: `str` is far slower."""
+def _lines(layer: np.ndarray, width: int, separator: str, blank: str) -> Batches:
+    """Digits are made in bulk: `str` is far slower."""
     height = max(1, BATCH // layer.shape[1])
     for top in range(0, len(layer), height):
         steps = layer[top : top + height]

@@ -1,8 +1,8 @@
 """An answer in a few sentences."""
 
 from tourmodel.answer.answer import Answer
-from tourmodel.board.board import plural
 from tourmodel.proofs.wording import noun
+from tourmodel.words import plural
 
 UNITS = {"fewest-turns": "turn", "fewest-crossings": "crossing"}
 

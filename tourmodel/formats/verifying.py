@@ -8,12 +8,12 @@ from tourmodel.answer.answer import Answer, Status
 from tourmodel.answer.check_proof import proof_faults, totals
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import listed, plural
 from tourmodel.formats.answer_file import find_answer
 from tourmodel.formats.fitting import Flags, Found, MisfitError
 from tourmodel.model.geometry import Geometry
-from tourmodel.model.model import Model
+from tourmodel.model.model import Model, beats
 from tourmodel.model.piece import PIECES, Piece
+from tourmodel.words import listed, plural
 
 MEASURED_CELLS = 5_000_000  # past this, turns and crossings take far longer than the check itself
 
@@ -118,7 +118,7 @@ def _false_claims(tour: Tour, found: Found) -> list[str]:
     faults = []
     if claim not in (None, value):
         faults.append(f"the answer says that its objective is {claim:,}, but the tour's is {value:,}")
-    if bound is not None and (value > bound if goal == "longest" else value < bound):
+    if beats(goal, value, bound):
         faults.append(f"the tour's objective, {value:,}, beats the answer's own bound of {bound:,}")
     return faults
 

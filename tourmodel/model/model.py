@@ -22,6 +22,16 @@ if TYPE_CHECKING:
 OBJECTIVES = ("longest", "fewest-turns", "fewest-crossings")
 
 
+def cost(objective: str | None, value: int | None) -> int:
+    """A value of the objective, signed so that less is better."""
+    return (-1 if objective == "longest" else 1) * (value or 0)
+
+
+def beats(objective: str | None, value: int | None, other: int | None) -> bool:
+    """Whether both values are known, and the first is better."""
+    return value is not None and other is not None and cost(objective, value) < cost(objective, other)
+
+
 class Model:
     """A board, a piece and the rules of the tour. The arguments are the keys of a model file.
 

@@ -66,6 +66,14 @@ class Moves(NamedTuple):
         return Moves(np.concatenate([[0], np.cumsum(kept)])[self.first], self.to[kept])
 
 
+def partners(size: int, pairs: np.ndarray) -> np.ndarray:
+    """For each node, two of the nodes that `pairs` join it to. -1 stands for none, and comes last."""
+    table = np.full((size, 2), -1, np.int32)
+    for a, b in pairs.tolist():
+        table[a], table[b] = (b, table[a, 0]), (a, table[b, 0])
+    return table
+
+
 def build_moves(
     board: Board, leaps: tuple[Leap, ...], wrap: str, forbid: Collection[tuple[int, int]]
 ) -> Moves:

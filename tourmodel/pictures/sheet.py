@@ -195,9 +195,8 @@ class Sheet(Layout):
         for leap in leaps:
             plain |= (leaving == leap).all(axis=1)
         moves = np.flatnonzero(~plain)
-        for leap in leaps[
-            np.argsort(-abs(leaps).sum(axis=1), kind="stable")
-        ]:  # the shortest has the last word
+        longest_first = np.argsort(-abs(leaps).sum(axis=1), kind="stable")  # the shortest has the last word
+        for leap in leaps[longest_first]:
             to, turned = here[moves] + leap, np.tile(leap, (len(moves), 1))
             if self.model.wrap in TWISTED:
                 flips = to[:, 1] // shape[1] % 2 == 1

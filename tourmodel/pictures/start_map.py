@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from tourmodel.board.board import plural
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink, png, svg, symbols
 from tourmodel.pictures.framing import Figure, Key, lay_out
 from tourmodel.pictures.limits import check_drawable
 from tourmodel.pictures.scene import Discs
 from tourmodel.proofs.wording import noun
+from tourmodel.words import plural
 
 WRITERS = {".svg": svg.draw, ".png": png.draw}
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
-from tourmodel.board.board import plural
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.wording import noun, shade
+from tourmodel.words import plural
 
 
 def colours(loop: Loop) -> Reason | None:

@@ -4,9 +4,9 @@ import numpy as np
 
 from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Reason
-from tourmodel.board.board import listed
 from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.wording import by_weights, described, sentence
+from tourmodel.words import listed
 
 
 def crowding_proof(loop: Loop, needy: np.ndarray, givers: np.ndarray) -> Reason:

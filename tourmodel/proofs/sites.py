@@ -35,9 +35,8 @@ class Sites:
         # The dummy's free moves to one colour of one outside part are alike: one move stands for all.
         alike = (a == loop.dummy) & (self.site[b] >= len(window)) & ~fixed
         kept = ~alike
-        kept[np.flatnonzero(alike)[np.unique((self.site[b] * self.sign[b])[alike], return_index=True)[1]]] = (
-            True
-        )
+        _, examples = np.unique((self.site[b] * self.sign[b])[alike], return_index=True)
+        kept[np.flatnonzero(alike)[examples]] = True
         a, b, self.fixed, self.bounded = a[kept], b[kept], fixed[kept], ~alike[kept]
         self.a, self.b = self.site[a], self.site[b]
 

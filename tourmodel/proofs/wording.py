@@ -4,8 +4,9 @@ import numpy as np
 
 from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Proof
-from tourmodel.board.board import CHESS_COLUMNS, column_name, listed, plural
+from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.model.model import Model
+from tourmodel.words import listed, plural
 
 NAMED = 6  # squares that are worth naming one by one
 SAMPLED = 100_000  # squares that are worth examining for a description

@@ -8,6 +8,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.budget import Budget
 from tourmodel.errors import InputError
+from tourmodel.model.model import beats
 
 Outcome = Tour | Reason  # a strategy that has neither raises UndecidedError
 
@@ -37,14 +38,13 @@ class Job(Budget):
 
     def offer(self, tour: Tour) -> None:
         """Keep `tour` if it is the best so far. It survives the time limit and Ctrl+C."""
-        sign = -1 if tour.model.objective == "longest" else 1
-        if self.best is None or sign * (tour.value or 0) < sign * (self.best.value or 0):
+        if self.best is None or beats(tour.model.objective, tour.value, self.best.value):
             self.best = tour
 
     def tighten(self, bound: int, objective: str | None) -> None:
         """Record that no tour has a value better than `bound`."""
-        tighter = min if objective == "longest" else max
-        self.bound = bound if self.bound is None else tighter(self.bound, bound)
+        if self.bound is None or beats(objective, self.bound, bound):
+            self.bound = bound
 
     @property
     def is_optimal(self) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
-from tourmodel.board.board import MAX_CELLS, listed
+from tourmodel.board.board import MAX_CELLS
 from tourmodel.errors import InputError, UnsupportedError, did_you_mean, located, shown
 from tourmodel.model.model import OBJECTIVES, Model
 from tourmodel.strategies import custom
 from tourmodel.strategies.job import Job, Outcome
+from tourmodel.words import listed
 
 Search = Callable[[Model, Job], Outcome]
 

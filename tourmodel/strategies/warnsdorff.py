@@ -15,7 +15,7 @@ from tourmodel.errors import UndecidedError
 from tourmodel.jit import helper, kernel
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.model.moves import Moves
+from tourmodel.model.moves import Moves, partners
 from tourmodel.strategies.job import Job, Outcome
 
 NONE = -1
@@ -28,9 +28,7 @@ class Walk(NamedTuple):
     """The arrays of a walk, by node of the move graph."""
 
     partners: np.ndarray  # the two nodes that required moves join it to, or NONE
-    remoteness: (
-        np.ndarray
-    )  # its squared distance from where the walk should finish: a given end, or the middle
+    remoteness: np.ndarray  # its squared distance from the finish: a given end, or else the middle
     onward: np.ndarray  # how many of its neighbours are unvisited
     visited: np.ndarray
     path: np.ndarray  # by step: the node
@@ -41,7 +39,8 @@ def search(model: Model, job: Job) -> Outcome:
     moves, size = model.moves, model.board.size
     reserve(45 * size, f"Warnsdorff's rule on {model.board}")
     onward, path = np.empty((2, size), np.int32)
-    walk = Walk(_partners(model), _remoteness(model), onward, np.empty(size, bool), path)
+    required = partners(size, np.searchsorted(model.board.cells, sorted(model.fixed_moves)))
+    walk = Walk(required, _remoteness(model), onward, np.empty(size, bool), path)
     random = np.random.default_rng(job.seed)
     for turn, (start, goal) in zip(range(WALKS), _ends(model, walk, random), strict=False):
         job.check()
@@ -51,13 +50,6 @@ def search(model: Model, job: Job) -> Outcome:
             if _makes_fixed_moves(tour):
                 return tour
     raise UndecidedError(f"Warnsdorff's rule got stuck in each of {WALKS:,} walks")
-
-
-def _partners(model: Model) -> np.ndarray:
-    partners = np.full((model.board.size, 2), NONE, np.int32)
-    for a, b in np.searchsorted(model.board.cells, sorted(model.fixed_moves)).tolist():
-        partners[a], partners[b] = (b, partners[a, 0]), (a, partners[b, 0])
-    return partners
 
 
 def _remoteness(model: Model) -> np.ndarray:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tourmodel.board.board import check_shape, plural
+from tourmodel.board.board import check_shape
 from tourmodel.board.grid.captions import CELL_WORDS
 from tourmodel.board.grid.rows import Row
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
+from tourmodel.words import plural
 
 
 def code_points(lines: list[str]) -> np.ndarray:

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from ortools.sat.python import cp_model
 
-from tourmodel.board.board import listed
 from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.encoding import encode
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job
+from tourmodel.words import listed
 
 EFFORT = 0.3  # deterministic seconds for one subset of the clues
 PATIENCE = 10.0  # seconds in all, as the answer itself is known by now
@@ -56,6 +56,5 @@ def _drop_needless(model: Model, cells: list[int], is_refuted: Callable[[Model],
 def in_words(model: Model, cells: list[int]) -> str:
     """Such as "the clues a1 = 1 and b3 = 4 or 6 together"."""
     clues = [f"{model.board.name(c)} = {' or '.join(map(str, model.clue_steps[c]))}" for c in cells]
-    if len(clues) > MOST_NAMED:
-        clues[MOST_NAMED:] = [f"{len(clues) - MOST_NAMED:,} more"]
-    return f"the clue {clues[0]}" if len(cells) == 1 else f"the clues {listed(clues)} together"
+    named = listed(clues[:MOST_NAMED], len(clues))
+    return f"the clue {named}" if len(cells) == 1 else f"the clues {named} together"

@@ -9,7 +9,6 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import listed
 from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat import beam, conflicts, symmetry
@@ -19,6 +18,7 @@ from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job, Outcome
+from tourmodel.words import listed
 
 SIDE_BY_SIDE = ["no_lp", "max_lp", "quick_restart_no_lp", "default_lp"]  # subsolvers for several workers
 

@@ -9,11 +9,11 @@ while the whole circuit still sees to it that the copies join up.
 import networkx as nx
 from ortools.sat.python import cp_model
 
-from tourmodel.board.board import plural
 from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.circuit import DUMMY, Node
 from tourmodel.strategies.cpsat.encoding import TourCircuit, twins
+from tourmodel.words import plural
 
 
 def cases(circuit: TourCircuit) -> list[cp_model.CpModel]:

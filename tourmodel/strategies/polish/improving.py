@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from tourmodel.answer.tour import Tour
+from tourmodel.cores import cores
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -68,7 +68,7 @@ def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
 def _share_out(tasks: Iterator[Task], model: Model, job: Job) -> None:
     """Do the tasks on several threads, until they run out, one raises, or the best tour is optimal."""
     job.say("annealing")
-    threads = job.workers or min(MOST_THREADS, os.cpu_count() or 1)
+    threads = job.workers or min(MOST_THREADS, cores())
     reserve(
         threads * (BYTES_PER_SQUARE * model.board.size + 8 * len(model.moves.to)), f"annealing {model.board}"
     )

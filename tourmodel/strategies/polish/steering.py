@@ -12,10 +12,9 @@ from tourmodel.answer.tour import Tour
 from tourmodel.jit import helper, kernel
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.model.moves import Moves
+from tourmodel.model.moves import Moves, partners
 from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.polish.annealing import NONE
 from tourmodel.strategies.weave.mates import has, is_move
 
 SMALL = 100  # squares up to which CP-SAT is done before this could load
@@ -30,7 +29,7 @@ class Ring(NamedTuple):
 
     nodes: np.ndarray
     place: np.ndarray  # of each node in `nodes`
-    required: np.ndarray  # the two nodes that each node must stay joined to, or NONE
+    required: np.ndarray  # the two nodes that each node must stay joined to, or -1
     dummy: int
 
 
@@ -54,7 +53,8 @@ def steer(model: Model, tour: Tour, job: Job) -> Tour | None:
         nodes, first_step = np.append(board.size, nodes), 0
     if not all(clues.values()):
         return None
-    ring = Ring(nodes, np.argsort(nodes), _required(model), board.size)
+    required = partners(board.size + 1, np.searchsorted(board.cells, sorted(model.fixed_moves)))
+    ring = Ring(nodes, np.argsort(nodes), required, board.size)
     misses = np.array(
         [_misses((np.array(list(s)) - first_step) % len(nodes), len(nodes)) for s in clues.values()]
     )
@@ -79,13 +79,6 @@ def _clues(model: Model) -> dict[int, set[int]]:
         if cell is not None:
             clues[cell] = clues.get(cell, {step}) & {step}
     return {int(np.searchsorted(model.board.cells, cell)): steps for cell, steps in clues.items()}
-
-
-def _required(model: Model) -> np.ndarray:
-    required = np.full((model.board.size + 1, 2), NONE, np.int32)
-    for a, b in np.searchsorted(model.board.cells, sorted(model.fixed_moves)):
-        required[a], required[b] = (b, required[a, 0]), (a, required[b, 0])
-    return required
 
 
 def _misses(allowed: np.ndarray, size: int) -> np.ndarray:

@@ -21,6 +21,8 @@ from tourmodel.strategies.weave.trails import mend, new_search
 from tourmodel.strategies.weave.weaving import PATIENCE, tour_of
 from tourmodel.strategies.weave.windows import around, reweave
 
+# Passes over the half-used squares: how far each searches, and how many squares a trail may drop.
+MENDS = [(200, 1), (5000, 1), (5000, 2), (50_000, 1), (50_000, 3), (50_000, 8)]
 FRUITLESS = 40  # windows in a row that add nothing, before giving up
 
 
@@ -107,10 +109,7 @@ class Room:
     def _mended(self) -> bool:
         """Make every half-used square whole or left out, losing as few as can be."""
         mates, search = self.fabric.mates, new_search(self.loop.size)
-        sweeps = [(200, 1), (5000, 1), (5000, 2), (50_000, 1), (50_000, 3), (50_000, 8)] + [
-            (len(mates),) * 2
-        ] * 3
-        for most, spare in sweeps:
+        for most, spare in MENDS + [(len(mates), len(mates))] * 3:
             if len(short := short_nodes(mates)):
                 self.job.say(f"pairing off {len(short):,} half-used squares")
                 mend(self.fabric, short, search, most, spare)
