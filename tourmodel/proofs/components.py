@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.jit import light_kernel
+from tourmodel.jit import helper, light_kernel
 from tourmodel.model.moves import Moves
 
-UNSEEN, SKIPPED = -1, -2
+SKIPPED = -1
 
 
 class Parts(NamedTuple):
@@ -25,32 +25,55 @@ class Parts(NamedTuple):
 
 def find_parts(moves: Moves, without: np.ndarray | None = None) -> Parts:
     """The parts that remain when the nodes `without` are left out."""
-    part = np.full(moves.size, UNSEEN, np.int32)
+    part = np.arange(moves.size, dtype=np.int32)
     if without is not None:
         part[without] = SKIPPED
     side, odd = np.zeros(moves.size, np.uint8), np.zeros(moves.size, bool)
-    count = _flood(moves, part, side, odd, np.empty(moves.size, np.int32))
+    count = _unite(moves, part, side, odd)
     return Parts(part, side, odd[:count])
 
 
 @light_kernel
-def _flood(moves: Moves, part: np.ndarray, side: np.ndarray, odd: np.ndarray, queue: np.ndarray) -> int:
+def _unite(moves: Moves, parent: np.ndarray, side: np.ndarray, odd: np.ndarray) -> int:
+    """A union-find, which unlike a search keeps to the order of memory. Return the number of parts.
+
+    A node's parent is a lower node, and `side` says whether the two differ in colour. At the end `parent`
+    holds the parts instead, and `side` the colours.
+    """
+    for node in range(len(parent)):
+        root = node
+        for at in range(moves.first[node], moves.first[node + 1] if parent[node] >= 0 else 0):
+            other = moves.to[at]
+            if other > node or parent[other] < 0 or (parent[other] == root and side[other] != side[node]):
+                continue
+            other_root = _find(parent, side, other)
+            alike = side[other] == side[node]
+            if other_root == root:
+                odd[root] |= alike
+            else:
+                low, high = min(root, other_root), max(root, other_root)
+                parent[high], side[high] = low, alike
+                odd[low] |= odd[high]
+                root = _find(parent, side, node)
     count = 0
-    for root in range(len(part)):
-        if part[root] != UNSEEN:
-            continue
-        part[root], queue[0] = count, root
-        head, tail, clash = 0, 1, False
-        while head < tail:
-            node = queue[head]
-            head += 1
-            for at in range(moves.first[node], moves.first[node + 1]):
-                other = moves.to[at]
-                if part[other] == UNSEEN:
-                    part[other], side[other], queue[tail] = count, 1 - side[node], other
-                    tail += 1
-                else:
-                    clash |= (part[other] == count) & (side[other] == side[node])
-        odd[count] = clash
-        count += 1
+    for node in range(len(parent)):
+        above = parent[node]
+        if above == node:
+            parent[node], odd[count] = count, odd[node]
+            count += 1
+        elif above >= 0:
+            parent[node], side[node] = parent[above], side[node] ^ side[above]
     return count
+
+
+@helper
+def _find(parent: np.ndarray, side: np.ndarray, node: int) -> int:
+    """Return the root, and hang every node on the way from it."""
+    root, differs = node, 0
+    while parent[root] != root:
+        root, differs = parent[root], differs ^ side[root]
+    while node != root:
+        above, step = parent[node], side[node]
+        parent[node], side[node] = root, differs
+        node, differs = above, differs ^ step
+    return root

@@ -47,11 +47,8 @@ def shore(fabric: Fabric, cycles: Cycles, nodes: np.ndarray) -> np.ndarray:
 
 def swap_all(fabric: Fabric) -> Cycles:
     """Join what cycles swaps can join, and return those that are left."""
-    cycles = trace(fabric.mates)
-    if cycles.number > 1:
-        _swap(fabric, cycles.label, np.arange(cycles.number, dtype=np.int32))
-        return trace(fabric.mates)
-    return cycles
+    _swap(fabric, np.arange(len(fabric.mates), dtype=np.int32))
+    return trace(fabric.mates)
 
 
 @light_kernel
@@ -81,31 +78,39 @@ def _trace(mates: np.ndarray, cycles: Cycles) -> int:
 
 
 @helper
-def _find(parent: np.ndarray, cycle: Node) -> int:
-    while parent[cycle] != cycle:
-        parent[cycle] = parent[parent[cycle]]
-        cycle = parent[cycle]
-    return cycle
+def _find(parent: np.ndarray, node: Node) -> int:
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
 
 
 @light_kernel
-def _swap(fabric: Fabric, label: np.ndarray, parent: np.ndarray) -> None:
+def _swap(fabric: Fabric, parent: np.ndarray) -> None:
     """Where a-b and c-d lie on different cycles, and a-c and b-d are moves too, exchange them.
 
-    `parent` is a union-find over the cycles' labels.
+    `parent` becomes a union-find of the cycles. It is filled in the order of memory, which on a large board
+    is far quicker than following them.
     """
     moves, mates, locked, _, dice, _ = fabric
     for a in range(len(mates)):
-        if label[a] < 0:
-            continue
-        own = label[a] = _find(parent, label[a])
+        for slot in range(2):
+            if mates[a, slot] < a:
+                own, other = _find(parent, a), _find(parent, mates[a, slot])
+                parent[max(own, other)] = min(own, other)
+    for a in range(len(mates)):
+        parent[a] = parent[parent[a]]
+    for a in range(len(mates)):
+        own = parent[a] = _find(parent, a)
         for at in range(moves.first[a], moves.first[a + 1]):
             c = moves.to[at]
-            if label[c] == own or label[c] < 0:
+            if parent[c] == own:
                 continue
-            other = label[c] = _find(parent, label[c])
-            turn = roll(dice, 4) if other != own else 0
-            for choice in range(4 if other != own else 0):
+            other = parent[c] = _find(parent, c)
+            if other == own or mates[a, 0] == a or mates[c, 0] == c:
+                continue
+            turn = roll(dice, 4)
+            for choice in range(4):
                 slot_a, slot_c = (choice ^ turn) >> 1, (choice ^ turn) & 1
                 b, d = mates[a, slot_a], mates[c, slot_c]
                 if slot_a >= locked[a] and slot_c >= locked[c] and is_move(moves, b, d):

@@ -40,13 +40,15 @@ def find_factor(loop: Loop, budget: Budget, dice: np.ndarray, shuffled: int = 64
     return factor
 
 
-def short_nodes(mates: np.ndarray, among: np.ndarray | bool = True) -> np.ndarray:
-    return np.flatnonzero(((mates[:, 0] | mates[:, 1]) < 0) & among).astype(np.int32)
+def short_nodes(mates: np.ndarray) -> np.ndarray:
+    return np.flatnonzero((mates < 0).view(np.uint16) != 0).astype(np.int32)  # both slots as one number
 
 
 def shortages(factor: Factor) -> tuple[np.ndarray, np.ndarray]:
     """The nodes that have not picked twice, and those that have not been picked twice."""
-    return short_nodes(factor.picks, factor.roles[:, 0]), short_nodes(factor.picked, factor.roles[:, 1])
+    needy = short_nodes(factor.picks)
+    free = needy if factor.picked is factor.picks else short_nodes(factor.picked)
+    return needy[factor.roles[needy, 0]], free[factor.roles[free, 1]]
 
 
 def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
@@ -91,7 +93,7 @@ def whole_moves(factor: Factor) -> np.ndarray:
     Half moves form closed trails, along which every other one is kept. An odd trail leaves one node short.
     """
     if factor.picks is factor.picked:
-        return factor.picks.copy()
+        return factor.picks  # whatever the weave does to it, it stays a factor
     picks, picked = factor.picks, factor.picked
     mutual = (picks == picked[:, :1]) | (picks == picked[:, 1:])
     mates = np.where(mutual, picks, -1)
@@ -101,14 +103,23 @@ def whole_moves(factor: Factor) -> np.ndarray:
 
 @light_kernel
 def _pick_greedily(moves: Moves, mates: np.ndarray, dice: np.ndarray, shuffled: int) -> None:
-    for node in range(len(mates)):
-        first, last = moves.first[node], moves.first[node + 1]
-        turn = roll(dice, last - first) if node < shuffled else 0
-        for at in range(first + turn, last + turn):
+    """Sweep from both ends to the middle.
+
+    A sweep leaves its shortages where it stops. In the middle they have room to pass each other; along an
+    edge they would use up every move of a band, which then defeats the kicks too.
+    """
+    middle = len(mates) // 2
+    for done in range(len(mates)):
+        forward = done < middle
+        node = done if forward else len(mates) - 1 - (done - middle)
+        first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
+        turn = roll(dice, degree) if done < shuffled else 0
+        for look in range(turn, turn + degree):
             if not is_short(mates, node):
                 break
-            other = moves.to[at if at < last else at - last + first]
-            if other > node and is_short(mates, other) and not has(mates, node, other):
+            at = look if look < degree else look - degree
+            other = moves.to[first + (at if forward else degree - 1 - at)]
+            if (other > node) == forward and is_short(mates, other) and not has(mates, node, other):
                 link(mates, node, other)
 
 

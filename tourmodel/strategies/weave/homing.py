@@ -12,7 +12,7 @@ from tourmodel.proofs.loop import Factor, Loop
 from tourmodel.strategies.weave.mates import empty_slots, has, is_short, replace
 
 NOWHERE = -(1 << 30)  # the dummy's coordinates: too far for any walk
-PATIENCE = 80  # steps that bring a walk no nearer, before it stops
+PATIENCE = 25  # steps that bring a walk no nearer, before it stops
 CANDIDATES = 16  # for the end of a detour; half as many each round, so that detours lengthen
 RETRIES = 10  # rounds of pairing across the whole board
 

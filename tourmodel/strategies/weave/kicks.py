@@ -80,7 +80,7 @@ def _kick(
             via = moves.to[moves.first[root] + roll(dice, moves.first[root + 1] - moves.first[root])]
         if root == via or has(mates, root, via):
             continue
-        most, spare = 48, aim.spare + roll(dice, 2)
+        most, spare = 16, aim.spare + roll(dice, 2)
         widest = len(mates) if shakes else min(len(mates), idle + 500)
         while most < widest and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
             most *= 4

@@ -13,7 +13,8 @@ from tourmodel.jit import helper, kernel
 from tourmodel.strategies.weave.mates import Fabric, Node, has, is_move, is_short, link, roll, unlink
 
 NODE, VIA, BACK, LOSS = range(4)
-HEAD, TAIL = range(2)
+HEAD, TAIL, TRIED = range(3)
+WIDTH = 48  # moves of one node that even the smallest search looks at
 LOOK_BACK = 32  # steps of a trail that are searched for a repeat as it grows; all are, once it is complete
 
 
@@ -22,21 +23,21 @@ class Search(NamedTuple):
 
     queue: np.ndarray  # a row: the node that lost a move, the mate that it lost, the row before, the loss
     place: np.ndarray  # each node's row
-    cursor: np.ndarray  # the next row to expand, and the first free row
+    cursor: np.ndarray  # the next row to expand, the first free row, and the next row to try to close
     trail: np.ndarray  # the last trail found, from its far end back to the root
     spot: np.ndarray  # each node's index in that trail
 
 
 def new_search(size: int) -> Search:
     queue, trail = np.empty((size, 4), np.int32), np.empty(2 * size + 2, np.int32)
-    return Search(queue, np.zeros(size, np.int32), np.zeros(2, np.int64), trail, np.zeros(size, np.int32))
+    return Search(queue, np.zeros(size, np.int32), np.zeros(3, np.int64), trail, np.zeros(size, np.int32))
 
 
 @helper
 def begin(search: Search, root: Node) -> None:
     queue = search.queue
     queue[0, NODE], queue[0, VIA], queue[0, BACK], queue[0, LOSS] = root, -1, -1, 0
-    search.place[root], search.cursor[HEAD], search.cursor[TAIL] = 0, 0, 1
+    search.place[root], search.cursor[HEAD], search.cursor[TAIL], search.cursor[TRIED] = 0, 0, 1, 1
 
 
 @helper
@@ -84,31 +85,52 @@ def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
     Return 0 once `most` nodes have been expanded. The search never joins a node to the hub in passing:
     it would go on from the tour's far end, and claim the nodes that lead there.
     """
-    moves, mates, locked, optional, dice, hub = fabric
-    root = search.queue[0, NODE]
-    mending = is_short(mates, root)
-    while search.cursor[HEAD] < min(search.cursor[TAIL], most):
-        row = search.cursor[HEAD]
-        search.cursor[HEAD] += 1
-        node, goal = search.queue[row, NODE], -1
-        first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
-        turn, may_drop = roll(dice, degree), optional[node] and search.queue[row, LOSS] < spare
-        for look in range(-1 if may_drop else 0, min(degree, most)):
-            via = node if look < 0 else moves.to[first + look + turn - degree * (look + turn >= degree)]
-            if has(mates, node, via):
-                continue
-            if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
-                goal = via
-            elif (via != root or row == 0) and via != hub:
-                step(fabric, search, row, via)
-        for slot in range(2 if mending else locked[root], 2):
-            mate = mates[root, slot]
-            if not has(mates, node, mate) and is_move(moves, node, mate):
-                goal = mate
+    cursor, root = search.cursor, search.queue[0, NODE]
+    mending = is_short(fabric.mates, root)
+    while True:
+        if not mending and cursor[TRIED] < cursor[TAIL]:  # far cheaper than expanding, so it runs ahead
+            row = cursor[TRIED]
+            cursor[TRIED] += 1
+            goal = _mate_in_reach(fabric, root, search.queue[row, NODE])
+        elif cursor[HEAD] < min(cursor[TAIL], most):
+            row = cursor[HEAD]
+            cursor[HEAD] += 1
+            goal = _expand(fabric, search, row, most, spare)
+        else:
+            return 0
         length = _read_back(search, row, goal) if goal >= 0 else 0
         if length:
             return length
-    return 0
+
+
+@helper
+def _mate_in_reach(fabric: Fabric, root: Node, node: Node) -> int:
+    """A mate that the root could give up to `node`, or -1."""
+    goal = -1
+    for slot in range(fabric.locked[root], 2):
+        mate = fabric.mates[root, slot]
+        if is_move(fabric.moves, mate, node) and not has(fabric.mates, node, mate):
+            goal = mate
+    return goal
+
+
+@helper
+def _expand(fabric: Fabric, search: Search, row: Node, most: int, spare: int) -> int:
+    """Queue every way to go on from `row`. Return a short node that ends a trail from a short root, or -1."""
+    moves, mates, _, optional, dice, hub = fabric
+    root, node, goal = search.queue[0, NODE], search.queue[row, NODE], -1
+    first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
+    turn, may_drop = roll(dice, degree), optional[node] and search.queue[row, LOSS] < spare
+    mending = is_short(mates, root)
+    for look in range(-1 if may_drop else 0, min(degree, max(most, WIDTH))):
+        via = node if look < 0 else moves.to[first + look + turn - degree * (look + turn >= degree)]
+        if has(mates, node, via):
+            continue
+        if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
+            goal = via
+        elif (via != root or row == 0) and via != hub:
+            step(fabric, search, row, via)
+    return goal
 
 
 @helper
