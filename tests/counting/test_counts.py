@@ -7,8 +7,9 @@ import pytest
 from tests.counting.models import arcs, move_set, oracle_tours, random_model
 from tourmodel import InputError, Model, count
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.counting import counts, frontier
+from tourmodel.counting import counts
 from tourmodel.counting.counts import digits
+from tourmodel.strategies.frontier import sweep
 
 PUBLISHED = {  # from the OEIS, by sequence
     True: {
@@ -148,8 +149,8 @@ def test_a_time_limit_gives_a_lower_bound(model):
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
     monkeypatch.setattr(counts, "CHEAP", 0)
     monkeypatch.setattr(counts, "THINNED", 0)
-    monkeypatch.setattr(frontier, "TRIFLE", 0)
-    monkeypatch.setattr(frontier, "available", lambda: 3e6)
+    monkeypatch.setattr(sweep, "TRIFLE", 0)
+    monkeypatch.setattr(sweep, "available", lambda: 3e6)
     result = count(Model("6x8"), time_limit=None)
     assert not result.complete
     assert 0 < result.count < 55488142

@@ -56,7 +56,7 @@ def test_finds_a_tour(strategy, case):
     assert sorted(tour, key=str) == sorted(model.graph, key=str)
 
 
-@pytest.mark.parametrize("strategy", COMPLETE)
+@pytest.mark.parametrize("strategy", [*COMPLETE, "frontier"])
 @pytest.mark.parametrize("case", NO_TOURS)
 def test_says_no(strategy, case):
     answer = tm.solve(NO_TOURS[case], strategy=strategy, time_limit=None)
@@ -71,7 +71,7 @@ def test_the_seed_picks_the_tour(strategy):
     assert not np.array_equal(grids[0], grids[2])
 
 
-@pytest.mark.parametrize("strategy", ["cpsat", "backtrack"])
+@pytest.mark.parametrize("strategy", ["cpsat", "backtrack", "frontier"])
 def test_a_board_too_large_for_a_strategy_is_refused(strategy):
     with pytest.raises(tm.InputError, match=f"limit of {strategy}"):
         tm.solve(tm.Model("5000x5000"), strategy=strategy)

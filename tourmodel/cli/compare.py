@@ -54,10 +54,9 @@ def command(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors and conflicts.")] = False,
 ) -> None:
     """Time strategies against each other, each run in a process of its own."""
-    from tourmodel.comparison.comparing import compare
+    from tourmodel.comparison.comparing import ENTRANTS, compare
     from tourmodel.comparison.plan import naming, sizes_in
     from tourmodel.cores import cores
-    from tourmodel.strategies.table import STRATEGIES
 
     models = {}
     for name in dict.fromkeys(size for source in sources for size in sizes_in(source)):
@@ -70,7 +69,7 @@ def command(
     with _watching(quiet, outputs or []) as progress:
         comparison = compare(
             models,
-            strategies or list(STRATEGIES),
+            strategies or ENTRANTS,
             seeds=seeds,
             time_limit=time_limit,
             memory_limit=memory_limit,

@@ -29,7 +29,7 @@ def command(
         str,
         typer.Option(
             metavar="NAME",
-            help="auto, cpsat, weave, backtrack, warnsdorff, cpsat:NAME=VALUE or MODULE:FUNCTION.",
+            help="auto, cpsat, weave, backtrack, warnsdorff, frontier, cpsat:NAME=VALUE or MODULE:FUNCTION.",
         ),
     ] = "auto",
     seed: options.Seed = 0,

@@ -16,18 +16,18 @@ from tourmodel.comparison.results import Comparison, Key, Row
 from tourmodel.comparison.trial import Order, kin_of
 from tourmodel.errors import InputError
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, MAX_WORKERS
-from tourmodel.strategies.table import STRATEGIES
 from tourmodel.words import listed
 
 Progress = Callable[[Comparison, str], None]
 
+ENTRANTS = ("auto", "cpsat", "weave", "backtrack", "warnsdorff")
 DEFAULT_MEMORY_LIMIT = 4000.0
 TICK = 0.25  # seconds between calls of `progress`
 
 
 def compare(
     models: Any,
-    strategies: Any = tuple(STRATEGIES),
+    strategies: Any = ENTRANTS,
     *,
     seeds: int = 1,
     time_limit: float = DEFAULT_TIME_LIMIT,

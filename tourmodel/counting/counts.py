@@ -8,18 +8,16 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.budget import Progress
 from tourmodel.counting.asking import check_question, within
-from tourmodel.counting.frontier import Sweep, count_by_frontier
 from tourmodel.counting.listing import list_tours, reverse_of
-from tourmodel.counting.ordering import Order, best_order
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.memory import TRIFLE, available
 from tourmodel.model.model import Model
+from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, Order, best_order
+from tourmodel.strategies.frontier.sweep import Sweep, count_by_frontier
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job
 from tourmodel.words import plural
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
-CHEAP = 3e7  # states, as guessed, that take a few seconds at most
-HOPELESS = 1e13  # states, as guessed, that no machine would get through
 THINNED = 4_000_000  # states, over all steps, of the sweep that gives a lower bound
 FEW = 1000  # tours that are quicker to find one by one than to count
 LISTABLE = 10**6  # a lower bound that listing would never improve

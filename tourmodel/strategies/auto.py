@@ -78,7 +78,9 @@ def _attempts(loop: Loop, job: Job) -> Iterator[Outcome | None]:
         if isinstance(stuck := next(weaving), Outcome):
             yield stuck
         elif turn % 2:
-            yield _linear_proof(loop, job) if turn == 1 else None
+            if turn == 1:
+                yield _swept(loop, job)
+                yield _linear_proof(loop, job)
             yield _refuted(loop, stuck, job)
         if (spare := turn - moves // MOVES_A_TURN) > 0 and spare % 2:
             yield _cpsat(loop, job, rounds=1 + spare // 2)
@@ -124,6 +126,21 @@ def _cpsat(loop: Loop, job: Job, rounds: int) -> Outcome | None:
     )
 
 
+def _swept(loop: Loop, job: Job) -> Outcome | None:
+    """A narrow board or graph is settled by dynamic programming, however long it is."""
+    from tourmodel.strategies.frontier.ordering import CHEAP
+    from tourmodel.strategies.frontier.strategy import search
+
+    if loop.model.board.size > STRATEGIES["frontier"].max_squares:
+        return None
+    job.strategy = "frontier"
+    try:
+        return _proved_if_possible(loop, job, search(loop.model, job, CHEAP))
+    except (UndecidedError, UnsupportedError):
+        job.check()
+        return None
+
+
 def _refuted(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
     from tourmodel.strategies.refuting import refute_in_windows
 
@@ -131,7 +148,7 @@ def _refuted(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
 
 
 def _proved_if_possible(loop: Loop, job: Job, outcome: Outcome) -> Outcome:
-    """CP-SAT's "no" cannot be checked, so look briefly for one that can."""
+    """A search's "no" cannot be checked, so look briefly for one that can."""
     if isinstance(outcome, Tour):
         return outcome
     try:

@@ -54,6 +54,7 @@ STRATEGIES = {
         Strategy("weave", _late("weave.strategy"), frozenset(OBJECTIVES)),
         Strategy("backtrack", _late("backtrack"), EVERY_RULE, 250_000),
         Strategy("warnsdorff", _late("warnsdorff")),
+        Strategy("frontier", _late("frontier.strategy"), max_squares=250_000),
     )
 }
 

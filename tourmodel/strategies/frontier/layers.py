@@ -9,6 +9,7 @@ A *layer* is an array with a row for each state: its words, then the number of w
 of LIMB bits with the lowest first.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from tourmodel.jit import helper, kernel
 LIMB = 62
 BATCH = 256  # states that are made before any is looked up, so that their cache misses overlap
 GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
-SLOT, FEWEST, MOST, REQUIRED = range(4)  # the columns of `Step.onward`
+SLOT, FEWEST, MOST, REQUIRED, NODE = range(5)  # the columns of `Step.onward`
 
 
 class Packing(NamedTuple):
@@ -40,7 +41,7 @@ class Step(NamedTuple):
     """The visit of one node, which gives it the moves that it lacks.
 
     `onward` has a row for each move to a node not yet visited: that node's slot, the fewest and the most
-    moves that it may have after this step, and whether the move is required.
+    moves that it may have after this step, whether the move is required, and the node itself.
     """
 
     slot: int  # the visited node's, or -1 if no earlier node has a move to it
@@ -53,6 +54,12 @@ class Table(NamedTuple):
 
     rows: np.ndarray
     lookup: np.ndarray
+
+
+def scratch_for(step: Step, packing: Packing) -> tuple[np.ndarray, np.ndarray]:
+    """The arrays `choices` and `made` of `branch`."""
+    choices = np.zeros(len(step.onward) + 2, np.int64)
+    return choices, np.empty((BATCH + math.comb(len(choices), 2), packing.words + 3), np.int64)
 
 
 @helper
@@ -92,10 +99,10 @@ def is_whole_tour(states: np.ndarray, row: int, packing: Packing, closers: np.nd
 def branch(
     layer: np.ndarray, row: int, packing: Packing, step: Step, choices: np.ndarray, made: np.ndarray
 ) -> tuple[int, int]:
-    """Fill `made` with what the states from `row` on lead to: the words of a state, then the row it is from.
+    """Fill `made` with what the states from `row` on lead to: the words of a state, the row it is from,
+    and the slots that the two new moves go to, or -1.
 
-    Return the next row to branch from, and the number of states made. `choices` is scratch space, and so
-    are two more columns of `made`.
+    Return the next row to branch from, and the number of states made. `choices` is scratch space.
     """
     onward, words, full, count = step.onward, packing.words, packing.full, 0
     while row < len(layer) and count < BATCH:
@@ -122,6 +129,8 @@ def branch(
                 for word in range(words):
                     made[count, word] = layer[row, word]
                 made[count, words] = row
+                made[count, words + 1] = choices[first] if lacks else -1
+                made[count, words + 2] = choices[second] if lacks == 2 else -1
                 if step.slot >= 0:
                     set_mate(made, count, packing, step.slot, step.slot)
                 if lacks:
@@ -157,7 +166,10 @@ def is_same(states: np.ndarray, row: int, others: np.ndarray, other: int, words:
 
 @helper
 def merge(layer: np.ndarray, made: np.ndarray, count: int, table: Table, size: int) -> int:
-    """Add the ways to reach each state of `made` to the table of `size` rows, and return its new size."""
+    """Add the ways to reach each state of `made` to the table of `size` rows, and return its new size.
+
+    The last two columns of `made` are overwritten.
+    """
     rows, lookup, words = table.rows, table.lookup, made.shape[1] - 3
     for new in range(count):
         made[new, words + 1] = home_of(made, new, words, lookup)
@@ -202,6 +214,26 @@ def advance(
         row, count = branch(layer, row, packing, step, choices, made)
         size = merge(layer, made, count, table, size)
     return row, size
+
+
+@kernel
+def find_source(
+    layer: np.ndarray,
+    packing: Packing,
+    step: Step,
+    later: np.ndarray,
+    wanted: int,
+    choices: np.ndarray,
+    made: np.ndarray,
+) -> tuple[int, int, int]:
+    """A row of `layer` from which `step` leads to the state `later[wanted]`, and the slots of its moves."""
+    row, words = 0, packing.words
+    while row < len(layer):
+        row, count = branch(layer, row, packing, step, choices, made)
+        for new in range(count):
+            if is_same(made, new, later, wanted, words):
+                return made[new, words], made[new, words + 1], made[new, words + 2]
+    return -1, -1, -1
 
 
 @kernel

@@ -4,8 +4,8 @@ import pytest
 
 from tests.counting.models import move_set, oracle_tours, random_model
 from tourmodel import Model
-from tourmodel.counting.frontier import Sweep, count_by_frontier
-from tourmodel.counting.ordering import best_order
+from tourmodel.strategies.frontier.ordering import best_order
+from tourmodel.strategies.frontier.sweep import Sweep, count_by_frontier
 from tourmodel.strategies.job import Job
 
 

@@ -12,6 +12,8 @@ from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
 
+CHEAP = 3e7  # states, as guessed, that take a few seconds at most
+HOPELESS = 1e13  # states, as guessed, that no machine would get through
 MAX_FRONTIER = 120
 BYTES_PER_MOVE = 100
 PATH_END = 1.2  # a little more than 1, since a path's end may be joined to any other

@@ -1,17 +1,16 @@
 """Count the tours of a narrow board by dynamic programming, one node at a time. See layers.py."""
 
 import heapq
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.counting.layers import BATCH, LIMB, Packing, Step, Table, advance, reindex
 from tourmodel.errors import UndecidedError
 from tourmodel.memory import TRIFLE, available, in_words
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
+from tourmodel.strategies.frontier.layers import LIMB, Packing, Step, Table, advance, reindex, scratch_for
 from tourmodel.strategies.job import Job
 
 MAX_STATES = 2**30  # rows are numbered in 32 bits
@@ -68,9 +67,9 @@ class Sweep(NamedTuple):
                     required = (node, other) in self.required
                     undecided[other] -= 1
                     owed[other] -= required
-                    onward.append((slots[other], 2 - undecided[other], 2 - owed[other], required))
+                    onward.append((slots[other], 2 - undecided[other], 2 - owed[other], required, other))
             closers = list(slots.values()) if node + 1 + len(slots) == size else []
-            yield Step(own, np.array(onward, np.int64).reshape(-1, 4), np.array(closers, np.int64))
+            yield Step(own, np.array(onward, np.int64).reshape(-1, 5), np.array(closers, np.int64))
 
 
 def count_by_frontier(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[int, bool]:
@@ -83,7 +82,7 @@ def count_by_frontier(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[
     for number, step in enumerate(sweep.steps(), 1):
         job.say(f"counting: square {number:,} of {sweep.moves.size:,}, {len(layer):,} states")
         layer = _with_headroom(layer)
-        layer = _next_layer(layer, packing, step, job)
+        layer = next_layer(layer, packing, step, job)
         if not len(layer):
             return 0, exact
         if keep and len(layer) > keep:
@@ -100,9 +99,8 @@ def _with_headroom(layer: np.ndarray) -> np.ndarray:
     return np.pad(layer, ((0, 0), (0, 1)))
 
 
-def _next_layer(layer: np.ndarray, packing: Packing, step: Step, job: Job) -> np.ndarray:
-    choices = np.zeros(len(step.onward) + 2, np.int64)
-    made = np.empty((BATCH + math.comb(len(choices), 2), packing.words + 3), np.int64)
+def next_layer(layer: np.ndarray, packing: Packing, step: Step, job: Job) -> np.ndarray:
+    choices, made = scratch_for(step, packing)
     table, row, size = _empty_table(len(layer) * 7 // 4 + 2 * len(made), layer.shape[1]), 0, 0
     while True:
         row, size = advance(layer, row, packing, step, table, size, choices, made, job.halt)
@@ -118,14 +116,14 @@ def _next_layer(layer: np.ndarray, packing: Packing, step: Step, job: Job) -> np
 def _empty_table(states: int, columns: int) -> Table:
     places = 1 << (states * 3 // 2).bit_length()
     if states > MAX_STATES:
-        raise UndecidedError(f"the count needs more than {MAX_STATES:,} states at once")
+        raise UndecidedError(f"the sweep needs more than {MAX_STATES:,} states at once")
     _reserve(8 * states * columns + 4 * places)
     return Table(np.empty((states, columns), np.int64), np.zeros(places, np.int32))
 
 
 def _reserve(size: int) -> None:
     if size > TRIFLE and size > MEMORY_SHARE * available():
-        raise UndecidedError(f"memory ran out, as the count needed {in_words(size)} more")
+        raise UndecidedError(f"memory ran out, as the sweep needed {in_words(size)} more")
 
 
 def _heaviest(layer: np.ndarray, words: int, keep: int) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Dynamic programming across a narrow board, which counts its tours or finds one."""
