@@ -29,6 +29,8 @@ SHAPES = {
     "open, corner to centre": lambda n: tm.Model(
         f"{n - 1}x{n - 1}", closed=False, start=(0, 0), end=(n // 2,) * 2
     ),
+    "closed by a wrap": lambda n: tm.Model(f"{n + 1}x{n + 1}", wrap="torus"),
+    "closed by a diagonal": lambda n: tm.Model(f"{n + 1}x{n + 1}", piece="king"),
     "closed, thin": lambda n: tm.Model(f"100x{n * n // 100}"),
 }
 

@@ -2,6 +2,7 @@
 
 Suppose that n cells are numbered, that one holds 1, and that every number but n has its successor a leap
 away. Following successors from 1 then passes n different cells, so the grid is a path through them all.
+Only leaps that stay within the edges count here. They are moves on a wrapped board too.
 """
 
 import numpy as np
@@ -16,7 +17,7 @@ LARGE = 250_000  # cells, from which this pays for loading numba
 def is_numbered_by_leaps(tour: Tour) -> bool:
     """True only if the grid is a path of leaps through the whole board. False means: look the slow way."""
     model, grid = tour.model, tour.grid
-    suits = model.is_flat and model.board.is_solid and grid.shape == model.board.shape
+    suits = len(grid.shape) == 2 and model.board.is_solid and grid.shape == model.board.shape
     if not (suits and grid.size >= LARGE and grid.dtype == np.int32):
         return False
     grid, leaps = np.ascontiguousarray(grid), np.array(model.geometry.leaps, np.int64)

@@ -23,6 +23,8 @@ def colours(loop: Loop) -> Reason | None:
 
 def solid_colours(model: Model) -> Reason | None:
     """For a solid flat board on which every leap has an odd sum. Its graph is chequered, so is not built."""
+    if not (model.is_flat and model.board.is_solid and all(sum(leap) % 2 for leap in model.piece.leaps)):
+        return None
     (rows, columns), ones = model.board.shape, model.board.size // 2
     ends = [sum(divmod(cell, columns)) % 2 for cell in model.given_ends]
     if (commoner := _too_common(model, (model.board.size - ones, ones), ends)) is None:

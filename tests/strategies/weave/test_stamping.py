@@ -21,6 +21,12 @@ from tourmodel.answer.check_tour import tour_faults
         ("20000x15", {"closed": False}),
         ("500x500", {"piece": "wazir"}),
         ("600x600", {"piece": "zebra"}),
+        ("501x503", {"wrap": "torus"}),
+        ("501x503", {"wrap": "mobius"}),
+        ("500x503", {"wrap": "klein", "closed": False}),
+        ("501x503", {"wrap": "torus", "start": (0, 0), "end": (500, 2)}),
+        ("501x503", {"piece": "king", "start": (250, 250)}),
+        ("500x500", {"piece": [[1, 2], [1, 3]]}),
     ],
 )
 def test_stamps_without_building_the_move_graph(board, keys):
@@ -28,6 +34,11 @@ def test_stamps_without_building_the_move_graph(board, keys):
     tour = tm.solve(model, time_limit=None).tour
     assert "moves" not in vars(model)
     assert tour_faults(tm.Tour(model, tour.cells)) == []
+
+
+@pytest.mark.parametrize("keys", [{"piece": "king"}, {"wrap": "torus"}])
+def test_a_start_that_stamping_cannot_take_is_no_proof(keys):
+    assert tm.solve(tm.Model("501x501", start=(250, 251), **keys), time_limit=None).status == "tour"
 
 
 def test_any_two_ends_of_the_right_colours():

@@ -3,8 +3,13 @@
 The weave also finds the order of the blocks, as a wazir's tour of the small board whose squares they are.
 Blocks of one shape that are entered and left at the same squares share one path, so there are few to
 solve, and a block's step numbers are its path's plus a constant. Nothing is walked square by square.
+
+The path uses only leaps that change colour, and never wraps. Any move of the piece may close it, which is
+how a king or a torus gets round an odd board.
 """
 
+import itertools
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +21,7 @@ from tourmodel.errors import UndecidedError
 from tourmodel.jit import kernel
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.model.piece import Piece
 from tourmodel.proofs.colours import solid_colours
 from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job
@@ -39,18 +45,23 @@ class Sheet(NamedTuple):
 
 
 def suits(model: Model) -> bool:
-    """Whether the board is large, flat and solid, with no given moves, and every leap changes colour."""
-    plain = model.is_flat and model.board.is_solid and not (model.required_moves or model.forbidden_moves)
-    return plain and model.board.size >= LEAST and all(sum(leap) % 2 for leap in model.piece.leaps)
+    """Whether the board is a large rectangle, with no given moves, that the changing leaps can get around."""
+    board, lengths = model.board, itertools.chain(*_changing(model.piece).leaps)
+    plain = len(board.shape) == 2 and board.is_solid and not (model.required_moves or model.forbidden_moves)
+    return plain and board.size >= LEAST and math.gcd(*lengths) == 1
+
+
+def _changing(piece: Piece) -> Piece:
+    """The piece with only those leaps that change colour."""
+    return Piece(tuple(leap for leap in piece.leaps if sum(leap) % 2))
 
 
 def stamp(model: Model, job: Job) -> Tour | None:
     """A tour of a model that `suits`, or None if no way of cutting it gave one."""
     reserve(4.2 * model.board.size, f"a tour of {model.board}")
-    reach = max(map(max, model.piece.leaps))
-    widest = 2 * max(
-        6 * reach, int(model.board.size**0.25 / 4)
-    )  # the blocks and their order cost about alike
+    reach = max(map(max, _changing(model.piece).leaps))
+    balanced = int(model.board.size**0.25 / 4)  # at which the blocks and their order cost about alike
+    widest = 2 * max(6 * reach, balanced)
     for side in range(min(widest, min(model.board.shape) // 2 * 2), 2 * reach, -2):
         for first, last in _end_choices(model):
             try:
@@ -64,14 +75,15 @@ def stamp(model: Model, job: Job) -> Tour | None:
 
 
 def _end_choices(model: Model) -> list[tuple[Point, Point]]:
-    """Squares to run from and to. A closed tour is a path whose ends are a leap apart."""
+    """Squares to run from and to. A closed tour is a path whose ends are a move apart."""
     rows, columns = model.board.shape
     start, end = (None if c is None else divmod(c, columns) for c in (model.start_cell, model.end_cell))
     given = start or end or (0, 0)
     if start and end:
         others = [end]
     elif model.closed:
-        others = [(given[0] + down, given[1] + right) for down, right in model.geometry.leaps]
+        batches = model.geometry.moves_from(np.array([given[0] * columns + given[1]]))
+        others = [divmod(cell, columns) for _, cells in batches for cell in cells.tolist()]
     else:
         others = [(row, column) for row in (rows - 1, 0) for column in (0, 1, columns - 1, columns - 2)]
     others = [
@@ -90,7 +102,7 @@ class Blocks:
 
     def __init__(self, model: Model, side: int, job: Job) -> None:
         self.model, self.side, self.job, self.dice = model, side, job, new_dice(job.seed)
-        self.shape = np.array(model.board.shape) // side
+        self.piece, self.shape = _changing(model.piece), np.array(model.board.shape) // side
         self.tops, self.lefts = (np.append(np.arange(n // side) * side, n) for n in model.board.shape)
 
     def sheet(self, first: Point, last: Point) -> Sheet:
@@ -129,7 +141,7 @@ class Blocks:
         colours = sum(first) + 1 + np.cumsum(visits[:-1, SHAPE].prod(axis=1) % 2)
         ways, seams = np.diff(blocks, axis=0), np.arange(len(blocks) - 1)
         forward, axis = ways.sum(axis=1) > 0, abs(ways[:, 1]).astype(int)
-        across, along = max(self.model.geometry.leaps)
+        across, along = max(self.piece.directions(2))
         depth = np.where(forward, self.side - 1, 0)
         offset = (self.side - along) // 2
         offset -= (offset + depth + colours) % 2
@@ -163,11 +175,11 @@ class Blocks:
         raise UndecidedError("the trip through the other blocks does not fit")
 
     def _block(self, shape: np.ndarray, **ends: Any) -> Model:
-        return Model(Board.solid(shape.tolist()), piece=self.model.piece, closed=False, **ends)
+        return Model(Board.solid(shape.tolist()), piece=self.piece, closed=False, **ends)
 
     def _solved(self, small: Model) -> Tour:
         loop = Loop(small)
-        for _ in range(0 if small.is_flat and solid_colours(small) else TRIES):
+        for _ in range(0 if solid_colours(small) else TRIES):
             if tour := quick_tour(loop, self.job, self.dice):
                 return tour
         raise UndecidedError("the weave found no path")
