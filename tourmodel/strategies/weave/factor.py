@@ -20,7 +20,7 @@ FAR = 1 << 30  # the distance of a node that can reach no free slot
 
 
 def find_factor(loop: Loop, budget: Budget, dice: np.ndarray, shuffled: int = 64) -> Factor:
-    """A factor with as many moves as any. The first `shuffled` nodes choose at random."""
+    """A factor with as many moves as any. The first and last `shuffled` nodes choose at random."""
     mates = np.full((loop.size, 2), -1, np.int32)
     for a, b in loop.fixed.tolist():
         link(mates, a, b)
@@ -111,9 +111,10 @@ def _pick_greedily(moves: Moves, mates: np.ndarray, dice: np.ndarray, shuffled: 
     middle = len(mates) // 2
     for done in range(len(mates)):
         forward = done < middle
-        node = done if forward else len(mates) - 1 - (done - middle)
+        swept = done if forward else done - middle
+        node = swept if forward else len(mates) - 1 - swept
         first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
-        turn = roll(dice, degree) if done < shuffled else 0
+        turn = roll(dice, degree) if swept < shuffled else 0
         for look in range(turn, turn + degree):
             if not is_short(mates, node):
                 break
