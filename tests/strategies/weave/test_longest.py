@@ -43,3 +43,9 @@ def test_the_weave_and_its_bound_bracket_the_oracle():
         assert weave.status in (oracle.status, "unknown"), repr(model)
         if weave.tour:
             assert weave.objective <= oracle.objective <= weave.bound, repr(model)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_half_used_squares_far_apart_cost_no_more_than_the_colours(seed):
+    answer = tm.solve(tm.Model("501x501", objective="longest"), seed=seed, time_limit=None)
+    assert answer.objective == answer.bound == 251_000

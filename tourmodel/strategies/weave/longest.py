@@ -112,7 +112,8 @@ class Room:
         for most, spare in MENDS + [(len(mates), len(mates))] * 3:
             if len(short := short_nodes(mates)):
                 self.job.say(f"pairing off {len(short):,} half-used squares")
-                mend(self.fabric, short, search, most, spare)
+                share = 4 * len(mates) // len(short)  # a few can afford to look far before any is dropped
+                mend(self.fabric, short, search, max(most, share), spare)
         return not len(short_nodes(mates))
 
     def _one_cycle(self) -> Cycles | None:
