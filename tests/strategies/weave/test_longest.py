@@ -49,3 +49,10 @@ def test_the_weave_and_its_bound_bracket_the_oracle():
 def test_half_used_squares_far_apart_cost_no_more_than_the_colours(seed):
     answer = tm.solve(tm.Model("501x501", objective="longest"), seed=seed, time_limit=None)
     assert answer.objective == answer.bound == 251_000
+
+
+@pytest.mark.parametrize("end", [None, "start", "end"])
+def test_an_open_tour_is_no_shorter_than_a_closed_one(end):
+    mask = np.random.default_rng(0).random((300, 300)) > 0.1
+    keys = {end: np.argwhere(mask)[mask.sum() // 2]} if end else {}
+    assert longest(mask, closed=False, **keys).objective >= longest(mask, **keys).objective

@@ -10,7 +10,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.proofs.components import Parts
 from tourmodel.proofs.depth_first import Blocks, find_blocks
-from tourmodel.proofs.loop import Loop
+from tourmodel.proofs.loop import Factor, Loop
 from tourmodel.proofs.quick import overloaded
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.weave.cycles import Cycles, swap_all, trace
@@ -39,7 +39,7 @@ def longest(loop: Loop, job: Job) -> Outcome:
             job.offer(Tour(model, loop.cells(nodes)))
             bound = max(bound, 1)
         else:
-            room = Room(loop.within(nodes), wanted, job, dice)
+            room = Room(loop, nodes, wanted, job, dice)
             bound = max(bound, room.bound)
             job.tighten(max(bound, next_size), "longest")
             room.fill()
@@ -73,10 +73,27 @@ def _rooms(loop: Loop, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
     return ((pieces.members(piece), int(sizes[after])) for piece, after in itertools.pairwise(order))
 
 
+def _with_pinned_ends(loop: Loop, factor: Factor) -> Loop | None:
+    """The same squares and moves, between the ends that `factor` chose. Kicks may still move those.
+
+    With a free end, the two halves of the double cover leave out different squares, and making them agree
+    loses many. With both ends given, a board of two colours needs no cover.
+    """
+    if not loop.has_free_end or loop.parts.odd.any() or (ends := factor.picks[loop.hub]).min() < 0:
+        return None
+    start, end = loop.model.board.points(loop.cells(ends))  # a given end is locked in the first slot
+    pinned = loop.model.replace(start=start, end=end)
+    pinned.moves = loop.model.moves
+    return Loop(pinned)
+
+
 class Room:
     """The search inside one set of squares. `bound` is the most squares that a tour there can have."""
 
-    def __init__(self, loop: Loop, wanted: np.ndarray, job: Job, dice: np.ndarray) -> None:
+    def __init__(
+        self, whole: Loop, nodes: np.ndarray, wanted: np.ndarray, job: Job, dice: np.ndarray
+    ) -> None:
+        loop = whole.within(nodes)
         self.loop, self.job = loop, job
         job.say("giving two moves to as many squares as possible")
         factor = find_factor(loop, job, dice)
@@ -85,7 +102,10 @@ class Room:
             self.bound -= self.bound % 2
         optional = loop.moves.degrees() > 0
         optional[wanted], optional[loop.model.board.size :] = False, False
-        self.fabric = Fabric(loop.moves, whole_moves(factor), factor.locked, optional, dice, loop.hub)
+        locked = factor.locked
+        if pinned := _with_pinned_ends(whole, factor):
+            factor = find_factor(pinned.within(nodes), job, dice)
+        self.fabric = Fabric(loop.moves, whole_moves(factor), locked, optional, dice, loop.hub)
         self.needed = np.union1d(wanted, np.arange(loop.model.board.size, loop.size)).astype(np.int32)
         self.hopeful = (factor.picks >= 0).any(axis=1)  # the nodes that a maximum factor has a use for
         self._leave_out(np.setdiff1d(np.flatnonzero((self.fabric.mates < 0).all(axis=1)), self.needed))
