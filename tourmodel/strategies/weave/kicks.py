@@ -14,7 +14,7 @@ from tourmodel.strategies.job import Job
 from tourmodel.strategies.weave.cycles import Cycles, shore, trace
 from tourmodel.strategies.weave.forest import cut, join, plant, together
 from tourmodel.strategies.weave.mates import Fabric, Node, has, link, roll, unlink
-from tourmodel.strategies.weave.trails import HEAD, Search, begin, new_search, next_trail, step
+from tourmodel.strategies.weave.trails import HEAD, Search, begin, keep_one, new_search, next_trail, step
 
 TRIES = 4  # alternating cycles tried for one forced move
 LOOKS = 24  # neighbours looked at for one on another cycle
@@ -87,6 +87,8 @@ def _kick(
         begin(search, root)
         step(fabric, search, search.cursor[HEAD], np.int32(via))
         search.cursor[HEAD] = 1
+        if shakes and via == hub:  # left to itself the search moves the nearer end, which may be needed there
+            keep_one(search, roll(dice, 2))
         for _try in range(TRIES):
             length = next_trail(fabric, search, most, spare)
             if not length:

@@ -57,6 +57,13 @@ def step(fabric: Fabric, search: Search, row: Node, via: Node) -> None:
 
 
 @helper
+def keep_one(search: Search, which: int) -> None:
+    """If the first step queued two rows, go on from only the first (0) or the second (1)."""
+    if search.cursor[TAIL] == 3:
+        search.cursor[HEAD], search.cursor[TRIED], search.cursor[TAIL] = 1 + which, 1 + which, 2 + which
+
+
+@helper
 def _row_of(search: Search, node: Node) -> int:
     row = search.place[node]
     return row if row < search.cursor[TAIL] and search.queue[row, NODE] == node else -1
