@@ -157,9 +157,14 @@ def competition(folder: Path, encoding: Path | None) -> None:
 def start_up() -> None:
     command = [Path(sysconfig.get_path("scripts")) / "tourmodel", "solve", "8x8"]
     bare = [sys.executable, "-c", "import ortools.sat.python.cp_model"]
-    seconds, theirs = (
-        best(lambda c=call: subprocess.run(c, check=True, capture_output=True)) for call in (command, bare)
-    )
+    turns = [
+        [
+            best(lambda c=call: subprocess.run(c, check=True, capture_output=True), 1)
+            for call in (command, bare)
+        ]
+        for _ in range(3)  # in turn, so that a passing load falls on both
+    ]
+    seconds, theirs = np.min(turns, axis=0)
     row(
         "tourmodel solve 8x8, whole command", seconds, f"{seconds / theirs:.2f} times a bare import of CP-SAT"
     )
