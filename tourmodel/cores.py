@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
 from tourmodel.budget import checkpoint
 
 T = TypeVar("T")
@@ -20,6 +22,8 @@ def cores() -> int:
 
 def in_bands(work: Callable[[int, int], T], rows: int, cells: int) -> list[T]:
     """Call `work(first, last)` on ranges that cover `rows` rows, which hold `cells` cells in all."""
+    if cells <= BAND:
+        return [work(0, rows)]
     height = max(1, BAND * rows // cells)
     results = [work(0, 0)]  # in this thread, which can report that the kernel is being compiled
     with ThreadPoolExecutor(min(THREADS, cores())) as pool:
@@ -27,3 +31,10 @@ def in_bands(work: Callable[[int, int], T], rows: int, cells: int) -> list[T]:
             results.append(result)
             checkpoint()
     return results
+
+
+def unset(*shape: int) -> np.ndarray:
+    """An int32 array of -1. The first touch of each page is slow, so the cores share that too."""
+    array = np.empty(shape, np.int32)
+    in_bands(lambda first, last: array[first:last].fill(-1), len(array), len(array))
+    return array

@@ -36,3 +36,13 @@ def test_three_move_generators_agree(shape, leaps, wrap, seed):
     assert graph == sorted(
         (board.cell(square), board.cell(other)) for square in oracle for other in oracle[square]
     )
+
+
+def test_a_board_that_the_cores_share_has_every_move():
+    mask = np.random.default_rng(0).random((1100, 1100)) > 0.05
+    model = tm.Model(mask, wrap="cylinder")
+    cells, ours = model.board.cells, model.moves
+    theirs = np.concatenate([a.astype(np.int64) << 32 | b for a, b in model.geometry.moves_from(cells)])
+    assert np.array_equal(
+        np.sort(cells[ours.origins()].astype(np.int64) << 32 | cells[ours.to]), np.sort(theirs)
+    )

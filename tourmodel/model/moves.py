@@ -8,6 +8,7 @@ import numpy as np
 
 from tourmodel.board.board import Board, GraphBoard
 from tourmodel.budget import checkpoint
+from tourmodel.cores import in_bands
 from tourmodel.memory import reserve
 from tourmodel.model.geometry import TWISTED, wrapped_axes
 from tourmodel.model.piece import Leap
@@ -105,23 +106,40 @@ def _leap_moves(board: Board, leaps: tuple[Leap, ...], wrap: str) -> Moves:
     offsets = vectors @ (np.array(frame.strides) // frame.itemsize)
     if wrap != "none":
         frame = _wrapped_frame(inner, margins, wrap)
-    may_coincide = wrap != "none" and (2 * margins >= board.shape).any()
+    moves = _landings(frame.ravel(), places, offsets)
+    return _distinct(moves) if wrap != "none" and (2 * margins >= board.shape).any() else moves
 
-    to, degrees, filled = np.empty(board.size * len(vectors), np.int32), np.empty(board.size, np.int32), 0
-    batch = BATCH // max(1, len(vectors))
-    for at in range(0, board.size, batch):
+
+def _landings(frame: np.ndarray, places: np.ndarray, offsets: np.ndarray) -> Moves:
+    """Count each square's moves first, so that the cores can list them side by side."""
+    present, low, high = frame >= 0, places[0], places[-1] + 1
+    counts = np.zeros(len(frame), np.min_scalar_type(len(offsets)))
+    for offset in offsets.tolist():
         checkpoint()
-        landings = frame.ravel().take(places[at : at + batch, None] + offsets)
-        if may_coincide:
-            landings.sort(axis=1)
-            landings[:, 1:][landings[:, 1:] == landings[:, :-1]] = -1
-            landings[landings == np.arange(at, at + len(landings))[:, None]] = -1
-        lands = landings >= 0
-        degrees[at : at + batch] = np.einsum("ij->i", lands, dtype=np.int32)
-        found = landings.ravel().compress(lands.ravel())
-        to[filled : filled + len(found)] = found
-        filled += len(found)
-    return Moves.from_degrees(degrees, to[:filled])
+        counts[low:high] += present[low + offset : high + offset]
+    first = np.zeros(len(places) + 1, np.int64)
+    first[1:] = counts[places]
+    moves = Moves(np.cumsum(first, out=first), np.empty(first[-1], np.int32))
+    batch = BATCH // max(1, len(offsets))
+
+    def fill(begin: int, end: int) -> None:
+        for at in range(begin, end, batch):
+            checkpoint()
+            stop = min(at + batch, end)
+            landings = frame.take(places[at:stop, None] + offsets).ravel()
+            moves.to[first[at] : first[stop]] = landings.compress(landings >= 0)
+
+    in_bands(fill, len(places), len(places))
+    return moves
+
+
+def _distinct(moves: Moves) -> Moves:
+    """Round a narrow wrap, leaps may land on one square, or on their own."""
+    reserve(32 * len(moves.to), "the move graph")
+    origins = moves.origins()
+    keys = np.sort(origins.astype(np.int64) << 32 | moves.to)
+    to = keys.astype(np.int32)
+    return Moves(moves.first, to).keeping((np.diff(keys, prepend=-1) != 0) & (to != origins))
 
 
 def _shortest_forms(shape: tuple[int, ...], leaps: tuple[Leap, ...], wrap: str) -> np.ndarray:

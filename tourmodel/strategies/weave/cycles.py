@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.cores import unset
 from tourmodel.jit import helper, light_kernel
 from tourmodel.strategies.weave.mates import Fabric, Node, is_move, replace, roll
 
@@ -34,7 +35,7 @@ class Cycles(NamedTuple):
 
 def trace(mates: np.ndarray) -> Cycles:
     size = len(mates)
-    cycles = Cycles(np.empty(size, np.int32), np.zeros(size // 3 + 2, np.int32), np.full(size, -1, np.int32))
+    cycles = Cycles(np.empty(size, np.int32), np.zeros(size // 3 + 2, np.int32), unset(size))
     starts = cycles.starts[: _trace(mates, cycles) + 1]
     return Cycles(cycles.order[: starts[-1]], starts, cycles.label)
 

@@ -8,6 +8,7 @@ distances in the graph, as in push-relabel, which also shows when there is no wa
 import numpy as np
 
 from tourmodel.budget import Budget
+from tourmodel.cores import unset
 from tourmodel.jit import light_kernel
 from tourmodel.model.moves import Moves
 from tourmodel.proofs.loop import Factor, Loop
@@ -21,7 +22,7 @@ FAR = 1 << 30  # the distance of a node that can reach no free slot
 
 def find_factor(loop: Loop, budget: Budget, dice: np.ndarray, shuffled: int = 64) -> Factor:
     """A factor with as many moves as any. The first and last `shuffled` nodes choose at random."""
-    mates = np.full((loop.size, 2), -1, np.int32)
+    mates = unset(loop.size, 2)
     for a, b in loop.fixed.tolist():
         link(mates, a, b)
     locked = (mates[:, 0] >= 0).view(np.uint8) + (mates[:, 1] >= 0)

@@ -7,6 +7,7 @@ is to be read backwards. A missing node is -1, which indexes a spare last row.
 
 import numpy as np
 
+from tourmodel.cores import unset
 from tourmodel.jit import helper, kernel
 from tourmodel.strategies.weave.cycles import Cycles
 from tourmodel.strategies.weave.mates import Node, is_short, link, unlink
@@ -15,7 +16,7 @@ LEFT, RIGHT, UP, FLIP = range(4)
 
 
 def plant(cycles: Cycles) -> np.ndarray:
-    tree = np.full((len(cycles.label) + 1, 4), -1, np.int32)
+    tree = unset(len(cycles.label) + 1, 4)
     _plant(tree, cycles)
     return tree
 
