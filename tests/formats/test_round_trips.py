@@ -145,7 +145,7 @@ def read_every_way(path):
             assert isinstance(read(path), tm.Model | Verdict)
 
 
-@settings(max_examples=250)
+@settings(max_examples=500)
 @given(spoilt() | st.lists(PIECES, max_size=30).map("".join) | st.text() | st.binary())
 def test_no_file_raises_anything_but_an_input_error(folder, content):
     data = content if isinstance(content, bytes) else content.encode(errors="surrogatepass")
@@ -164,7 +164,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=300)
 @given(st.sampled_from(sorted(STORED.glob("*.json"))), st.data())
 def test_no_value_in_an_answer_raises_anything_but_an_input_error(path, data):
     fields = inner = json.loads(path.read_text())
