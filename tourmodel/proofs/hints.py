@@ -8,6 +8,8 @@ from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.proof import Reason
 from tourmodel.model.model import Model
 
+TRY_OPEN = "An open tour may exist: try --open."
+
 
 def with_hint(model: Model, reason: Reason) -> Reason:
     only_given_moves = reason.kind == "crowding" and reason.proof and reason.proof.weights[0].weight < 0
@@ -15,7 +17,7 @@ def with_hint(model: Model, reason: Reason) -> Reason:
         return reason
     hints = [reason.hint] if reason.hint else []
     if model.closed and _open_is_plausible(model, reason):
-        hints.append("An open tour may exist: try --open.")
+        hints.append(TRY_OPEN)
     elif not model.closed and model.given_ends and _is_plausible(model.replace(start=None, end=None), reason):
         hints.append("Other ends may work: `tourmodel starts` maps the squares that a tour can start from.")
     hints.append("To visit as many squares as possible, add --objective longest.")

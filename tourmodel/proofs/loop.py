@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tourmodel.answer.proof import Group, Proof
 from tourmodel.model.model import Model
@@ -41,8 +42,8 @@ class Loop:
         self.has_free_end = not model.closed and len(self.ends) < 2
         self.hub = model.board.size if self.has_free_end else -1
 
-    def nodes(self, cells: Iterable[int] | Iterable[tuple[int, int]]) -> np.ndarray:
-        board, wanted = self.model.board, np.array(list(cells), np.int32)
+    def nodes(self, cells: ArrayLike) -> np.ndarray:
+        board, wanted = self.model.board, np.asarray(cells, np.int32)
         return wanted if board.is_solid else np.searchsorted(board.cells, wanted)
 
     def cells(self, nodes: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ loaded, so that a seed always gives the same tour. Solvers are imported only whe
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -41,11 +41,10 @@ def search(model: Model, job: Job) -> Outcome:
 
 def _plain(model: Model, job: Job) -> Outcome:
     if stamping.suits(model):
-        reason = solid_colours(model)
-        if reason and model.objective != "longest":
+        if model.objective != "longest" and (reason := solid_colours(model)):
             return reason
         job.strategy = "weave"
-        if not reason and (stamped := stamping.stamp(model, job)):
+        if stamped := stamping.stamp(model, job):
             return improved(stamped, job)
     loop = Loop(model)
     reserve_for(loop)
@@ -116,14 +115,9 @@ def _cpsat(loop: Loop, job: Job, rounds: int) -> Outcome | None:
     from tourmodel.strategies.cpsat.strategy import search
 
     job.strategy, model = "cpsat", loop.model
-    try:
-        outcome = search(model.replace(objective=None) if model.objective else model, job, rounds)
-    except (UndecidedError, UnsupportedError):
-        job.check()
-        return None
-    return (
-        Tour(model, outcome.cells) if isinstance(outcome, Tour) else _proved_if_possible(loop, job, outcome)
-    )
+    plain = model.replace(objective=None) if model.objective else model
+    outcome = _tried(loop, job, lambda: search(plain, job, rounds))
+    return Tour(model, outcome.cells) if isinstance(outcome, Tour) else outcome
 
 
 def _swept(loop: Loop, job: Job) -> Outcome | None:
@@ -134,11 +128,17 @@ def _swept(loop: Loop, job: Job) -> Outcome | None:
     if loop.model.board.size > STRATEGIES["frontier"].max_squares:
         return None
     job.strategy = "frontier"
+    return _tried(loop, job, lambda: search(loop.model, job, CHEAP))
+
+
+def _tried(loop: Loop, job: Job, search: Callable[[], Outcome]) -> Outcome | None:
+    """What an exhaustive search finds, or None if it gives up while there is time for another."""
     try:
-        return _proved_if_possible(loop, job, search(loop.model, job, CHEAP))
+        outcome = search()
     except (UndecidedError, UnsupportedError):
         job.check()
         return None
+    return _proved_if_possible(loop, job, outcome)
 
 
 def _refuted(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:

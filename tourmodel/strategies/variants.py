@@ -7,6 +7,7 @@ from ortools.sat.python import cp_model
 
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.model.values import read_flag
+from tourmodel.strategies.cpsat.running import set_parameter
 
 
 def read_parameters(text: str) -> dict[str, Any]:
@@ -23,7 +24,7 @@ def read_parameters(text: str) -> dict[str, Any]:
             raise InputError(f"{name} is given twice")
         with located(name):
             parameters[name] = _read_value(value, getattr(solver.parameters, name))
-            _assign(solver.parameters, name, parameters[name])
+            _assign(solver, name, parameters[name])
     _try_out(solver)
     return parameters
 
@@ -57,12 +58,9 @@ def _read_value(text: str, default: Any) -> Any:
         raise InputError(f"{shown(text)} is not {kind}") from None
 
 
-def _assign(holder: Any, name: str, value: Any) -> None:
+def _assign(solver: cp_model.CpSolver, name: str, value: Any) -> None:
     try:
-        if isinstance(value, list):
-            getattr(holder, name).extend(value)
-        else:
-            setattr(holder, name, value)
+        set_parameter(solver, name, value)
     except (TypeError, AttributeError, RuntimeError):
         cause = "the only lists that a variant can set are of names" if isinstance(value, list) else ""
         raise InputError(cause or f"{shown(value)} is out of range") from None

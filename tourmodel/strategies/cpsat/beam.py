@@ -59,7 +59,7 @@ class Paths:
 
     def __init__(self, model: Model) -> None:
         board, self.model = model.board, model
-        moves = [(min(move), max(move)) for move in board.cells[model.moves.pairs()].tolist()]
+        moves = board.cells[model.moves.pairs()].tolist()
         strides = sorted({b - a for a, b in moves})
         self.rows = {stride: place * board.mask.size for place, stride in enumerate(strides)}
         self.row, self.column = (1 << board.mask.size) - 1, sum(1 << row for row in self.rows.values())

@@ -18,10 +18,11 @@ PATIENCE = 10.0  # seconds in all, as the answer itself is known by now
 MOST_NAMED = 12
 
 
-def conflict(model: Model, job: Job) -> list[int]:
+def conflict(model: Model, job: Job, clash: bool) -> list[int]:
     """Cells whose clues leave no tour, given that all the clues leave none. Empty if clues are not the cause.
 
-    Each subset is encoded afresh. As assumptions, clues could not narrow the steps, which refutes most.
+    If they `clash`, distances and colours alone judge each subset. Otherwise it is encoded afresh.
+    As assumptions, clues could not narrow the steps, which refutes most.
     """
 
     def is_refuted(fewer: Model) -> bool:
@@ -36,7 +37,7 @@ def conflict(model: Model, job: Job) -> list[int]:
     cells = list(model.clue_steps)
     with suppress(OutOfTimeError):
         job.say("looking for the clues that conflict")
-        _drop_needless(model, cells, clues_clash if clues_clash(model) else is_refuted, job)
+        _drop_needless(model, cells, clues_clash if clash else is_refuted, job)
     return cells
 
 

@@ -29,9 +29,7 @@ class TourCircuit(Circuit):
 
     def __init__(self, question: Model) -> None:
         self.question, board = question, question.board
-        self.start, self.end = (
-            None if cell is None else board.square(cell) for cell in (question.start_cell, question.end_cell)
-        )
+        self.start, self.end = question.start, question.end
         optional = []
         if question.objective == "longest":
             optional = board.squares(np.setdiff1d(board.cells, question.given_ends))

@@ -31,13 +31,17 @@ def run_solver(
         "max_time_in_seconds": math.inf,
     }
     for name, value in (defaults | parameters).items():
-        if isinstance(value, list):
-            getattr(solver.parameters, name).extend(value)
-        else:
-            setattr(solver.parameters, name, value)
+        set_parameter(solver, name, value)
     solver.parameters.max_time_in_seconds = min(solver.parameters.max_time_in_seconds, job.remaining)
     with job.stopping(solver.stop_search):
         status = solver.solve(model, callback)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT rejected the model: {solver.solution_info()}")
     return status, solver
+
+
+def set_parameter(solver: cp_model.CpSolver, name: str, value: Any) -> None:
+    if isinstance(value, list):
+        getattr(solver.parameters, name).extend(value)
+    else:
+        setattr(solver.parameters, name, value)

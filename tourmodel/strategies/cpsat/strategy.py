@@ -11,6 +11,7 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
+from tourmodel.proofs.hints import TRY_OPEN
 from tourmodel.strategies.cpsat import beam, conflicts, symmetry
 from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
@@ -32,7 +33,7 @@ def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
     if model.objective:
         job.tighten(plain_bound(model), model.objective)
     if clues_clash(model):
-        return _refutation(model, job)
+        return _refutation(model, job, clash=True)
     if beam.suits(model) and not (job.constrain or job.parameters):
         beam.offer_longest(model, job)
     if job.best is not None and job.is_optimal:
@@ -118,13 +119,15 @@ def _best_tour(circuit: TourCircuit, job: Job, proving: bool = False) -> Tour | 
     return job.best
 
 
-def _refutation(model: Model, job: Job) -> Reason:
+def _refutation(model: Model, job: Job, clash: bool = False) -> Reason:
+    """`clash` is what `clues_clash` said of the model."""
     kept = [f"{model.symmetry} symmetry"] * bool(model.symmetry) + ["its moves uncrossed"] * model.uncrossed
-    if job.constrain and not clues_clash(model):
+    if job.constrain and not clash:
         kept += ["the clues"] * bool(model.clue_steps) + ["your own constraints"]
-    elif model.clue_steps and (cells := conflicts.conflict(model, job)):
+    elif model.clue_steps and (cells := conflicts.conflict(model, job, clash)):
         kept.append(conflicts.in_words(model, cells))
     keeping = f" that keeps {listed(kept)}" if kept else ""
-    only_closing = model.closed and clues_clash(model) and not clues_clash(model.replace(closed=False))
-    hint = "An open tour may exist: try --open." * only_closing
-    return Reason("search", f"An exhaustive search by CP-SAT found none{keeping}.", hint=hint)
+    only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
+    return Reason(
+        "search", f"An exhaustive search by CP-SAT found none{keeping}.", hint=TRY_OPEN * only_closing
+    )

@@ -25,13 +25,9 @@ class Cover:
         self.places = np.append(model.board.cells, np.int64(4 * model.board.mask.size))  # the dummy far off
         self.free_ends = 0 if model.closed else 2 - len(model.given_ends)
         if tour is not None:
-            nodes = self.nodes_at(tour.cells)
+            nodes = self.loop.nodes(tour.cells)
             nodes = nodes if model.closed else np.append(nodes, self.dummy)
             self.mates[nodes] = np.stack([np.roll(nodes, 1), np.roll(nodes, -1)], axis=1)
-
-    def nodes_at(self, cells: np.ndarray) -> np.ndarray:
-        board = self.model.board
-        return cells if board.is_solid else np.searchsorted(board.cells, cells.astype(np.int32))
 
     def points(self, nodes: np.ndarray) -> np.ndarray:
         """The coordinates of nodes. Those of the dummy mean nothing."""

@@ -102,7 +102,7 @@ def _partners(cover: Cover, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     cells = np.ravel_multi_index(tuple(np.moveaxis(points, -1, 0)), board.shape, mode="clip")
     is_square = ((points >= 0) & (points < board.shape)).all(axis=-1) & board.holds(cells)
     exists = is_square.all(axis=-1) & (b != cover.dummy)[:, None]
-    return np.where(exists, np.moveaxis(cover.nodes_at(cells), -1, 0), NONE)
+    return np.where(exists, np.moveaxis(cover.loop.nodes(cells), -1, 0), NONE)
 
 
 @lru_cache(maxsize=4)

@@ -37,7 +37,8 @@ def find_factor(loop: Loop, budget: Budget, dice: np.ndarray, shuffled: int = 64
     needy, free = shortages(factor)
     if len(needy) and len(free) and loop.size > HOMING and not loop.model.is_graph:
         walk_home(loop, factor, needy, free, dice)
-    fill(loop.moves, factor, budget)
+        needy, free = shortages(factor)
+    fill(loop.moves, factor, needy, free, budget)
     return factor
 
 
@@ -52,13 +53,12 @@ def shortages(factor: Factor) -> tuple[np.ndarray, np.ndarray]:
     return needy[factor.roles[needy, 0]], free[factor.roles[free, 1]]
 
 
-def fill(moves: Moves, factor: Factor, budget: Budget) -> None:
+def fill(moves: Moves, factor: Factor, needy: np.ndarray, free: np.ndarray, budget: Budget) -> None:
     """Add moves until no short picker can reach a free slot.
 
     Shortages all head for the nearest free slots, which run out. So the two roles take turns: the free
     slots that lay behind then come to where the shortages have gathered.
     """
-    needy, free = shortages(factor)
     distance, queue = np.zeros((2, moves.size), np.int32), np.empty(moves.size, np.int32)
     while len(needy) and len(free):
         budget.check()

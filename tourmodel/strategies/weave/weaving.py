@@ -83,16 +83,18 @@ def weave(loop: Loop, job: Job) -> Iterator[Outcome | np.ndarray]:
         if cycles is None or effort % 4 == 3:
             fabric = fabric._replace(mates=whole_moves(find_factor(loop, job, dice, shuffled=loop.size)))
             cycles = _joined(fabric, job, patience)
-        for shakes in (1, 2, 8) if cycles else ():
-            cycles = cycles and join_by_kicks(fabric, cycles, job, patience, shakes=shakes)
-            trouble = np.union1d(trouble, _trouble(fabric, cycles))
+        if cycles:
+            for shakes in (1, 2, 8):
+                cycles = join_by_kicks(fabric, cycles, job, patience, shakes=shakes)
+                trouble = np.union1d(trouble, _trouble(fabric, cycles))
         if cycles and cycles.number > 1:
             cycles = _through_windows(loop, fabric, cycles, job, 100 << effort % 3)
         if cycles and cycles.number == 1:
             yield tour_of(loop, cycles.order)
             return
-        trouble = np.union1d(trouble, _trouble(fabric, cycles))
-        window = _window(loop, trouble, _trouble(fabric, cycles), effort)
+        stuck = _trouble(fabric, cycles)
+        trouble = np.union1d(trouble, stuck)
+        window = _window(loop, trouble, stuck, effort)
         yield _linear_proof(loop, window, job) or window
 
 
