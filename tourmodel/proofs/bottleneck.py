@@ -65,7 +65,9 @@ def _too_many_pockets(pruning: Pruning) -> Reason | None:
     is_neck = np.bincount(blocks.top, minlength=loop.size) + below > 1
     necks = np.bincount(blocks.block[below & is_neck], minlength=len(blocks.top)) + is_neck[blocks.top]
     leaves, wanted = np.flatnonzero(necks == 1), 3 - len(loop.ends)
-    smallest = [np.sort(blocks.members(leaf)) for leaf in leaves[np.argsort(blocks.sizes[leaves])[:3]]]
+    smallest = [
+        np.sort(blocks.members(leaf)) for leaf in leaves[np.argsort(blocks.sizes[leaves], kind="stable")[:3]]
+    ]
     pockets = [nodes for nodes in smallest if not np.isin(loop.ends, nodes[~is_neck[nodes]]).any()][:wanted]
     if len(pockets) < wanted:
         return None

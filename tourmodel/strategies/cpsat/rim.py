@@ -50,7 +50,7 @@ def _tiles(model: Model, forced: np.ndarray) -> list[np.ndarray]:
     nodes = np.flatnonzero(rim)
     corners = board.points(board.cells[nodes]) // round(TILE ** (1 / len(board.shape)))
     tile = np.ravel_multi_index(tuple(corners.T), board.shape)
-    order = tile.argsort()
+    order = tile.argsort(kind="stable")
     return np.split(nodes[order], np.flatnonzero(np.diff(tile[order])) + 1)
 
 

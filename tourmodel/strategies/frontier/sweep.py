@@ -127,7 +127,10 @@ def _reserve(size: int) -> None:
 
 
 def _heaviest(layer: np.ndarray, words: int, keep: int) -> np.ndarray:
-    """The states that are reached in the most ways."""
+    """The states that are reached in the most ways, and among equals the first."""
     top = layer[:, words:][:, -2:]
     ways = top @ 2.0 ** (LIMB * np.arange(top.shape[1]))
-    return layer[np.argpartition(ways, -keep)[-keep:]]
+    least = np.partition(ways, -keep)[-keep]
+    kept = ways > least
+    kept[np.flatnonzero(ways == least)[: keep - np.count_nonzero(kept)]] = True
+    return layer[kept]

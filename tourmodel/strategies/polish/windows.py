@@ -68,7 +68,7 @@ class Window:
         place[nodes] = np.arange(len(nodes))
         a, b = place[np.stack(np.divmod(self.keys, len(mates)))]
         first = np.append(0, np.bincount(np.append(a, b), minlength=len(nodes)).cumsum())
-        at = np.tile(np.arange(len(a), dtype=np.int32), 2)[np.append(a, b).argsort()]
+        at = np.tile(np.arange(len(a), dtype=np.int32), 2)[np.append(a, b).argsort(kind="stable")]
         ends = np.append(a ^ b, np.zeros(len(nodes), np.int32))
         held = self._free_move(nodes[:, None], mates[nodes])
         _lock_stretches(mates, nodes, place, held, ends, len(self.keys))
