@@ -14,9 +14,9 @@ from collections import Counter
 import numpy as np
 
 import tourmodel as tm
-from tourmodel.model.geometry import WRAPS
-from tourmodel.model.piece import PIECES
-from tourmodel.proofs.components import find_parts
+from tourmodel.board.geometry import WRAPS
+from tourmodel.board.piece import PIECES
+from tourmodel.graph.components import find_parts
 
 FAMILIES = ("strip", "plain", "sparse", "dense", "rooms", "box")
 

@@ -26,7 +26,7 @@ def solved(monkeypatch):
         return outcome
 
     monkeypatch.setattr(start_squares, "settle", recording)
-    monkeypatch.setattr(start_squares, "PATIENCE", 1000)
+    monkeypatch.setattr(start_squares, "FIRST_SECONDS", 1000)
     return models
 
 
@@ -94,7 +94,7 @@ def test_a_slow_square_is_put_off_and_then_given_longer(monkeypatch):
         return settle(model, job)
 
     monkeypatch.setattr(start_squares, "settle", slow_on_node_0)
-    monkeypatch.setattr(start_squares, "PATIENCE", 1000)
+    monkeypatch.setattr(start_squares, "FIRST_SECONDS", 1000)
     assert found(Model(nx.path_graph(3), closed=False, end=2)) == {0}
     assert asked == [None, 0, 1, 0]
 

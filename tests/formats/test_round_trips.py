@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tourmodel as tm
+from tourmodel.board.geometry import WRAPS
 from tourmodel.formats.answer_file import find_answer
 from tourmodel.formats.model_file import KEYS
 from tourmodel.formats.verifying import Verdict
-from tourmodel.model.geometry import WRAPS
 
 STORED = Path(__file__).with_name("stored")
 LABELS = (

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tourmodel as tm
-from tourmodel.model.geometry import WRAPS
+from tourmodel.board.geometry import WRAPS
 from tourmodel.strategies.backtrack import neighbours_of
 from tourmodel.strategies.job import Job
 

@@ -6,9 +6,9 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.budget import Budget
-from tourmodel.proofs.depth_first import find_blocks
+from tourmodel.graph.depth_first import find_blocks
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.proofs.linear import linear_proof
-from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.weave.windows import around
 
 
@@ -72,14 +72,14 @@ def test_a_forced_loop_takes_four_squares_on_any_board():
 
 
 def test_a_window_proves_the_whole_board():
-    loop = Loop(trapped_corner(200))
-    proof = linear_proof(loop, Budget(), around(loop.moves, np.array([0]), 60)).proof
+    whole = TourGraph(trapped_corner(200))
+    proof = linear_proof(whole, Budget(), around(whole.moves, np.array([0]), 60)).proof
     assert sum(weighted(proof).values()) <= 4
 
 
 def test_a_window_far_from_the_trouble_proves_nothing():
-    loop = Loop(trapped_corner(200))
-    assert linear_proof(loop, Budget(), around(loop.moves, np.array([30_000]), 60)) is None
+    whole = TourGraph(trapped_corner(200))
+    assert linear_proof(whole, Budget(), around(whole.moves, np.array([30_000]), 60)) is None
 
 
 def test_three_pockets_need_three_ends():

@@ -3,7 +3,7 @@ import numpy as np
 
 import tourmodel as tm
 from tests.random_models import small_model
-from tourmodel.proofs.loop import Loop
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.refuting import refute_in_windows
 
@@ -14,7 +14,7 @@ def test_no_window_refutes_a_board_that_has_a_tour():
         model = small_model(seed, most=30)
         if model.board.size > 3:
             window = np.flatnonzero(np.random.default_rng(seed).random(model.board.size) < 0.6)
-            if refute_in_windows(Loop(model), np.union1d(window, [0]), Job()):
+            if refute_in_windows(TourGraph(model), np.union1d(window, [0]), Job()):
                 assert tm.solve(model, time_limit=None).status == "impossible", repr(model)
                 refuted += 1
     assert refuted > 30

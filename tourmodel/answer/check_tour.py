@@ -8,9 +8,9 @@ import numpy as np
 from tourmodel.answer.check_grid import is_numbered_by_leaps
 from tourmodel.answer.tour import BATCH, Tour
 from tourmodel.board.board import Board
+from tourmodel.board.geometry import image
 from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import image
 from tourmodel.words import listed, plural
 
 MOST = 10  # faults of one kind that are worth reading

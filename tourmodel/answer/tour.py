@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from tourmodel.board.board import Square
+from tourmodel.board.geometry import crossing_patterns, overlap
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import crossing_patterns, overlap
 from tourmodel.model.model import Model
 
 BATCH = 1 << 18  # squares handled at a time, which bounds both memory and the wait for Ctrl+C

@@ -54,6 +54,7 @@ MODEL_FLAGS = {
     "objective": _flag(str, "GOAL", "longest, fewest-turns or fewest-crossings."),
     "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
     "width": _flag(int, "N", "Resample a picture to this many squares across."),
+    "read": _flag(str, "KIND", "How to take a board that could be read two ways: edges, adjacency or order."),
     "title": _flag(str, "TEXT", "The title of pictures and reports."),
 }
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tourmodel.model.model import Model
 
-PATIENCE = 0.4  # seconds of work before the progress line appears
+QUIET_SECONDS = 0.4  # seconds of work before the progress line appears
 
 
 class Exit(IntEnum):
@@ -54,7 +54,7 @@ def _harmless(text: str) -> str:
 
 
 @contextmanager
-def progress_line(quiet: bool = False, patience: float = PATIENCE) -> Iterator[Callable[[str], None]]:
+def progress_line(quiet: bool = False, patience: float = QUIET_SECONDS) -> Iterator[Callable[[str], None]]:
     """A function that shows its text beside a spinner, once the work has proved long, on a terminal."""
     began = time.perf_counter()
     if quiet or not sys.stderr.isatty():

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tourmodel.board.files import opened, plain, read_text
+from tourmodel.board.readers.files import opened, plain, read_text
 from tourmodel.comparison import machine
 from tourmodel.comparison.records import COLUMNS, FORMAT, inert
 from tourmodel.comparison.results import CLAIMED, STATUSES, Comparison, Key, Row

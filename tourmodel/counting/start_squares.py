@@ -22,7 +22,7 @@ from tourmodel.model.orbits import orbits
 from tourmodel.solving import settle
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job, Outcome
 
-PATIENCE = 3.0  # seconds that a small board's solve gets at first, so that a hard one holds up no others
+FIRST_SECONDS = 3.0  # seconds that a small board's solve gets at first, so that a hard one holds up no others
 BYTES_PER_CELL = 80
 
 
@@ -91,7 +91,7 @@ class Survey:
         self.model, self.job = model, job
         self.yes = np.zeros(model.board.mask.size, bool)
         self.pending = model.board.mask.flatten()
-        self.patience = PATIENCE + model.board.size / 30_000
+        self.patience = FIRST_SECONDS + model.board.size / 30_000
 
     def result(self, note: str) -> StartCells:
         pending, yes = self.pending.copy(), self.yes.copy()

@@ -12,12 +12,11 @@ import numpy as np
 from tourmodel.answer.answer import Answer, Status
 from tourmodel.answer.proof import KINDS, Group, Proof, Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.board import files
 from tourmodel.board.board import Board
-from tourmodel.board.picture import is_picture
-from tourmodel.board.reading import is_declared
+from tourmodel.board.readers import files
+from tourmodel.board.readers.picture import is_picture
+from tourmodel.board.readers.sources import is_declared
 from tourmodel.errors import InputError, did_you_mean, located, shown
-from tourmodel.formats.fitting import Flags, Found, MisfitError, cells_at
 from tourmodel.formats.model_file import (
     BOARD_KEY,
     check_format,
@@ -28,6 +27,7 @@ from tourmodel.formats.model_file import (
     stored_model,
 )
 from tourmodel.formats.other_tours import tour_from_array, tour_from_list, tour_from_text
+from tourmodel.formats.placing import Flags, Found, MisfitError, cells_at
 from tourmodel.model.model import Model
 
 TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}

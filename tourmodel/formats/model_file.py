@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from tourmodel.answer.answer import FORMAT
-from tourmodel.board import files
-from tourmodel.board.picture import is_picture
-from tourmodel.board.reading import SNIFFED, names_file, read_board, read_file, read_value
+from tourmodel.board.readers import files
+from tourmodel.board.readers.picture import is_picture
+from tourmodel.board.readers.sources import SNIFFED, names_file, read_board, read_file, read_value
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model

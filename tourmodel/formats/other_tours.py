@@ -9,12 +9,12 @@ import numpy as np
 
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.board.board import MAX_AXES, GraphBoard
-from tourmodel.board.files import plain
-from tourmodel.board.grid.table import Table, array_table, read_table
-from tourmodel.board.reading import SNIFFED
+from tourmodel.board.readers.files import plain
+from tourmodel.board.readers.grid.table import Table, array_table, read_table
+from tourmodel.board.readers.sources import SNIFFED
 from tourmodel.errors import InputError, shown
 from tourmodel.formats import square_lists
-from tourmodel.formats.fitting import (
+from tourmodel.formats.placing import (
     Flags,
     Found,
     MisfitError,

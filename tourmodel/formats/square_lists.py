@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from tourmodel.board.board import column_number
-from tourmodel.board.grid.captions import is_prose
-from tourmodel.board.reading import SNIFFED
+from tourmodel.board.readers.grid.captions import is_prose
+from tourmodel.board.readers.sources import SNIFFED
 from tourmodel.errors import InputError, shown
 
 NAME = re.compile(r"(?<![A-Za-z])(?:[NKS](?=[a-z][0-9]))?([a-z]{1,3}|[A-Z]{1,3})([0-9]{1,9})(?![0-9])")
@@ -89,7 +89,7 @@ def in_step_order(rows: np.ndarray) -> np.ndarray | None:
         steps, others = rows[:, column], np.delete(rows, column, axis=1)
         counts = steps.min() in (0, 1) and np.array_equal(np.sort(steps) - steps.min(), np.arange(len(rows)))
         if counts and repeats_itself(others):
-            return others[np.argsort(steps)]
+            return others[np.argsort(steps, kind="stable")]
     return None
 
 

@@ -8,11 +8,11 @@ from tourmodel.answer.answer import Answer, Status
 from tourmodel.answer.check_proof import proof_faults, totals
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
+from tourmodel.board.geometry import Geometry
+from tourmodel.board.piece import PIECES, Piece
 from tourmodel.formats.answer_file import find_answer
-from tourmodel.formats.fitting import Flags, Found, MisfitError
-from tourmodel.model.geometry import Geometry
+from tourmodel.formats.placing import Flags, Found, MisfitError
 from tourmodel.model.model import Model, beats
-from tourmodel.model.piece import PIECES, Piece
 from tourmodel.words import listed, plural
 
 MEASURED_CELLS = 5_000_000  # past this, turns and crossings take far longer than the check itself

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tourmodel.board.board import Board, GraphBoard, Square
-from tourmodel.board.reading import read_board
+from tourmodel.board.geometry import SYMMETRIES, WRAPS, Geometry, image
+from tourmodel.board.piece import Piece
+from tourmodel.board.readers.sources import read_board
+from tourmodel.board.values import Move, read_choice, read_clues, read_flag, read_list, read_move
 from tourmodel.errors import InputError, located, shown
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import SYMMETRIES, WRAPS, Geometry, image
 from tourmodel.model.moves import Moves, build_moves
-from tourmodel.model.piece import Piece
-from tourmodel.model.values import Move, read_choice, read_clues, read_flag, read_list, read_move
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -53,6 +53,7 @@ class Model:
         title: str | None = None,
         squares: str | None = None,
         width: int | None = None,
+        read: str | None = None,
         holes: Iterable[Any] = (),
         wrap: str = "none",
         piece: Any = "knight",
@@ -66,7 +67,7 @@ class Model:
         uncrossed: bool = False,
         objective: str | None = None,
     ) -> None:
-        self.reading = reading = read_board(board, squares, width)
+        self.reading = reading = read_board(board, squares, width, read)
         if not isinstance(title, str | None):
             raise InputError(f"title: {shown(title)} is not text")
         self.title = reading.title if title is None else title

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.board.board import Board, GraphBoard
+from tourmodel.board.geometry import TWISTED, wrapped_axes
+from tourmodel.board.piece import Leap
 from tourmodel.budget import checkpoint
 from tourmodel.cores import in_bands
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import TWISTED, wrapped_axes
-from tourmodel.model.piece import Leap
 
 BATCH = 1 << 17  # moves worked out at a time: few enough to stay in the processor's cache
 

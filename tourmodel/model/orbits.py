@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from tourmodel.board.geometry import TWISTED, image
 from tourmodel.budget import checkpoint
-from tourmodel.model.geometry import TWISTED, image
 from tourmodel.model.model import Model
 
 

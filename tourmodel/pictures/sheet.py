@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from tourmodel.board.board import CHESS_COLUMNS, column_name
-from tourmodel.model.geometry import TWISTED
+from tourmodel.board.geometry import TWISTED
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.layout import ROOMY, Layout

@@ -3,11 +3,11 @@
 import numpy as np
 
 from tourmodel.answer.proof import Proof, Reason
+from tourmodel.graph.components import Parts, find_parts
+from tourmodel.graph.depth_first import find_blocks
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
-from tourmodel.proofs.components import Parts, find_parts
 from tourmodel.proofs.dead_moves import Pruning
-from tourmodel.proofs.depth_first import find_blocks
-from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.wording import by_weights, described, noun, signed
 
 
@@ -16,10 +16,10 @@ def bottleneck_proof(pruning: Pruning) -> Reason | None:
 
 
 def _in_pieces(pruning: Pruning) -> Reason | None:
-    loop, model = pruning.loop, pruning.loop.model
+    graph, model = pruning.graph, pruning.graph.model
     if len((parts := find_parts(pruning.live)).odd) == 1:
         return None
-    proof = pruning.lifted(np.zeros(loop.size, np.int64), [_smallest(loop, parts)])
+    proof = pruning.lifted(np.zeros(graph.size, np.int64), [_smallest(graph, parts)])
     region, signs = proof.regions[0].cells, signed(proof)
     if signs is None or not len(signs[1]) or proof.ends > 0:
         return Reason("bottleneck", _cut_off(model, proof, region), proof)
@@ -38,18 +38,21 @@ def _in_pieces(pruning: Pruning) -> Reason | None:
 
 
 def _one_neck(pruning: Pruning) -> Reason | None:
-    loop, model = pruning.loop, pruning.loop.model
+    graph, model = pruning.graph, pruning.graph.model
     if len((blocks := find_blocks(pruning.live)).top) == 1:
         return None
     neck = blocks.top[:1]  # the first block to be found hangs from a node that cuts the graph
-    side, weight = _smallest(loop, find_parts(pruning.live, without=neck)), np.zeros(loop.size, np.int64)
+    side, weight = _smallest(graph, find_parts(pruning.live, without=neck)), np.zeros(graph.size, np.int64)
     weight[neck] = -1
-    proof = pruning.lifted(weight, [side, np.delete(np.arange(loop.size), np.append(side, neck))])
-    if neck[0] == loop.dummy:
-        return Reason("bottleneck", _cut_off(model, proof, loop.cells(side)), proof)
-    name, no_end = model.board.names(loop.cells(neck)), "" if model.closed else ", where the tour cannot end,"
+    proof = pruning.lifted(weight, [side, np.delete(np.arange(graph.size), np.append(side, neck))])
+    if neck[0] == graph.dummy:
+        return Reason("bottleneck", _cut_off(model, proof, graph.cells(side)), proof)
+    name, no_end = (
+        model.board.names(graph.cells(neck)),
+        "" if model.closed else ", where the tour cannot end,",
+    )
     text = (
-        f"the only way to {described(model, loop.cells(side))}{no_end} is through {name}, "
+        f"the only way to {described(model, graph.cells(side))}{no_end} is through {name}, "
         f"and a tour cannot use {name} both to go in and to come out."
     )
     return Reason("bottleneck", _qualified(model, proof, text), proof)
@@ -57,24 +60,24 @@ def _one_neck(pruning: Pruning) -> Reason | None:
 
 def _too_many_pockets(pruning: Pruning) -> Reason | None:
     """A pocket hangs from one node, its neck, so an open tour has an end in it."""
-    loop, model, live = pruning.loop, pruning.loop.model, pruning.live
-    if not loop.has_free_end:
+    graph, model, live = pruning.graph, pruning.graph.model, pruning.live
+    if not graph.has_free_end:
         return None
-    blocks = find_blocks(live.keeping((live.origins() != loop.hub) & (live.to != loop.hub)))
+    blocks = find_blocks(live.keeping((live.origins() != graph.hub) & (live.to != graph.hub)))
     below = blocks.block >= 0
-    is_neck = np.bincount(blocks.top, minlength=loop.size) + below > 1
+    is_neck = np.bincount(blocks.top, minlength=graph.size) + below > 1
     necks = np.bincount(blocks.block[below & is_neck], minlength=len(blocks.top)) + is_neck[blocks.top]
-    leaves, wanted = np.flatnonzero(necks == 1), 3 - len(loop.ends)
+    leaves, wanted = np.flatnonzero(necks == 1), 3 - len(graph.ends)
     smallest = [
         np.sort(blocks.members(leaf)) for leaf in leaves[np.argsort(blocks.sizes[leaves], kind="stable")[:3]]
     ]
-    pockets = [nodes for nodes in smallest if not np.isin(loop.ends, nodes[~is_neck[nodes]]).any()][:wanted]
+    pockets = [nodes for nodes in smallest if not np.isin(graph.ends, nodes[~is_neck[nodes]]).any()][:wanted]
     if len(pockets) < wanted:
         return None
-    weight, insides = np.zeros(loop.size, np.int64), [pocket[~is_neck[pocket]] for pocket in pockets]
-    np.add.at(weight, [*(pocket[is_neck[pocket]][0] for pocket in pockets), loop.hub, loop.hub], -1)
+    weight, insides = np.zeros(graph.size, np.int64), [pocket[~is_neck[pocket]] for pocket in pockets]
+    np.add.at(weight, [*(pocket[is_neck[pocket]][0] for pocket in pockets), graph.hub, graph.hub], -1)
     proof = pruning.lifted(weight, insides + pockets)
-    places = "; ".join(described(model, loop.cells(inside)) for inside in insides)
+    places = "; ".join(described(model, graph.cells(inside)) for inside in insides)
     given = f", and one is {model.board.names(model.given_ends)}" if model.given_ends else ""
     text = (
         f"a tour can reach each of these places through one {noun(model)} only, so it would have to end "
@@ -83,11 +86,11 @@ def _too_many_pockets(pruning: Pruning) -> Reason | None:
     return Reason("bottleneck", _qualified(model, proof, text), proof)
 
 
-def _smallest(loop: Loop, parts: Parts) -> np.ndarray:
+def _smallest(graph: TourGraph, parts: Parts) -> np.ndarray:
     """The nodes of the smallest part that does not hold the dummy."""
     sizes = parts.sizes
-    if loop.dummy is not None and parts.part[loop.dummy] >= 0:
-        sizes[parts.part[loop.dummy]] = loop.size
+    if graph.dummy is not None and parts.part[graph.dummy] >= 0:
+        sizes[parts.part[graph.dummy]] = graph.size
     return parts.members(sizes.argmin())
 
 

@@ -3,22 +3,22 @@
 import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.wording import noun, shade
 from tourmodel.words import plural
 
 
-def colours(loop: Loop) -> Reason | None:
+def colours(graph: TourGraph) -> Reason | None:
     """For a connected board, with the colours that its graph has."""
-    if loop.parts.odd.any():
+    if graph.parts.odd.any():
         return None
-    side = loop.parts.side
+    side = graph.parts.side
     ones = int(np.count_nonzero(side))
-    if (commoner := _too_common(loop.model, (len(side) - ones, ones), side[loop.ends].tolist())) is None:
+    if (commoner := _too_common(graph.model, (len(side) - ones, ones), side[graph.ends].tolist())) is None:
         return None
-    return _reason(loop.model, *(loop.cells(np.flatnonzero(side == s)) for s in (commoner, 1 - commoner)))
+    return _reason(graph.model, *(graph.cells(np.flatnonzero(side == s)) for s in (commoner, 1 - commoner)))
 
 
 def solid_colours(model: Model) -> Reason | None:

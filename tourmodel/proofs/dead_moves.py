@@ -8,29 +8,29 @@ this one by directed cycles, so an unused move between two strong components is 
 import numpy as np
 
 from tourmodel.answer.proof import Proof
+from tourmodel.graph.depth_first import strong_components
+from tourmodel.graph.tour_graph import Factor, TourGraph
 from tourmodel.jit import light_kernel
 from tourmodel.memory import reserve
 from tourmodel.model.moves import Moves
-from tourmodel.proofs.depth_first import strong_components
-from tourmodel.proofs.loop import Factor, Loop
 
 
 class Pruning:
-    """`live` is the loop's graph without its dead moves."""
+    """`live` is the tour graph without its dead moves."""
 
-    def __init__(self, loop: Loop, factor: Factor) -> None:
-        reserve(45 * len(loop.moves.to), f"the search for a bottleneck on {loop.model.board}")
-        self.loop, self.factor = loop, factor
-        a, b = loop.moves.origins(), loop.moves.to
+    def __init__(self, graph: TourGraph, factor: Factor) -> None:
+        reserve(45 * len(graph.moves.to), f"the search for a bottleneck on {graph.model.board}")
+        self.graph, self.factor = graph, factor
+        a, b = graph.moves.origins(), graph.moves.to
         used, picker = (factor.picks[a, 0] == b) | (factor.picks[a, 1] == b), factor.roles[a, 0]
         unlocked = factor.roles[:, 1:] & (np.arange(2) >= factor.locked[:, None])
         tails = np.concatenate([2 * a[picker & ~used], 2 * np.nonzero(unlocked)[0].astype(np.int32) + 1])
         heads = np.concatenate([2 * b[picker & ~used] + 1, 2 * factor.picked[unlocked]])
-        arcs = np.bincount(tails, minlength=2 * loop.size), heads[np.argsort(tails, kind="stable")]
+        arcs = np.bincount(tails, minlength=2 * graph.size), heads[np.argsort(tails, kind="stable")]
         self.component = component = strong_components(Moves.from_degrees(*arcs))
         between = component[tails] != component[heads]
         self.tails, self.heads = tails[between], heads[between]
-        self.live = loop.moves.keeping(used | (component[2 * a + ~picker] == component[2 * b + picker]))
+        self.live = graph.moves.keeping(used | (component[2 * a + ~picker] == component[2 * b + picker]))
 
     def lifted(self, weight: np.ndarray, regions: list[np.ndarray]) -> Proof:
         """Turn a proof in which no live move has any worth into one that holds with the dead moves too.
@@ -41,7 +41,7 @@ class Pruning:
         a, b = self.tails // 2, self.heads // 2
         worth = weight[a] + weight[b]
         for region in regions:
-            inside = np.zeros(self.loop.size, bool)
+            inside = np.zeros(self.graph.size, bool)
             inside[region] = True
             worth += inside[a] != inside[b]
         worth = np.where(self.tails % 2, 0, np.maximum(worth, 0))
@@ -51,7 +51,7 @@ class Pruning:
         scale = 1 if self.factor.picks is self.factor.picked else 2  # the double cover has every move twice
         if scale == 2 and not (lift % 2).any():
             lift, scale = lift // 2, 1
-        return self.loop.proof(lift + scale * weight, [(scale, region) for region in regions])
+        return self.graph.proof(lift + scale * weight, [(scale, region) for region in regions])
 
     def _longest_paths(
         self, tails: np.ndarray, heads: np.ndarray, lengths: np.ndarray, key: np.ndarray

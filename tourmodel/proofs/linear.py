@@ -14,24 +14,24 @@ from ortools.linear_solver import pywraplp
 from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.proof import Proof, Reason
 from tourmodel.budget import Budget
-from tourmodel.proofs.loop import Loop
-from tourmodel.proofs.sites import Row, Sites, thin_borders
+from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.proofs.sites import Constraint, Sites, thin_borders
 from tourmodel.proofs.wording import by_weights
 
 SCALES = (*range(1, 25), 60, 840, 10**4, 10**6)
 
 
 def linear_proof(
-    loop: Loop, budget: Budget, window: np.ndarray | None = None, rounds: int = 60
+    graph: TourGraph, budget: Budget, window: np.ndarray | None = None, rounds: int = 60
 ) -> Reason | None:
     """Add violated borders for up to `rounds` rounds, until the LP has no solution."""
-    sites = Sites(loop, np.arange(loop.size) if window is None else window)
+    sites = Sites(graph, np.arange(graph.size) if window is None else window)
     solver = pywraplp.Solver.CreateSolver("GLOP")
     solver.SetSolverSpecificParametersAsString("use_preprocessing: false use_dual_simplex: true")
     limits = zip(sites.fixed.tolist(), sites.bounded.tolist(), strict=True)
     shares = [solver.NumVar(int(fixed), 1 if bounded else math.inf, "") for fixed, bounded in limits]
 
-    def add(row: Row, exact: bool) -> None:
+    def add(row: Constraint, exact: bool) -> None:
         constraint = solver.Constraint(row[2], row[2] if exact else math.inf)
         for move, coefficient in zip(row[0].tolist(), row[1].tolist(), strict=True):
             constraint.SetCoefficient(shares[move], coefficient)
@@ -63,7 +63,7 @@ def _smallest_proof(sites: Sites, regions: list[np.ndarray], budget: Budget) -> 
         cover.SetCoefficient(supply, -1)
         margin.SetCoefficient(supply, -1)
 
-    def multiplier(row: Row, sign: int, cost: float) -> Any:
+    def multiplier(row: Constraint, sign: int, cost: float) -> Any:
         variable = solver.NumVar(0, math.inf, "")
         solver.Objective().SetCoefficient(variable, cost)
         margin.SetCoefficient(variable, sign * row[2])
@@ -87,7 +87,7 @@ def _smallest_proof(sites: Sites, regions: list[np.ndarray], budget: Budget) -> 
             ]
             proofs += _in_integers(sites, weights, [fence.solution_value() for fence in fences], regions)
     best = min(proofs, key=lambda proof: (len(proof.weights), len(proof.regions)), default=None)
-    return None if best is None else Reason("weights", by_weights(sites.loop.model, best), best)
+    return None if best is None else Reason("weights", by_weights(sites.graph.model, best), best)
 
 
 def _in_integers(
@@ -101,11 +101,11 @@ def _in_integers(
         if scale < 1000 and abs(values * scale - rounded).max() > 1e-3:
             continue
         fenced = zip(rounded[len(weights) :], regions, strict=True)
-        proof = sites.loop.proof(
+        proof = sites.graph.proof(
             rounded[sites.site] * sites.sign,
             [(weight, np.flatnonzero(np.isin(sites.site, region))) for weight, region in fenced if weight],
         )
-        if not proof_faults(sites.loop.model, proof):
+        if not proof_faults(sites.graph.model, proof):
             return [proof]
     return []
 

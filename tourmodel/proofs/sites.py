@@ -7,33 +7,33 @@ site, which keeps only its balance of colours. A tour crosses the border of any 
 import networkx as nx
 import numpy as np
 
-from tourmodel.proofs.components import find_parts
-from tourmodel.proofs.loop import Loop
+from tourmodel.graph.components import find_parts
+from tourmodel.graph.tour_graph import TourGraph
 
 EPSILON = 1e-6
 MIN_CUT_SITES = 250  # the most that Stoer-Wagner is worth running on
 
-Row = tuple[np.ndarray, np.ndarray, int]  # moves, their coefficients, and the right-hand side
+Constraint = tuple[np.ndarray, np.ndarray, int]  # moves, their coefficients, and the right-hand side
 
 
 class Sites:
     """`site[v]` is a node's site, and move i joins the sites `a[i]` and `b[i]`."""
 
-    def __init__(self, loop: Loop, window: np.ndarray) -> None:
-        self.loop = loop
-        window = window if loop.dummy is None else np.union1d(window, [loop.dummy])
-        outside = find_parts(loop.moves, without=window)
+    def __init__(self, graph: TourGraph, window: np.ndarray) -> None:
+        self.graph = graph
+        window = window if graph.dummy is None else np.union1d(window, [graph.dummy])
+        outside = find_parts(graph.moves, without=window)
         self.site = outside.part + len(window)
         self.site[window] = np.arange(len(window))
         self.sign = 1 - 2 * outside.side.astype(np.int64)
         self.sizes = np.bincount(self.site)
 
-        a, b = loop.moves.leaving(window)
+        a, b = graph.moves.leaving(window)
         once = self.site[a] < self.site[b]
         a, b = a[once].astype(np.int64), b[once].astype(np.int64)
-        fixed = np.isin(np.minimum(a, b) * loop.size + np.maximum(a, b), loop.fixed @ [loop.size, 1])
+        fixed = np.isin(np.minimum(a, b) * graph.size + np.maximum(a, b), graph.fixed @ [graph.size, 1])
         # The dummy's free moves to one colour of one outside part are alike: one move stands for all.
-        alike = (a == loop.dummy) & (self.site[b] >= len(window)) & ~fixed
+        alike = (a == graph.dummy) & (self.site[b] >= len(window)) & ~fixed
         kept = ~alike
         _, examples = np.unique((self.site[b] * self.sign[b])[alike], return_index=True)
         kept[np.flatnonzero(alike)[examples]] = True
@@ -44,13 +44,13 @@ class Sites:
         order = np.argsort(self.site[ends], kind="stable")
         touching = np.split(order, np.searchsorted(self.site[ends][order], np.arange(1, len(self.sizes))))
         surplus = np.bincount(self.site, self.sign).astype(int).tolist()
-        self.balances: dict[int, Row] = {
+        self.balances: dict[int, Constraint] = {
             site: (at % max(1, len(a)), self.sign[ends[at]], 2 * surplus[site])
             for site, at in enumerate(touching)
             if site < len(window) or not outside.odd[site - len(window)]
         }
 
-    def border(self, region: np.ndarray) -> Row:
+    def border(self, region: np.ndarray) -> Constraint:
         inside = np.zeros(len(self.sizes), bool)
         inside[region] = True
         crossing = np.flatnonzero(inside[self.a] != inside[self.b])

@@ -12,18 +12,18 @@ import numpy as np
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import OutOfTimeError, UndecidedError, UnsupportedError
+from tourmodel.graph.rng import new_rng
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.proofs.bottleneck import bottleneck_proof
 from tourmodel.proofs.colours import solid_colours
 from tourmodel.proofs.dead_moves import Pruning
 from tourmodel.proofs.hints import with_hint
-from tourmodel.proofs.loop import Loop
 from tourmodel.proofs.quick import quick_proof
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.table import STRATEGIES
 from tourmodel.strategies.weave import stamping
 from tourmodel.strategies.weave.longest import longest
-from tourmodel.strategies.weave.mates import new_dice
 from tourmodel.strategies.weave.strategy import improved
 from tourmodel.strategies.weave.weaving import factor_or_proof, reserve_for, weave
 
@@ -46,63 +46,63 @@ def _plain(model: Model, job: Job) -> Outcome:
         job.strategy = "weave"
         if stamped := stamping.stamp(model, job):
             return improved(stamped, job)
-    loop = Loop(model)
-    reserve_for(loop)
+    graph = TourGraph(model)
+    reserve_for(graph)
     if model.objective == "longest":
-        return _longest(loop, job)
+        return _longest(graph, job)
     job.say("trying the quick proofs")
-    return quick_proof(loop) or improved(next(filter(None, _attempts(loop, job))), job)
+    return quick_proof(graph) or improved(next(filter(None, _attempts(graph, job))), job)
 
 
 def _with_rules(model: Model, job: Job) -> Outcome:
     """A board with no tour at all has none that keeps the rules, and that "no" has a proof."""
-    cpsat, loop = STRATEGIES["cpsat"], Loop(model)
+    cpsat, graph = STRATEGIES["cpsat"], TourGraph(model)
     if model.objective == "longest":
         return cpsat.run(model, job)
-    reserve_for(loop)
+    reserve_for(graph)
     job.say("trying the quick proofs")
-    settled = quick_proof(loop) or _factor_proof(loop, job) or _steered(model, job)
-    return settled or _proved_if_possible(loop, job, cpsat.run(model, job))
+    settled = quick_proof(graph) or _factor_proof(graph, job) or _steered(model, job)
+    return settled or _proved_if_possible(graph, job, cpsat.run(model, job))
 
 
-def _attempts(loop: Loop, job: Job) -> Iterator[Outcome | None]:
+def _attempts(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
     """Each way to settle a plain tour in turn, with more effort every time round."""
-    moves = len(loop.model.moves.to) // 2
-    if loop.model.board.size <= SMALL_SQUARES and moves <= SMALL_MOVES:
-        yield _factor_proof(loop, job)
-        yield _cpsat(loop, job, rounds=1)
-    weaving = weave(loop, job)
+    moves = len(graph.model.moves.to) // 2
+    if graph.model.board.size <= SMALL_SQUARES and moves <= SMALL_MOVES:
+        yield _factor_proof(graph, job)
+        yield _cpsat(graph, job, rounds=1)
+    weaving = weave(graph, job)
     for turn in itertools.count():
         job.strategy = "weave"
         if isinstance(stuck := next(weaving), Outcome):
             yield stuck
         elif turn % 2:
             if turn == 1:
-                yield _swept(loop, job)
-                yield _linear_proof(loop, job)
-            yield _refuted(loop, stuck, job)
+                yield _swept(graph, job)
+                yield _linear_proof(graph, job)
+            yield _refuted(graph, stuck, job)
         if (spare := turn - moves // MOVES_A_TURN) > 0 and spare % 2:
-            yield _cpsat(loop, job, rounds=1 + spare // 2)
+            yield _cpsat(graph, job, rounds=1 + spare // 2)
 
 
-def _longest(loop: Loop, job: Job) -> Outcome:
+def _longest(graph: TourGraph, job: Job) -> Outcome:
     """The weave comes close quickly. CP-SAT can close the gap on a board that is not too large."""
-    if loop.size > TINY:
+    if graph.size > TINY:
         try:
             job.strategy = "weave"
-            return longest(loop, job)
+            return longest(graph, job)
         except UndecidedError:
             job.check()
-            if loop.size > (STRATEGIES["cpsat"].max_squares if job.best is None else WHOLE_LONGEST):
+            if graph.size > (STRATEGIES["cpsat"].max_squares if job.best is None else WHOLE_LONGEST):
                 raise
-    return STRATEGIES["cpsat"].run(loop.model, job)
+    return STRATEGIES["cpsat"].run(graph.model, job)
 
 
 def _steered(model: Model, job: Job) -> Outcome | None:
     """A few clues on a large board: bend any tour until it meets them."""
     if job.constrain or not model.clue_steps:
         return None
-    from tourmodel.strategies.polish.steering import can_steer, steer
+    from tourmodel.strategies.clues.reversals import can_steer, steer
 
     if not can_steer(model):
         return None
@@ -110,64 +110,64 @@ def _steered(model: Model, job: Job) -> Outcome | None:
     return steer(model, plain, job) if isinstance(plain, Tour) else plain
 
 
-def _cpsat(loop: Loop, job: Job, rounds: int) -> Outcome | None:
+def _cpsat(graph: TourGraph, job: Job, rounds: int) -> Outcome | None:
     """Any tour, whatever the objective, or a refutation, or None if so many rounds give neither."""
     from tourmodel.strategies.cpsat.strategy import search
 
-    job.strategy, model = "cpsat", loop.model
+    job.strategy, model = "cpsat", graph.model
     plain = model.replace(objective=None) if model.objective else model
-    outcome = _tried(loop, job, lambda: search(plain, job, rounds))
+    outcome = _tried(graph, job, lambda: search(plain, job, rounds))
     return Tour(model, outcome.cells) if isinstance(outcome, Tour) else outcome
 
 
-def _swept(loop: Loop, job: Job) -> Outcome | None:
+def _swept(graph: TourGraph, job: Job) -> Outcome | None:
     """A narrow board or graph is settled by dynamic programming, however long it is."""
     from tourmodel.strategies.frontier.ordering import CHEAP
     from tourmodel.strategies.frontier.strategy import search
 
-    if loop.model.board.size > STRATEGIES["frontier"].max_squares:
+    if graph.model.board.size > STRATEGIES["frontier"].max_squares:
         return None
     job.strategy = "frontier"
-    return _tried(loop, job, lambda: search(loop.model, job, CHEAP))
+    return _tried(graph, job, lambda: search(graph.model, job, CHEAP))
 
 
-def _tried(loop: Loop, job: Job, search: Callable[[], Outcome]) -> Outcome | None:
+def _tried(graph: TourGraph, job: Job, search: Callable[[], Outcome]) -> Outcome | None:
     """What an exhaustive search finds, or None if it gives up while there is time for another."""
     try:
         outcome = search()
     except (UndecidedError, UnsupportedError):
         job.check()
         return None
-    return _proved_if_possible(loop, job, outcome)
+    return _proved_if_possible(graph, job, outcome)
 
 
-def _refuted(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
+def _refuted(graph: TourGraph, window: np.ndarray, job: Job) -> Reason | None:
     from tourmodel.strategies.refuting import refute_in_windows
 
-    return refute_in_windows(loop, window, job)
+    return refute_in_windows(graph, window, job)
 
 
-def _proved_if_possible(loop: Loop, job: Job, outcome: Outcome) -> Outcome:
+def _proved_if_possible(graph: TourGraph, job: Job, outcome: Outcome) -> Outcome:
     """A search's "no" cannot be checked, so look briefly for one that can."""
     if isinstance(outcome, Tour):
         return outcome
     try:
-        return _linear_proof(loop, job) or outcome
+        return _linear_proof(graph, job) or outcome
     except OutOfTimeError:
         return outcome
 
 
-def _factor_proof(loop: Loop, job: Job) -> Reason | None:
-    if loop.model.board.size == 1:
+def _factor_proof(graph: TourGraph, job: Job) -> Reason | None:
+    if graph.model.board.size == 1:
         return None
-    factor = factor_or_proof(loop, job, new_dice(job.seed))
-    return factor if isinstance(factor, Reason) else bottleneck_proof(Pruning(loop, factor))
+    factor = factor_or_proof(graph, job, new_rng(job.seed))
+    return factor if isinstance(factor, Reason) else bottleneck_proof(Pruning(graph, factor))
 
 
-def _linear_proof(loop: Loop, job: Job) -> Reason | None:
+def _linear_proof(graph: TourGraph, job: Job) -> Reason | None:
     from tourmodel.proofs.linear import linear_proof
 
-    if loop.size > WHOLE_LP:
+    if graph.size > WHOLE_LP:
         return None
     job.say("looking for a proof by linear programming")
-    return linear_proof(loop, job)
+    return linear_proof(graph, job)

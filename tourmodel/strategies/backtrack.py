@@ -31,7 +31,7 @@ def search(model: Model, job: Job) -> Outcome:
 
 def tours(model: Model, job: Job) -> Iterator[Tour]:
     """Every tour in every direction. A closed one comes from one start, unless clues fix its numbering."""
-    walk = Walk(model, job)
+    walk = PartialTour(model, job)
     choices = [walk.starts()]  # choices[i] holds the squares still to try as step i + 1, the best last
     while choices:
         job.check()
@@ -46,7 +46,7 @@ def tours(model: Model, job: Job) -> Iterator[Tour]:
         choices.append(walk.next_squares())
 
 
-class Walk:
+class PartialTour:
     """A path under construction. `onward[square]` counts the square's neighbours that are not on it."""
 
     def __init__(self, model: Model, job: Job) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from tourmodel.answer.proof import Reason
-from tourmodel.proofs.loop import Loop
-from tourmodel.proofs.sites import Row, Sites, thin_borders
+from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.proofs.sites import Constraint, Sites, thin_borders
 from tourmodel.proofs.wording import described
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job
@@ -16,19 +16,19 @@ ROUNDS = 4  # of adding the borders that the last solution did not cross
 EFFORT = 0.1  # deterministic seconds a round
 
 
-def refute_in_windows(loop: Loop, stuck: np.ndarray, job: Job) -> Reason | None:
+def refute_in_windows(graph: TourGraph, stuck: np.ndarray, job: Job) -> Reason | None:
     """Try the squares with the fewest moves, where corridors are, then the window where the weave stuck."""
-    narrowest = np.argsort(loop.model.moves.degrees(), kind="stable")[: len(stuck)]
-    return _refute(loop, np.sort(narrowest), job) or _refute(loop, stuck, job)
+    narrowest = np.argsort(graph.model.moves.degrees(), kind="stable")[: len(stuck)]
+    return _refute(graph, np.sort(narrowest), job) or _refute(graph, stuck, job)
 
 
-def _refute(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
+def _refute(graph: TourGraph, window: np.ndarray, job: Job) -> Reason | None:
     job.say("searching a window exhaustively")
-    sites, model = Sites(loop, window), cp_model.CpModel()
+    sites, model = Sites(graph, window), cp_model.CpModel()
     limits = zip(sites.fixed.tolist(), sites.bounded.tolist(), strict=True)
     uses = [model.new_int_var(int(fixed), 1 if bounded else 2, "") for fixed, bounded in limits]
 
-    def total(row: Row) -> Any:
+    def total(row: Constraint) -> Any:
         return cp_model.LinearExpr.weighted_sum([uses[move] for move in row[0]], row[1].tolist())
 
     for row in sites.balances.values():
@@ -38,7 +38,7 @@ def _refute(loop: Loop, window: np.ndarray, job: Job) -> Reason | None:
     for _ in range(ROUNDS):
         status, solver = run_solver(model, job, linearization_level=1, max_deterministic_time=EFFORT)
         if status == cp_model.INFEASIBLE:
-            place = described(loop.model, loop.cells(window))
+            place = described(graph.model, graph.cells(window))
             return Reason("search", f"An exhaustive search found no way for a tour to visit {place}.")
         if status not in SOLVED or not (
             thin := thin_borders(sites, np.array([solver.value(use) for use in uses]))

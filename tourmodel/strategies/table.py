@@ -88,7 +88,7 @@ def _users(name: str, function: Callable[..., Any]) -> Strategy:
 
 
 def _variant(name: str, settings: str) -> Strategy:
-    from tourmodel.strategies.variants import read_parameters
+    from tourmodel.strategies.cpsat.parameters import read_parameters
 
     parameters, cpsat = read_parameters(settings), STRATEGIES["cpsat"]
 

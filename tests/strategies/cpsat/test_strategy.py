@@ -3,8 +3,8 @@ import random
 import pytest
 
 import tourmodel as tm
+from tourmodel.board.geometry import SYMMETRIES
 from tourmodel.errors import UndecidedError
-from tourmodel.model.geometry import SYMMETRIES
 from tourmodel.model.model import OBJECTIVES
 from tourmodel.strategies.cpsat.strategy import search
 from tourmodel.strategies.job import Job

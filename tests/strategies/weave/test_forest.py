@@ -1,8 +1,8 @@
 import numpy as np
 
-from tourmodel.strategies.weave.cycles import trace
+from tourmodel.graph.cycles import trace
+from tourmodel.graph.mates import has
 from tourmodel.strategies.weave.forest import cut, join, plant, together
-from tourmodel.strategies.weave.mates import has
 
 
 def test_counts_cycles_through_random_exchanges():

@@ -3,11 +3,12 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tourmodel.proofs.loop import Loop
+from tourmodel.graph.cycles import trace
+from tourmodel.graph.factor import find_factor, whole_moves
+from tourmodel.graph.mates import CycleCover
+from tourmodel.graph.rng import new_rng
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.cycles import trace
-from tourmodel.strategies.weave.factor import find_factor, whole_moves
-from tourmodel.strategies.weave.mates import Fabric, new_dice
 from tourmodel.strategies.weave.windows import join_in_window
 
 
@@ -47,15 +48,15 @@ def test_gives_up_rather_than_say_no_without_a_proof():
 
 
 def test_windows_alone_join_the_cycles_and_keep_required_moves():
-    loop, job = Loop(tm.Model("12x12", require=["5,5-6,7"])), Job()
-    factor = find_factor(loop, job, new_dice(0))
+    graph, job = TourGraph(tm.Model("12x12", require=["5,5-6,7"])), Job()
+    factor = find_factor(graph, job, new_rng(0))
     mates = whole_moves(factor)
-    fabric = Fabric(loop.moves, mates, factor.locked, np.zeros(loop.size, bool), new_dice(0), loop.hub)
+    cover = CycleCover(graph.moves, mates, factor.locked, np.zeros(graph.size, bool), new_rng(0), graph.hub)
     cycles = trace(mates)
     assert cycles.number > 1
     while cycles.number > 1:
-        assert join_in_window(loop, fabric, cycles, cycles.sizes.argmin(), 100, job)
+        assert join_in_window(graph, cover, cycles, cycles.sizes.argmin(), 100, job)
         before, cycles = cycles.number, trace(mates)
         assert cycles.number < before
     assert mates[5 * 12 + 5, 0] == 6 * 12 + 7
-    assert nx.is_path(loop.model.graph, loop.model.board.squares(cycles.order))
+    assert nx.is_path(graph.model.graph, graph.model.board.squares(cycles.order))

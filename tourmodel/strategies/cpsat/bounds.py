@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.pairs import forward_leaps
+from tourmodel.model.pairs import forward_leaps
 
 
 def plain_bound(model: Model) -> int:

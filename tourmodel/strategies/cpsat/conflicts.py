@@ -7,14 +7,14 @@ from ortools.sat.python import cp_model
 
 from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
+from tourmodel.model.steps import clues_clash
 from tourmodel.strategies.cpsat.encoding import encode
 from tourmodel.strategies.cpsat.running import run_solver
-from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job
 from tourmodel.words import listed
 
 EFFORT = 0.3  # deterministic seconds for one subset of the clues
-PATIENCE = 10.0  # seconds in all, as the answer itself is known by now
+SECONDS_IN_ALL = 10.0  # seconds in all, as the answer itself is known by now
 MOST_NAMED = 12
 
 
@@ -43,7 +43,7 @@ def conflict(model: Model, job: Job, clash: bool) -> list[int]:
 
 def _drop_needless(model: Model, cells: list[int], is_refuted: Callable[[Model], bool], job: Job) -> None:
     """Try without all the cells, then without each half, each quarter and so on."""
-    deadline, chunk = job.elapsed + PATIENCE, len(cells)
+    deadline, chunk = job.elapsed + SECONDS_IN_ALL, len(cells)
     while chunk and cells:
         for at in reversed(range(0, len(cells), chunk)):
             if job.elapsed > deadline:

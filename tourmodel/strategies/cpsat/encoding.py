@@ -9,14 +9,14 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
+from tourmodel.board.geometry import image
 from tourmodel.budget import checkpoint
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
-from tourmodel.model.geometry import image
 from tourmodel.model.model import Model
+from tourmodel.model.pairs import crossing_pairs
+from tourmodel.model.steps import can_narrow, possible_steps
 from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Circuit, Literal, total
-from tourmodel.strategies.cpsat.pairs import crossing_pairs
-from tourmodel.strategies.cpsat.steps import can_narrow, possible_steps
 
 BYTES_PER_ARC = 2000
 

@@ -8,9 +8,9 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
+from tourmodel.model.pairs import crossing_pairs, straight_pairs
 from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Literal, total
 from tourmodel.strategies.cpsat.encoding import TourCircuit, keep_one_direction
-from tourmodel.strategies.cpsat.pairs import crossing_pairs, straight_pairs
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job
 

@@ -11,13 +11,14 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
+from tourmodel.model.steps import clues_clash
 from tourmodel.proofs.hints import TRY_OPEN
-from tourmodel.strategies.cpsat import beam, conflicts, symmetry
+from tourmodel.strategies import beam
+from tourmodel.strategies.cpsat import conflicts, symmetry
 from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
 from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
-from tourmodel.strategies.cpsat.steps import clues_clash
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.words import listed
 

@@ -5,15 +5,14 @@ import numpy as np
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
+from tourmodel.graph.cycles import trace
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.model.moves import partners
-from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.frontier.layers import NODE, SLOT, Packing, Step, find_source, scratch_for
 from tourmodel.strategies.frontier.ordering import HOPELESS, best_order
 from tourmodel.strategies.frontier.sweep import Sweep, next_layer
 from tourmodel.strategies.job import Job, Outcome
-from tourmodel.strategies.weave.cycles import trace
-from tourmodel.strategies.weave.weaving import tour_of
 
 NO_TOUR = Reason("search", "An exhaustive search, square by square across the board, found none.")
 
@@ -28,8 +27,8 @@ def search(model: Model, job: Job, most_states: float = HOPELESS) -> Outcome:
         raise UndecidedError("the board is too wide to sweep")
     if (moves := _one_tour(Sweep.of(model, order.nodes), job)) is None:
         return NO_TOUR
-    loop, nodes = Loop(model), np.append(order.nodes, model.board.size)  # the dummy comes last in both
-    return tour_of(loop, trace(partners(loop.size, nodes[moves])).order)
+    graph, nodes = TourGraph(model), np.append(order.nodes, model.board.size)  # the dummy comes last in both
+    return graph.tour(trace(partners(graph.size, nodes[moves])).order)
 
 
 def _one_tour(sweep: Sweep, job: Job) -> np.ndarray | None:

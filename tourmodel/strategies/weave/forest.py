@@ -8,9 +8,9 @@ is to be read backwards. A missing node is -1, which indexes a spare last row.
 import numpy as np
 
 from tourmodel.cores import unset
+from tourmodel.graph.cycles import Cycles
+from tourmodel.graph.mates import Node, is_short, link, unlink
 from tourmodel.jit import helper, kernel
-from tourmodel.strategies.weave.cycles import Cycles
-from tourmodel.strategies.weave.mates import Node, is_short, link, unlink
 
 LEFT, RIGHT, UP, FLIP = range(4)
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.graph.cycles import Cycles, shore, trace
+from tourmodel.graph.mates import CycleCover, Node, has, link, unlink
+from tourmodel.graph.rng import randint
 from tourmodel.jit import helper, kernel
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.cycles import Cycles, shore, trace
 from tourmodel.strategies.weave.forest import cut, join, plant, together
-from tourmodel.strategies.weave.mates import Fabric, Node, has, link, roll, unlink
 from tourmodel.strategies.weave.trails import HEAD, Search, begin, keep_one, new_search, next_trail, step
 
 TRIES = 4  # alternating cycles tried for one forced move
@@ -37,66 +38,66 @@ class Agenda(NamedTuple):
 
 
 def join_by_kicks(
-    fabric: Fabric, cycles: Cycles, job: Job, patience: int, spare: int = 0, shakes: int = 0
+    cover: CycleCover, cycles: Cycles, job: Job, patience: int, spare: int = 0, shakes: int = 0
 ) -> Cycles:
     """Kick until one cycle is left or no more will join. `shakes` can undo a jam that spans the board."""
     while (before := cycles.number) > 1:
         job.say(f"joining the last {before:,} cycles by kicks")
-        roots = shore(fabric, cycles, cycles.strays())
-        roots = roots if fabric.hub < 0 else np.append(roots, fabric.hub)
-        cycles = kick_from(fabric, cycles, roots, job, Aim(before - 1, 0, spare, patience, shakes))
+        roots = shore(cover, cycles, cycles.strays())
+        roots = roots if cover.hub < 0 else np.append(roots, cover.hub)
+        cycles = kick_from(cover, cycles, roots, job, Aim(before - 1, 0, spare, patience, shakes))
         if cycles.number >= before and not shakes:
             break
         shakes = 0
     return cycles
 
 
-def kick_from(fabric: Fabric, cycles: Cycles, roots: np.ndarray, job: Job, aim: Aim) -> Cycles:
-    size = len(fabric.mates)
+def kick_from(cover: CycleCover, cycles: Cycles, roots: np.ndarray, job: Job, aim: Aim) -> Cycles:
+    size = len(cover.mates)
     agenda = Agenda(np.empty(size, np.int32), np.zeros(size, bool), np.array([len(roots)]))
     agenda.nodes[: len(roots)], agenda.listed[roots] = roots, True
-    _kick(fabric, plant(cycles), new_search(size), agenda, aim, job.halt)
-    return trace(fabric.mates)
+    _kick(cover, plant(cycles), new_search(size), agenda, aim, job.halt)
+    return trace(cover.mates)
 
 
 @kernel
 def _kick(
-    fabric: Fabric, tree: np.ndarray, search: Search, agenda: Agenda, aim: Aim, halt: np.ndarray
+    cover: CycleCover, tree: np.ndarray, search: Search, agenda: Agenda, aim: Aim, halt: np.ndarray
 ) -> None:
-    moves, mates, locked, _, dice, hub = fabric
+    moves, mates, locked, _, rng, hub = cover
     joins, gains, shakes, idle = aim.joins, aim.gains, aim.shakes, 0
     while (joins > 0 or gains > 0) and agenda.used[0] and idle < aim.patience + 200 * joins and not halt[0]:
-        place = roll(dice, agenda.used[0])
+        place = randint(rng, agenda.used[0])
         root = agenda.nodes[place]
-        via = _foreign_neighbour(fabric, tree, root)
+        via = _foreign_neighbour(cover, tree, root)
         if via < 0 or locked[root] == 2 or (mates[root, 0] == root) != (aim.gains > 0):
             agenda.used[0] -= 1
             agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.used[0]], False
             continue
-        if shakes and hub >= 0 and hub != root and roll(dice, 2):  # perhaps the tour should end here
-            root, via = mates[root, roll(dice, 2)] if roll(dice, 2) else root, hub
-        elif roll(dice, 4) == 0 and not shakes:  # stir nearby too, lest the same few kicks fail for ever
+        if shakes and hub >= 0 and hub != root and randint(rng, 2):  # perhaps the tour should end here
+            root, via = mates[root, randint(rng, 2)] if randint(rng, 2) else root, hub
+        elif randint(rng, 4) == 0 and not shakes:  # stir nearby too, lest the same few kicks fail for ever
             root = via
-            via = moves.to[moves.first[root] + roll(dice, moves.first[root + 1] - moves.first[root])]
+            via = moves.to[moves.first[root] + randint(rng, moves.first[root + 1] - moves.first[root])]
         if root == via or has(mates, root, via):
             continue
-        most, spare = 16, aim.spare + roll(dice, 2)
+        most, spare = 16, aim.spare + randint(rng, 2)
         widest = len(mates) if shakes else min(len(mates), idle + 500)
-        while most < widest and (shakes or roll(dice, 4) == 0):  # every scale of search gets equal time
+        while most < widest and (shakes or randint(rng, 4) == 0):  # every scale of search gets equal time
             most *= 4
         begin(search, root)
-        step(fabric, search, search.cursor[HEAD], np.int32(via))
+        step(cover, search, search.cursor[HEAD], np.int32(via))
         search.cursor[HEAD] = 1
         if shakes and via == hub:  # left to itself the search moves the nearer end, which may be needed there
-            keep_one(search, roll(dice, 2))
+            keep_one(search, randint(rng, 2))
         for _try in range(TRIES):
-            length = next_trail(fabric, search, most, spare)
+            length = next_trail(cover, search, most, spare)
             if not length:
                 break
             idle += 4 * length
             joined, gained = _exchange(tree, mates, search.trail, length, False)
             better = (0 < joined <= joins and gained >= -aim.spare) or (joined == 0 and gained > 0)
-            if better or shakes or (joined == 0 and gained == 0 and roll(dice, 2)):
+            if better or shakes or (joined == 0 and gained == 0 and randint(rng, 2)):
                 shakes = max(0, shakes - 1)
                 joins, gains, idle = joins - joined, gains - gained * (aim.gains > 0), 0 if better else idle
                 _remember(agenda, search.trail, length)
@@ -106,14 +107,14 @@ def _kick(
 
 
 @helper
-def _foreign_neighbour(fabric: Fabric, tree: np.ndarray, node: Node) -> int:
+def _foreign_neighbour(cover: CycleCover, tree: np.ndarray, node: Node) -> int:
     """A neighbour on another cycle, or -1."""
-    moves, mates, _, _, dice, hub = fabric
+    moves, mates, _, _, rng, hub = cover
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
-    turn = roll(dice, degree)
+    turn = randint(rng, degree)
     for at in range(turn, turn + min(degree, LOOKS)):
         other = moves.to[first + at % degree]
-        if other == hub and roll(dice, 4):  # it is next to everything, and would crowd out real neighbours
+        if other == hub and randint(rng, 4):  # it is next to everything, and would crowd out real neighbours
             continue
         if mates[other, 0] != other and not has(mates, node, other) and not together(tree, node, other):
             return other

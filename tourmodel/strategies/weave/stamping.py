@@ -16,16 +16,16 @@ import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, GraphBoard
+from tourmodel.board.piece import Piece
 from tourmodel.cores import in_bands
 from tourmodel.errors import UndecidedError
+from tourmodel.graph.rng import new_rng
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.jit import kernel
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.model.piece import Piece
 from tourmodel.proofs.colours import solid_colours
-from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.mates import new_dice
 from tourmodel.strategies.weave.weaving import quick_tour
 
 Point = tuple[int, int]
@@ -101,7 +101,7 @@ class Blocks:
     """The board cut into blocks of an even `side`. The last row and column of them take what is left over."""
 
     def __init__(self, model: Model, side: int, job: Job) -> None:
-        self.model, self.side, self.job, self.dice = model, side, job, new_dice(job.seed)
+        self.model, self.side, self.job, self.rng = model, side, job, new_rng(job.seed)
         self.piece, self.shape = _changing(model.piece), np.array(model.board.shape) // side
         self.tops, self.lefts = (np.append(np.arange(n // side) * side, n) for n in model.board.shape)
 
@@ -163,10 +163,10 @@ class Blocks:
         shape, squares = leaving[SHAPE], np.vstack([leaving[ENTRY:], returning[ENTRY:]])
         first, out, back, last = np.ravel_multi_index(tuple(squares.T), shape).tolist()
         if out != back:
-            graph = GraphBoard(
+            board = GraphBoard(
                 range(shape.prod()), np.vstack([self._block(shape).moves.pairs(), [out, back]])
             )
-            block = Model(graph, closed=False, start=[first], end=[last], require=[([out], [back])])
+            block = Model(board, closed=False, start=[first], end=[last], require=[([out], [back])])
             for _ in range(4 * TRIES):  # until the required move comes the right way round
                 steps = self._solved(block).grid
                 if steps[out] < steps[back]:
@@ -178,9 +178,9 @@ class Blocks:
         return Model(Board.solid(shape.tolist()), piece=self.piece, closed=False, **ends)
 
     def _solved(self, small: Model) -> Tour:
-        loop = Loop(small)
+        graph = TourGraph(small)
         for _ in range(0 if solid_colours(small) else TRIES):
-            if tour := quick_tour(loop, self.job, self.dice):
+            if tour := quick_tour(graph, self.job, self.rng):
                 return tour
         raise UndecidedError("the weave found no path")
 

@@ -4,8 +4,8 @@ from itertools import islice
 
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
-from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.weave import stamping
 from tourmodel.strategies.weave.longest import longest
@@ -17,11 +17,11 @@ ROUNDS = 12
 def search(model: Model, job: Job) -> Outcome:
     if stamping.suits(model) and (stamped := stamping.stamp(model, job)):
         return improved(stamped, job)
-    loop = Loop(model)
-    reserve_for(loop)
+    graph = TourGraph(model)
+    reserve_for(graph)
     if model.objective == "longest":
-        return longest(loop, job)
-    for outcome in islice(weave(loop, job), ROUNDS):
+        return longest(graph, job)
+    for outcome in islice(weave(graph, job), ROUNDS):
         if isinstance(outcome, Outcome):
             return improved(outcome, job)
     raise UndecidedError("the weave could neither join its cycles nor prove that they stay apart")
@@ -35,6 +35,6 @@ def improved(outcome: Outcome, job: Job) -> Outcome:
     if objective == "longest":
         job.tighten(len(outcome), objective)
         return outcome
-    from tourmodel.strategies.polish.improving import improve
+    from tourmodel.strategies.straightening.improving import improve
 
     return improve(outcome.model, job)

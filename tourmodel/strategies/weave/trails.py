@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.graph.mates import CycleCover, Node, has, is_move, is_short, link, unlink
+from tourmodel.graph.rng import randint
 from tourmodel.jit import helper, kernel
-from tourmodel.strategies.weave.mates import Fabric, Node, has, is_move, is_short, link, roll, unlink
 
 NODE, VIA, BACK, LOSS = range(4)
 HEAD, TAIL, TRIED = range(3)
@@ -41,12 +42,12 @@ def begin(search: Search, root: Node) -> None:
 
 
 @helper
-def step(fabric: Fabric, search: Search, row: Node, via: Node) -> None:
+def step(cover: CycleCover, search: Search, row: Node, via: Node) -> None:
     """Join the node of `row` to `via`, and queue the mates that `via` could give up for it."""
     queue = search.queue
     dropping = via == queue[row, NODE]
-    for slot in range(fabric.locked[via], 2):
-        node, tail = fabric.mates[via, slot], search.cursor[TAIL]
+    for slot in range(cover.locked[via], 2):
+        node, tail = cover.mates[via, slot], search.cursor[TAIL]
         if node < 0 or _row_of(search, node) >= 0:
             continue
         if node == queue[row, VIA] if dropping else _doubles_back(search, row, via, node):
@@ -85,7 +86,7 @@ def _doubles_back(search: Search, row: Node, via: Node, node: Node) -> bool:
 
 
 @helper
-def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
+def next_trail(cover: CycleCover, search: Search, most: int, spare: int) -> int:
     """Go on to the next trail that never loses more than `spare`, and return its length.
 
     A trail from a short root ends on a short node. One from a full root ends on a mate of the root.
@@ -93,16 +94,16 @@ def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
     it would go on from the tour's far end, and claim the nodes that lead there.
     """
     cursor, root = search.cursor, search.queue[0, NODE]
-    mending = is_short(fabric.mates, root)
+    mending = is_short(cover.mates, root)
     while True:
         if not mending and cursor[TRIED] < cursor[TAIL]:  # far cheaper than expanding, so it runs ahead
             row = cursor[TRIED]
             cursor[TRIED] += 1
-            goal = _mate_in_reach(fabric, root, search.queue[row, NODE])
+            goal = _mate_in_reach(cover, root, search.queue[row, NODE])
         elif cursor[HEAD] < min(cursor[TAIL], most):
             row = cursor[HEAD]
             cursor[HEAD] += 1
-            goal = _expand(fabric, search, row, most, spare)
+            goal = _expand(cover, search, row, most, spare)
         else:
             return 0
         length = _read_back(search, row, goal) if goal >= 0 else 0
@@ -111,23 +112,23 @@ def next_trail(fabric: Fabric, search: Search, most: int, spare: int) -> int:
 
 
 @helper
-def _mate_in_reach(fabric: Fabric, root: Node, node: Node) -> int:
+def _mate_in_reach(cover: CycleCover, root: Node, node: Node) -> int:
     """A mate that the root could give up to `node`, or -1."""
     goal = -1
-    for slot in range(fabric.locked[root], 2):
-        mate = fabric.mates[root, slot]
-        if is_move(fabric.moves, mate, node) and not has(fabric.mates, node, mate):
+    for slot in range(cover.locked[root], 2):
+        mate = cover.mates[root, slot]
+        if is_move(cover.moves, mate, node) and not has(cover.mates, node, mate):
             goal = mate
     return goal
 
 
 @helper
-def _expand(fabric: Fabric, search: Search, row: Node, most: int, spare: int) -> int:
+def _expand(cover: CycleCover, search: Search, row: Node, most: int, spare: int) -> int:
     """Queue every way to go on from `row`. Return a short node that ends a trail from a short root, or -1."""
-    moves, mates, _, optional, dice, hub = fabric
+    moves, mates, _, optional, rng, hub = cover
     root, node, goal = search.queue[0, NODE], search.queue[row, NODE], -1
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
-    turn, may_drop = roll(dice, degree), optional[node] and search.queue[row, LOSS] < spare
+    turn, may_drop = randint(rng, degree), optional[node] and search.queue[row, LOSS] < spare
     mending = is_short(mates, root)
     for look in range(-1 if may_drop else 0, min(degree, max(most, WIDTH))):
         via = node if look < 0 else moves.to[first + look + turn - degree * (look + turn >= degree)]
@@ -136,7 +137,7 @@ def _expand(fabric: Fabric, search: Search, row: Node, most: int, spare: int) ->
         if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
             goal = via
         elif (via != root or row == 0) and via != hub:
-            step(fabric, search, row, via)
+            step(cover, search, row, via)
     return goal
 
 
@@ -161,16 +162,16 @@ def _read_back(search: Search, row: Node, goal: Node) -> int:
 
 
 @kernel
-def mend(fabric: Fabric, short: np.ndarray, search: Search, most: int, spare: int) -> None:
+def mend(cover: CycleCover, short: np.ndarray, search: Search, most: int, spare: int) -> None:
     """Pair off the `short` nodes, each along a trail to another. One that finds no trail stays short."""
     trail = search.trail
     for place in range(len(short)):
-        while is_short(fabric.mates, short[place]):
+        while is_short(cover.mates, short[place]):
             begin(search, short[place])
-            length = next_trail(fabric, search, most, spare)
+            length = next_trail(cover, search, most, spare)
             if not length:
                 break
             for at in range(1, length - 1, 2):
-                unlink(fabric.mates, trail[at], trail[at + 1])
+                unlink(cover.mates, trail[at], trail[at + 1])
             for at in range(0, length, 2):
-                link(fabric.mates, trail[at], trail[at + 1])
+                link(cover.mates, trail[at], trail[at + 1])

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 
+from tourmodel.graph.cycles import Cycles, shore
+from tourmodel.graph.mates import CycleCover, link
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.moves import Moves
-from tourmodel.proofs.loop import Loop
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.weave.cycles import Cycles, shore
-from tourmodel.strategies.weave.mates import Fabric, link
 
 
 def around(moves: Moves, seeds: np.ndarray, most: int) -> np.ndarray:
@@ -20,20 +20,22 @@ def around(moves: Moves, seeds: np.ndarray, most: int) -> np.ndarray:
     return np.sort(window)
 
 
-def join_in_window(loop: Loop, fabric: Fabric, cycles: Cycles, stray: int, most: int, job: Job) -> bool:
+def join_in_window(
+    graph: TourGraph, cover: CycleCover, cycles: Cycles, stray: int, most: int, job: Job
+) -> bool:
     """Try to join the cycle `stray` to its largest neighbour, changing only moves among `most` nodes."""
-    moves, mates = loop.model.moves, fabric.mates
-    if not len(seeds := shore(fabric, cycles, cycles.nodes(stray))):
+    moves, mates = graph.model.moves, cover.mates
+    if not len(seeds := shore(cover, cycles, cycles.nodes(stray))):
         return False
     window = around(moves, seeds if len(seeds) < most // 2 else seeds[most % len(seeds) :][:1], most)
     labels, counts = np.unique(cycles.label[window], return_counts=True)
     host = labels[np.where(labels == stray, 0, counts).argmax()]
     joined = labels[(labels == stray) | (labels == host) | (counts == cycles.sizes[labels])]
-    return reweave(loop, mates, cycles, window[np.isin(cycles.label[window], joined)], job, most / 2000)
+    return reweave(graph, mates, cycles, window[np.isin(cycles.label[window], joined)], job, most / 2000)
 
 
 def reweave(
-    loop: Loop,
+    graph: TourGraph,
     mates: np.ndarray,
     cycles: Cycles,
     window: np.ndarray,
@@ -50,17 +52,17 @@ def reweave(
     from tourmodel.strategies.cpsat.circuit import Circuit
     from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 
-    a, b = loop.moves.leaving(window)
+    a, b = graph.moves.leaving(window)
     inner = np.isin(b, window)
-    graph = nx.Graph()
-    graph.add_nodes_from(window.tolist())
-    graph.add_edges_from(zip(a[inner].tolist(), b[inner].tolist(), strict=True))
+    shrunk = nx.Graph()
+    shrunk.add_nodes_from(window.tolist())
+    shrunk.add_edges_from(zip(a[inner].tolist(), b[inner].tolist(), strict=True))
     for stretch in _stretches(cycles, window):
         if stretch[0] == stretch[1]:  # a cycle that touches the window at one node can join nothing
             return False
-        graph.add_edges_from((stretch, end) for end in stretch[:2])
-    circuit = Circuit(graph, optional=optional)
-    required = {(a, b) for a, b in loop.fixed[np.isin(loop.fixed, window).all(axis=1)].tolist()}
+        shrunk.add_edges_from((stretch, end) for end in stretch[:2])
+    circuit = Circuit(shrunk, optional=optional)
+    required = {(a, b) for a, b in graph.fixed[np.isin(graph.fixed, window).all(axis=1)].tolist()}
     for move in sorted(required):
         circuit.require(*move)
     if optional:

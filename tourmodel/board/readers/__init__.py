@@ -1,0 +1,1 @@
+"""Everything that parses a board: sizes, maps, pictures, facts and graphs."""

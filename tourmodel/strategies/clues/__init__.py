@@ -1,0 +1,1 @@
+"""Ways to meet clues that are quicker than integer steps on the circuit."""
