@@ -5,9 +5,11 @@ A *square* is what Python users see: a tuple of coordinates, or the label of a g
 A *name* is what people read: "c3".
 """
 
+import itertools
 import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -129,26 +131,46 @@ class Board:
 
 
 class GraphBoard(Board):
-    """Any graph as a board. Cell i is the node `labels[i]`, and `edges` has each pair of cells once."""
+    """Any graph as a board. Cell i is the node `labels[i]`, and `edges` has each pair of cells once.
 
-    def __init__(self, labels: Sequence[Square], edges: np.ndarray, mask: np.ndarray | None = None) -> None:
+    `pos`, if the graph says where its nodes lie, has a row for each: x to the right, and y upward.
+    The labels of a file's numbered nodes are a `range`, which is never listed to find one of them.
+    """
+
+    def __init__(
+        self,
+        labels: Sequence[Square],
+        edges: np.ndarray,
+        mask: np.ndarray | None = None,
+        pos: np.ndarray | None = None,
+    ) -> None:
         if not len(labels):
             raise InputError("the graph is empty: it has no nodes")
         super().__init__(np.ones(len(labels), bool) if mask is None else mask)
-        self.labels = labels
-        pairs = np.sort(np.asarray(edges, np.int64).reshape(-1, 2), axis=1)
-        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & self.mask[pairs].all(axis=1)]
-        keys = np.unique(pairs[:, 0] * len(labels) + pairs[:, 1])
-        self.edges = np.stack(np.divmod(keys, len(labels)), axis=1)
+        self.labels, self.pos = labels, pos
+        a, b = np.asarray(edges, np.int64).reshape(-1, 2).T
+        kept = (a != b) & self.mask[a] & self.mask[b]
+        keys = np.sort((np.minimum(a, b) * len(labels) + np.maximum(a, b))[kept])
+        self.edges = np.stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], len(labels)), axis=1)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GraphBoard, (self.labels, self.edges, self.mask)
+        return GraphBoard, (self.labels, self.edges, self.mask, self.pos)
 
     def __str__(self) -> str:
         return f"a graph of {plural(self.size, 'node')}"
 
+    def spec(self) -> dict[str, Any]:
+        """The graph as JSON holds it: a label is a whole number or text, and an edge a pair of cells."""
+        reserve(40 * len(self.labels) + 150 * len(self.edges), f"listing {self}")
+        if isinstance(self.labels, range):
+            nodes: list[int | str] = list(self.labels)
+        else:
+            nodes = [int(label) if isinstance(label, Integral) else str(label) for label in self.labels]
+        fields = {"nodes": nodes, "edges": self.edges.tolist()}
+        return fields if self.pos is None else fields | {"pos": self.pos.tolist()}
+
     def squares(self, cells: np.ndarray | Sequence[int]) -> list[Square]:
-        return [self.labels[cell] for cell in cells]
+        return [self.labels[cell] for cell in np.asarray(cells).tolist()]
 
     def name(self, cell: int | np.integer) -> str:
         return str(self.labels[int(cell)])
@@ -156,25 +178,35 @@ class GraphBoard(Board):
     def locate(self, square: Any) -> int:
         """The cell of a label, of a label as text, or of `[i]`, a node's place in the graph's order."""
         if isinstance(square, list | np.ndarray) and len(square) == 1 and is_integer(square[0]):
-            if 0 <= square[0] < len(self.labels):
-                return int(square[0])
-        elif isinstance(square, Hashable) and square in self._by_label:
-            return self._by_label[square]
-        elif (text := str(square).strip()) in self._by_text:
-            return self._by_text[text]
-        raise InputError(f"{shown(square)} is not a node of the graph")
+            cell: int | None = int(square[0])
+        elif (cell := self.find(square)) is None:
+            place = re.fullmatch(r"\[(0|[1-9][0-9]{0,9})\]", str(square).strip())
+            cell = int(place[1]) if place else None
+        if cell is None or not 0 <= cell < len(self.labels):
+            raise InputError(f"{shown(square)} is not a node of the graph")
+        return cell
+
+    def find(self, label: Any) -> int | None:
+        """The cell of the node with this label, or else of one whose label is written the same."""
+        if isinstance(self.labels, range):
+            if isinstance(label, str) and re.fullmatch("0|-?[1-9][0-9]{0,17}", label.strip()):
+                label = int(label)
+            is_whole = isinstance(label, Integral) or (isinstance(label, float) and label.is_integer())
+            return self.labels.index(int(label)) if is_whole and int(label) in self.labels else None
+        with suppress(TypeError, KeyError):  # a list cannot be a label
+            return self._by_label[label]
+        return self._by_text.get(str(label), self._by_text.get(str(label).strip()))
 
     def without(self, holes: Iterable[int]) -> "GraphBoard":
-        return GraphBoard(self.labels, self.edges, super().without(holes).mask)
+        return GraphBoard(self.labels, self.edges, super().without(holes).mask, self.pos)
 
     @cached_property
     def _by_label(self) -> dict[Square, int]:
-        return {label: cell for cell, label in enumerate(self.labels)}
+        return dict(zip(self.labels, itertools.count()))
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
-        places = {f"[{cell}]": cell for cell in range(len(self.labels))}
-        return {str(label): cell for cell, label in enumerate(self.labels)} | places
+        return dict(zip(map(str, self.labels), itertools.count()))
 
 
 def check_shape(shape: Sequence[int]) -> None:

@@ -49,7 +49,6 @@ def test_one_side_is_a_square_and_three_are_a_box():
         (np.ones(5, bool), "two axes"),
         (np.full((2, 2), 0.5), "fractions"),
         ([[1, 1], [1]], "differ in length"),
-        (nx.DiGraph([(1, 2)]), "directed"),
         (nx.Graph(), "empty"),
         ({"nodes": ["a"], "edges": [[0, 1]]}, "places from 0 to 0"),
     ],

@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from tourmodel.board.board import Board, is_integer
-from tourmodel.board.readers import files, graphs
+from tourmodel.board.readers import files
 from tourmodel.board.readers.facts import ASP, read_facts
+from tourmodel.board.readers.graphs import numbered, objects
 from tourmodel.board.readers.grid.table import array_table
 from tourmodel.board.readers.maps import described, read_map, read_marks
 from tourmodel.board.readers.picture import is_picture, read_picture
@@ -74,9 +75,9 @@ def read_value(source: Any, squares: Any = None, width: Any = None) -> Reading:
     if isinstance(source, str) or is_integer(source):
         return _read_declared(files.plain(source) if isinstance(source, str) else str(min(source, 10**29)))
     if isinstance(source, Mapping):
-        return graphs.from_fields(source)
+        return objects.from_fields(source)
     if hasattr(source, "adjacency"):
-        return graphs.from_networkx(source)
+        return objects.from_networkx(source)
     raise InputError(
         f"board: {shown(source)} is not a size such as '8x8', a map, a file, an array or a graph"
     )
@@ -88,8 +89,8 @@ def is_declared(text: str) -> bool:
     return bool(
         SIZE.fullmatch(head.strip())
         or ASP.search(head)
-        or graphs.TSPLIB.search(head)
-        or graphs.DIMACS.search(head)
+        or numbered.TSPLIB.search(head)
+        or numbered.DIMACS.search(head)
     )
 
 
@@ -97,10 +98,10 @@ def _read_declared(text: str) -> Reading:
     if SIZE.fullmatch(text.strip()):
         sides = [int(side) for side in re.findall("[0-9]+", text)]
         return Reading(Board.solid(sides * 2 if len(sides) == 1 else sides))
-    if graphs.TSPLIB.search(text, 0, SNIFFED):
-        return graphs.read_tsplib(text)
-    if graphs.DIMACS.search(text, 0, SNIFFED):
-        return graphs.read_dimacs(text)
+    if numbered.TSPLIB.search(text, 0, SNIFFED):
+        return numbered.read_tsplib(text)
+    if numbered.DIMACS.search(text, 0, SNIFFED):
+        return numbered.read_dimacs(text)
     if ASP.search(text, 0, SNIFFED):
         return read_facts(text)
     raise InputError(f"{shown(text)} is not a size such as 8x8")

@@ -1,50 +1,21 @@
-"""Graphs as boards: from networkx, from an answer's JSON, and from TSPLIB and DIMACS files."""
+"""TSPLIB and DIMACS files."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
-from tourmodel.board.board import GraphBoard, Square, is_integer
+from tourmodel.board.board import GraphBoard
 from tourmodel.board.readers.files import line_of
+from tourmodel.board.readers.graphs.arcs import check_order, graph_reading
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import reserve
-from tourmodel.words import plural
 
-MAX_NODES = 50_000_000  # that a file may declare
 FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 TSPLIB = re.compile(r"^[ \t]*(?:DIMENSION[ \t]*:|(?:EDGE_DATA|NODE_COORD|EDGE_WEIGHT)_SECTION)", FLAGS)
 DIMACS = re.compile(r"^[ \t]*(?:p[ \t]+[a-z]{2,}[ \t]+\d+[ \t]+\d+|e[ \t]+\d+[ \t]+\d+[ \t]*\ne[ \t])", FLAGS)
 NOT_DIMACS = re.compile(
     r"^(?![ \t]*+(?:[c%#].*|[pn][ \t].*|e(?:[ \t]+\d{1,10}){2}(?:[ \t]+\S+)?)?[ \t]*$).+", FLAGS
 )
-
-
-def from_networkx(graph: Any) -> Reading:
-    if graph.is_directed():
-        raise InputError("the graph is directed, but a move works both ways: pass graph.to_undirected()")
-    place = {label: cell for cell, label in enumerate(graph)}
-    ends = np.fromiter((place[end] for edge in graph.edges() for end in edge), np.int64)
-    return _reading(list(place), ends, str(graph.name) or None)
-
-
-def from_fields(fields: Mapping[Any, Any]) -> Reading:
-    """`nodes` lists the labels, and `edges` has pairs of places in that list."""
-    nodes, edges = fields.get("nodes"), fields.get("edges")
-    if set(fields) != {"nodes", "edges"} or not isinstance(nodes, list) or not isinstance(edges, list):
-        raise InputError('a graph has two lists: {"nodes": ["a", "b"], "edges": [[0, 1]]}')
-    for node in nodes:
-        if not isinstance(node, str | int):
-            raise InputError(f"nodes: {shown(node)} is neither text nor a whole number")
-    for edge in edges:
-        is_pair = isinstance(edge, list | tuple) and len(edge) == 2
-        if not (
-            is_pair and all((type(end) is int or is_integer(end)) and 0 <= end < len(nodes) for end in edge)
-        ):
-            raise InputError(f"edges: {shown(edge)} is not a pair of places from 0 to {len(nodes) - 1}")
-    return _reading(nodes, np.array(edges, np.int64))
 
 
 def read_tsplib(text: str) -> Reading:
@@ -107,16 +78,9 @@ def _adjacent(numbers: np.ndarray) -> np.ndarray:
 
 def _numbered(size: int, ends: np.ndarray, text: str, start: int) -> Reading:
     """Nodes keep the file's numbers, which count from 1."""
-    if size > MAX_NODES:
-        raise InputError(f"the graph has {size:,} nodes, and the limit is {MAX_NODES:,}")
+    check_order(size)
     if len(wild := ends[(ends < 1) | (ends > size)]):
         found = re.compile(rf"(?<!\S)0*{wild[0]}(?!\S)").search(text, start)
         place = f"{line_of(text, found.start())}: " if found else ""
         raise InputError(f"{place}there is no node {wild[0]}: they run from 1 to {size}")
-    return _reading(range(1, size + 1), ends - 1)
-
-
-def _reading(labels: Sequence[Square], ends: np.ndarray, title: str | None = None) -> Reading:
-    reserve(len(labels) + 30 * ends.size, "the graph")
-    board = GraphBoard(labels, ends)
-    return Reading(board, f"{board} and {plural(len(board.edges), 'edge')}", title)
+    return graph_reading(range(1, size + 1), ends - 1)

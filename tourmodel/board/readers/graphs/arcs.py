@@ -1,0 +1,86 @@
+"""What every reader of graphs ends with: a board from the edges as they were listed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tourmodel.board.board import GraphBoard, Square
+from tourmodel.board.reading import Reading
+from tourmodel.errors import InputError
+from tourmodel.memory import reserve
+from tourmodel.words import plural
+
+MAX_NODES = 50_000_000  # that a file may declare
+# Where the third axis and those after it point on the page. No two points of a small lattice then coincide.
+DEPTHS = np.array([[0.43, 0.29], [-0.23, 0.37], [0.17, -0.13]])
+
+
+def graph_reading(
+    labels: Sequence[Square],
+    ends: np.ndarray,
+    *,
+    weights: np.ndarray | None = None,
+    is_directed: bool = False,
+    pos: np.ndarray | None = None,
+    require: np.ndarray | None = None,
+    title: str | None = None,
+    remarks: Sequence[str] = (),
+) -> Reading:
+    """`ends` has two cells for each edge, and `weights` a number for each, or NaN where it has none."""
+    reserve(len(labels) + 40 * ends.size, "the graph")
+    ends = ends.reshape(-1, 2)
+    board = GraphBoard(labels, ends, pos=pos)
+    is_move = ends[:, 0] != ends[:, 1]
+    one_way = _one_way(ends[is_move], len(labels)) if is_directed else None
+    parts = [f"{board} and {plural(len(board.edges), 'edge')}"]
+    if one_way is not None:
+        parts.append(f"{len(one_way):,} of them one-way")
+    if require is not None:
+        parts.append(f"{len(require):,} of them fixed")
+    if loops := len(ends) - np.count_nonzero(is_move):
+        remarks = [*remarks, f"skipped {plural(int(loops), 'loop')}"]
+    if weights is not None:
+        weights = _least_weights(ends[is_move], weights[is_move], len(labels), is_directed)
+    note = "; ".join([", ".join(parts), *remarks])
+    return Reading(
+        board, note, title, require=require, one_way=one_way, weights=weights, is_directed=is_directed
+    )
+
+
+def check_order(nodes: int) -> None:
+    if nodes > MAX_NODES:
+        raise InputError(f"the graph has {nodes:,} nodes, and the limit is {MAX_NODES:,}")
+
+
+def on_the_page(points: Any) -> np.ndarray | None:
+    """Each point as x and y, with further axes drawn at a slant. None unless all are finite and as long."""
+    try:
+        given = np.array(points, float)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    if given.ndim != 2 or not 1 <= given.shape[1] <= 2 + len(DEPTHS) or not np.isfinite(given).all():
+        return None
+    if given.shape[1] > 2:
+        given = given[:, np.ptp(given, axis=0) > 0]  # a flat figure stays flat, in whichever plane it lies
+    pos = np.zeros((len(given), 2))
+    for along, direction in zip(given.T, np.vstack([np.eye(2), DEPTHS]), strict=False):
+        pos += along[:, None] * direction
+    return pos if np.isfinite(pos).all() else None
+
+
+def _one_way(arcs: np.ndarray, size: int) -> np.ndarray | None:
+    keys = np.setdiff1d(arcs[:, 0] * size + arcs[:, 1], arcs[:, 1] * size + arcs[:, 0])
+    return np.stack(np.divmod(keys, size), axis=1) if len(keys) else None
+
+
+def _least_weights(ends: np.ndarray, weights: np.ndarray, size: int, is_directed: bool) -> np.ndarray | None:
+    """Of parallel edges a tour would take the lightest. One without a weight counts as 1."""
+    if np.isnan(weights).all():
+        return None
+    ends = ends if is_directed else np.sort(ends, axis=1)
+    keys = ends[:, 0] * size + ends[:, 1]
+    order = np.lexsort((np.where(np.isnan(weights), 1, weights), keys))
+    least = order[np.diff(keys[order], prepend=-1) != 0]
+    least = least[~np.isnan(weights[least])]
+    return np.column_stack([ends[least], weights[least]]) if len(least) else None
