@@ -3,14 +3,12 @@
 numba is imported at the first call that needs it, so small boards never pay for it. A kernel allocates
 nothing: its caller makes every array. That lets it compile without reference counting, which is
 quicker both to compile and to run.
-
-numba's cache watches only the file that a kernel is in. After editing a helper that lives in another
-file, delete the `__pycache__` folders.
 """
 
 import functools
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -72,28 +70,14 @@ def _load(function: Callable[..., Any]) -> Any:
     import numba
     from numba.extending import register_jitable
 
+    from tourmodel.kernel_cache import KernelCache
+
     with _lock:
         while _unregistered:
             register_jitable(**_OPTIONS)(_unregistered.pop())
         if function not in _loaded:
             compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-            _cache_if_possible(compiled)
+            with suppress(RuntimeError):  # with no folder to write to, each process compiles
+                compiled._cache = KernelCache(function, _OPTIONS)
             _loaded[function] = compiled
     return _loaded[function]
-
-
-def _cache_if_possible(compiled: Any) -> None:
-    """Keep the machine code on disk. With no folder to write to, or a full one, each process compiles."""
-    try:
-        compiled.enable_caching()
-    except RuntimeError:
-        return
-    save = compiled._cache.save_overload
-
-    def save_or_not(*arguments: Any) -> None:
-        try:
-            save(*arguments)
-        except OSError:
-            compiled._cache.disable()
-
-    compiled._cache.save_overload = save_or_not
