@@ -1,66 +1,27 @@
-"""The entry point: the list of commands, and the exit code of every kind of failure."""
+"""The entry point, and the exit code of every way in which a command can end."""
 
 import gc
 import os
+import signal
 import sys
 import traceback
-from typing import Annotated
 
-import typer
-
-from tourmodel import __version__
-from tourmodel.cli import compare, count, draw, solve, starts, verify
 from tourmodel.cli.streams import guard_streams
-from tourmodel.cli.terminal import Exit, emit, note
+from tourmodel.cli.terminal import Exit, note
 from tourmodel.errors import InputError, InternalError
-
-EXAMPLES = """\
-tourmodel solve 6x6
-tourmodel solve 5x5 --open --start a1 -o tour.svg
-tourmodel verify my-tour.txt
-tourmodel count 6x6
-tourmodel compare 8x8 30x30"""
-
-
-def _epilog(examples: str) -> str:
-    return "\n\n".join(["Examples:", *examples.splitlines()])
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        emit([f"tourmodel {__version__} (OR-Tools {version('ortools')}, numba {version('numba')})\n"])
-        raise typer.Exit
-
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=_epilog(EXAMPLES),
-)
-for _module in (solve, verify, draw, count, starts, compare):
-    app.command(_module.__name__.rpartition(".")[2], epilog=_epilog(_module.EXAMPLES))(_module.command)
-
-
-@app.callback()
-def _tourmodel(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the versions and exit.")
-    ] = False,
-) -> None:
-    """Can this piece tour this board under these rules?
-
-    Exit codes: 0 a tour, 1 no tour, 2 bad input, 3 undecided, 70 a fault in tourmodel, 130 Ctrl+C.
-    """
 
 
 def main() -> None:
     guard_streams()
     gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
-    code = _run()
+    try:
+        if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, _terminate)
+        code = _run()
+    except KeyboardInterrupt:
+        code = Exit.INTERRUPTED
+    if signal.signal(signal.SIGTERM, signal.SIG_IGN) is _already_terminating and code == Exit.INTERRUPTED:
+        code = Exit.TERMINATED
     budget = sys.modules.get("tourmodel.budget")
     if budget and any(thread.is_alive() for thread in budget.stragglers):
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
@@ -68,31 +29,63 @@ def main() -> None:
     sys.exit(code)
 
 
+def _terminate(*_: object) -> None:
+    """SIGTERM acts as Ctrl+C, so no command needs to know of it."""
+    signal.signal(signal.SIGTERM, _already_terminating)
+    raise KeyboardInterrupt
+
+
+def _already_terminating(*_: object) -> None:
+    """`timeout` sends the signal twice, and the second must not cut short the writing of files."""
+
+
 def _run() -> int:
+    try:
+        return _command()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return _failure(error)
+
+
+def _command() -> int:
+    """Python exits with 1 when an import fails, and typer on an EOFError. But 1 means "no tour"."""
+    import typer
+
+    from tourmodel.cli.commands import app
+
     try:
         app(prog_name="tourmodel")
     except SystemExit as stop:
-        return stop.code if isinstance(stop.code, int) else Exit.FAULT
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except InputError as error:
-        note(f"error: {error}")
-        return Exit.BAD_INPUT
-    except Exception as error:
-        if _is_out_of_memory(error):
-            note("error: memory ran out")
-            return Exit.UNDECIDED
-        if not isinstance(error, InternalError):
-            traceback.print_exc()
-        note(f"This is a fault in tourmodel, not in your input: {error}")
-        return Exit.FAULT
+        cause = stop.__context__
+        if getattr(cause, "exit_code", None) == stop.code and isinstance(stop.code, int):
+            return stop.code  # from typer.Exit, or from an error of usage
+        return _failure((cause.__context__ if isinstance(cause, typer.Abort) else cause) or stop)
     return Exit.YES
 
 
-def _is_out_of_memory(error: BaseException | None) -> bool:
+def _failure(error: BaseException) -> int:
+    if any(isinstance(cause, KeyboardInterrupt) for cause in _chain(error)) and isinstance(
+        error, ImportError
+    ):
+        return Exit.INTERRUPTED  # a compiled library that is interrupted as it loads
+    if isinstance(error, InputError):
+        note(f"error: {error}")
+        return Exit.BAD_INPUT
+    if any(map(_is_out_of_memory, _chain(error))):
+        note("error: memory ran out")
+        return Exit.UNDECIDED
+    if not isinstance(error, InternalError):
+        traceback.print_exception(error)
+    note(f"This is a fault in tourmodel, not in your input: {error}")
+    return Exit.FAULT
+
+
+def _chain(error: BaseException | None) -> list[BaseException]:
+    return [] if error is None else [error, *_chain(error.__context__)]
+
+
+def _is_out_of_memory(error: BaseException) -> bool:
     """Under `ulimit -v` it may be a library that cannot be mapped, or a thread that gets no stack."""
-    if error is None:
-        return False
     signs = ("failed to map segment", "can't start new thread", "Cannot allocate memory", "bad_alloc")
-    found = isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
-    return found or _is_out_of_memory(error.__context__)
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)

@@ -22,6 +22,7 @@ class Exit(IntEnum):
     UNDECIDED = 3
     FAULT = 70
     INTERRUPTED = 130
+    TERMINATED = 143  # what `main` makes of INTERRUPTED after a SIGTERM
 
 
 def is_printable(model: "Model", cells: int = 1000, columns: int = 32) -> bool:
