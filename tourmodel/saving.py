@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.atomic import check_writable, replacing
-from tourmodel.errors import InputError
+from tourmodel.errors import InputError, shown
 from tourmodel.formats import step_grid
 from tourmodel.formats.summary import headline
+from tourmodel.model.model import Model
+from tourmodel.pictures.limits import SUFFIXES
+from tourmodel.pictures.options import Options
 
 Writer = Callable[[Answer, BinaryIO], None]
 
@@ -20,12 +22,40 @@ class NothingToWriteError(InputError):
     """The format holds only tours, and the answer has none."""
 
 
-def save(answer: Answer, path: str | Path) -> None:
-    """Write `answer` as .json, .txt, .csv, .npy, .svg, .png or .html. A failure leaves `path` as it was."""
-    path = Path(path)
-    check_writable(path, WRITERS)
+def save(
+    answer: Answer | Tour | Model,
+    path: str | Path,
+    *,
+    style: str | None = None,
+    colour: str | None = None,
+    line_width: str | float | None = None,
+    paper: str | None = None,
+    labels: str | Iterable[object] | None = None,
+) -> None:
+    """Write an answer or a tour as .json, .txt, .csv or .npy, or draw it as .svg, .png, .pdf, .gif or .html.
+
+    A model is drawn as the question alone. The other arguments shape a picture, as the flags of `draw` do:
+    `style="line", colour="navy", line_width="0.5mm", paper="a4"`. A failure leaves `path` as it was.
+    """
+    subject = Answer(answer.model, answer) if isinstance(answer, Tour) else answer
+    if not isinstance(subject, Answer | Model):
+        raise InputError(f"cannot save {shown(answer)}: it is not an answer, a tour or a model")
+    path, options = Path(path), Options.read(style, colour, line_width, paper, labels)
+    check_writable(path, [*WRITERS, *SUFFIXES])
+    suffix = path.suffix.lower()
+    if isinstance(subject, Model) and suffix in WRITERS:
+        raise InputError(f"a model alone has no answer to write; draw it as {', '.join(SUFFIXES)}")
+    if isinstance(subject, Model) and (options.style == "line" or options.labels is not None):
+        raise InputError("a model alone has no tour to draw as a line, or to label: solve it first")
     with replacing(path) as file:
-        WRITERS[path.suffix.lower()](answer, file)
+        if isinstance(subject, Answer) and suffix in WRITERS:
+            WRITERS[suffix](subject, file)
+        elif isinstance(subject, Answer) and options.style == "line" and subject.tour is None:
+            raise NothingToWriteError("there is no tour to draw as a line")
+        else:
+            from tourmodel.pictures.writing import write
+
+            write(subject, suffix, file, options)
 
 
 def _tour(answer: Answer) -> Tour:
@@ -38,10 +68,6 @@ def _text(parts: Callable[[Answer], Iterable[str]]) -> Writer:
     return lambda answer, file: file.writelines(part.encode(errors="replace") for part in parts(answer))
 
 
-def _picture(module: str) -> Writer:
-    return lambda answer, file: import_module(f"tourmodel.pictures.{module}").write(answer, file)
-
-
 WRITERS: dict[str, Writer] = {
     ".json": _text(lambda answer: itertools.chain(answer.json_parts(), "\n")),
     ".txt": _text(
@@ -49,7 +75,4 @@ WRITERS: dict[str, Writer] = {
     ),
     ".csv": _text(lambda answer: step_grid.csv_parts(_tour(answer))),
     ".npy": lambda answer, file: step_grid.write_npy(_tour(answer), file),
-    ".svg": _picture("svg"),
-    ".png": _picture("png"),
-    ".html": _picture("page"),
 }

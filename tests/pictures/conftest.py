@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import tourmodel as tm
-from tourmodel.pictures import png, svg
+from tourmodel.pictures import writing
 
 MODELS = {
     "flat": lambda: tm.Model("6x6", require=["a1-b3"], forbid=["c3-d5"]),
@@ -47,7 +47,7 @@ def answer(request):
 @pytest.fixture
 def as_svg():
     def as_svg(answer):
-        svg.write(answer, file := io.BytesIO())
+        writing.write(answer, ".svg", file := io.BytesIO())
         return ElementTree.fromstring(file.getvalue())
 
     return as_svg
@@ -56,7 +56,7 @@ def as_svg():
 @pytest.fixture
 def as_png():
     def as_png(answer):
-        png.write(answer, file := io.BytesIO())
+        writing.write(answer, ".png", file := io.BytesIO())
         return Image.open(file)
 
     return as_png

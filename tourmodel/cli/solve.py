@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tourmodel.cli import options
-from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
+from tourmodel.cli.outputs import PictureFlags, check_outputs, save_all, with_picture_flags
+from tourmodel.cli.terminal import Exit, emit, is_printable, progress_line, say
 from tourmodel.errors import Interrupted
 
 if TYPE_CHECKING:
@@ -22,8 +23,10 @@ EXITS = {"tour": Exit.YES, "impossible": Exit.NO, "unknown": Exit.UNDECIDED}
 
 
 @options.with_model_flags
+@with_picture_flags
 def command(
     flags: options.Flags,
+    picture: PictureFlags,
     source: options.Source,
     strategy: Annotated[
         str,
@@ -37,22 +40,17 @@ def command(
     workers: Annotated[int | None, typer.Option(metavar="N", help="CP-SAT's workers.")] = None,
     cross_check: Annotated[bool, typer.Option("--cross-check", help="Ask the backtracker too.")] = False,
     outputs: Annotated[
-        list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png or .html")
+        list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png, .pdf, .gif or .html")
     ] = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Find a tour, or prove that there is none."""
-    from tourmodel.atomic import check_writable
-    from tourmodel.pictures.limits import check_drawable
-    from tourmodel.saving import WRITERS
     from tourmodel.solving import solve
 
-    for path in outputs or ():
-        check_writable(path, WRITERS)
+    check_outputs(outputs or [], picture)
     model = options.load_model(source, flags, quiet)
-    for path in outputs or ():
-        check_drawable(model, path.suffix)
+    check_outputs(outputs or [], picture, model)
     try:
         with progress_line(quiet) as show:
             answer = solve(
@@ -74,23 +72,8 @@ def command(
         emit("\n")
     elif not quiet:
         _describe(answer, saved=bool(outputs))
-    save_all(answer, outputs or [], quiet)
+    save_all(answer, outputs or [], picture, quiet)
     raise typer.Exit(code)
-
-
-def save_all(answer: "Answer", paths: list[Path], quiet: bool) -> None:
-    from tourmodel.saving import NothingToWriteError, save
-
-    for path in paths:
-        try:
-            with progress_line(quiet, patience=0) as show:
-                show(f"writing {path}")
-                save(answer, path)
-        except NothingToWriteError as error:
-            note(f"Did not write {path}: {error}")
-        else:
-            if not quiet:
-                note(f"Wrote {path}")
 
 
 def _describe(answer: "Answer", saved: bool) -> None:

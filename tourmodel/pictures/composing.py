@@ -1,24 +1,47 @@
-"""The scene of any answer."""
+"""The scene of any answer, or of a question alone."""
 
 from tourmodel.answer.answer import Answer
 from tourmodel.formats.summary import headline
-from tourmodel.pictures import symbols
+from tourmodel.model.model import Model
+from tourmodel.pictures import marks
 from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.limits import check_drawable
+from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.proof_figure import proof_figure
+from tourmodel.pictures.question import question_figure, task
 from tourmodel.pictures.scene import Scene
-from tourmodel.pictures.tour_figure import tour_figure
+from tourmodel.pictures.tour_figure import film_of
+
+Subject = Answer | Model
 
 
-def scene_of(answer: Answer) -> Scene:
-    """The tour, or the proof, or else the board as it was given, over the answer's sentence."""
-    check_drawable(answer.model, ".svg")
-    if answer.tour is not None:
-        figure = tour_figure(answer.tour)
-    elif answer.reason and answer.reason.proof:
-        figure = proof_figure(answer.model, answer.reason.proof)
-    else:
-        figure = Figure.of_board(lay_out(answer.model))
-        symbols.mark_rules(figure)
-        symbols.mark_givens(figure)
-    return figure.framed(headline(answer))
+def scene_of(
+    subject: Subject, options: Options = PLAIN, caption: str | None = None, viewport: Viewport = DESK
+) -> Scene:
+    """The tour, or the proof, or else the board as it was given, over `caption` or its own sentence."""
+    check_drawable(model_of(subject), ".svg", options)
+    caption = caption_of(subject) if caption is None else caption
+    if isinstance(subject, Answer) and subject.tour is not None:
+        return film_of(subject.tour, options, caption, viewport).still()
+    return figure_of(subject, viewport).framed(caption, options.paper)
+
+
+def figure_of(subject: Subject, viewport: Viewport) -> Figure:
+    """For a question, or an answer without a tour."""
+    if isinstance(subject, Model):
+        return question_figure(subject, viewport)
+    if subject.reason and subject.reason.proof:
+        return proof_figure(subject.model, subject.reason, viewport)
+    figure = Figure.of_board(lay_out(subject.model, viewport))
+    marks.mark_rules(figure)
+    marks.mark_givens(figure)
+    return figure
+
+
+def caption_of(subject: Subject) -> str:
+    return task(subject) if isinstance(subject, Model) else headline(subject)
+
+
+def model_of(subject: Subject) -> Model:
+    return subject if isinstance(subject, Model) else subject.model

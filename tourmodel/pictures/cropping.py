@@ -9,6 +9,7 @@ from tourmodel.answer.proof import Proof
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink, symbols
 from tourmodel.pictures.framing import Figure
+from tourmodel.pictures.layout import DESK
 from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Lines, rectangle
 
@@ -68,7 +69,7 @@ def _batches(groups: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
 def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
     """Put the whole board beside the window, small, with the proof's squares dark and the window framed."""
     layout, board, em = figure.layout, figure.layout.model.board, figure.layout.em
-    plane = Panels(board.shape, window).plane
+    plane = Panels(board.shape, window, DESK).plane
     sides = np.array(board.shape)[plane]
     counts = np.ceil(sides * min(1, PIXELS / sides.max())).astype(int)
     sample: list[np.ndarray | int] = [part.start for part in window]

@@ -8,7 +8,8 @@ import numpy as np
 
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
-from tourmodel.pictures.layout import Layout
+from tourmodel.pictures.layout import DESK, Layout, Viewport
+from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.scene import Scene, Shape, Text
 from tourmodel.pictures.sheet import OVERHANG, Sheet
 
@@ -32,24 +33,45 @@ class Figure:
     shapes: list[Shape]
     keys: list[Key] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    overlay: list[Shape] = field(default_factory=list)  # what lies above a tour's lines
+    is_ruled: bool = False  # whether the squares are white, to be written on
     beside: float = 0  # the room that shapes take to the right of the board
 
     @staticmethod
-    def of_board(layout: Layout) -> "Figure":
-        return Figure(layout, [*layout.backdrop(), *layout.labels()], notes=list(layout.notes))
+    def of_board(layout: Layout, ruled: bool = False) -> "Figure":
+        return Figure(
+            layout, [*layout.backdrop(ruled), *layout.labels()], notes=list(layout.notes), is_ruled=ruled
+        )
 
     def add(self, shapes: list[Shape], key: Key) -> None:
         self.shapes += shapes
         self.keys.append(key)
 
-    def framed(self, caption: str) -> Scene:
-        layout, em, model = self.layout, self.layout.em, self.layout.model
-        labels = layout.labels()
+    def bare(self, description: str) -> Scene:
+        """The board alone, for a page that sets the words itself."""
+        layout, (left, top) = self.layout, self._top_left()
+        corners = (
+            left - 0.3 * layout.em,
+            top,
+            layout.width + self.beside + layout.em,
+            layout.height + 2 * layout.em,
+        )
+        return Scene([*self.shapes, *self.overlay], corners, layout.pitch, layout.detail, description)
+
+    def _top_left(self) -> tuple[float, float]:
+        """Of the board with its labels."""
+        em, labels = self.layout.em, self.layout.labels()
         left = min([0, *(t.x - t.size * ink.text_width(t.text) for t in labels if t.anchor == "end")])
+        overhang = OVERHANG * (self.layout.model.wrap != "none")
+        return left, min([-0.6 * em - overhang, *(text.y - em for text in labels)])
+
+    def framed(self, caption: str, paper: Paper | None = None, overlaid: bool = True) -> Scene:
+        layout, em, model = self.layout, self.layout.em, self.layout.model
+        left, top = self._top_left()
         width = max(layout.width + self.beside, NARROWEST * em)
         x = (layout.width + self.beside - width) / 2
-        top = min([-0.6 * em - OVERHANG * (model.wrap != "none"), *(text.y - em for text in labels)])
-        shapes, title = list(self.shapes), ink.legible(model.title or "", LONGEST_TITLE)
+        shapes = self.shapes + self.overlay * overlaid
+        title = ink.legible(model.title or "", LONGEST_TITLE)
         lines = list(_wrapped(title, width / (1.35 * em)))
         top -= 1.9 * em * len(lines)
         for place, line in enumerate(lines):
@@ -73,18 +95,18 @@ class Figure:
 
         side = max(MARGIN * em, x - left + 0.8 * em)
         corners = (x - side, top - 0.8 * em, x + width + side, y + 1.3 * em)
-        return Scene(
-            shapes, corners, layout.pitch, layout.detail, f"{title}: {caption}" if title else caption
-        )
+        description = ": ".join(filter(None, [title, caption]))
+        scene = Scene(shapes, corners, layout.pitch, layout.detail, description)
+        return paper.holding(scene) if paper else scene
 
 
-def lay_out(model: Model, order: Callable[[], np.ndarray] | None = None) -> Layout:
+def lay_out(model: Model, viewport: Viewport = DESK, order: Callable[[], np.ndarray] | None = None) -> Layout:
     """The whole board. `order` gives the cells of its tour, and is called only for a graph."""
     if not model.is_graph:
-        return Sheet(model)
+        return Sheet(model, viewport=viewport)
     from tourmodel.pictures.network import Network
 
-    return Network(model, order() if order else None)
+    return Network(model, viewport, order() if order else None)
 
 
 def _wrapped(text: str, width: float) -> Iterator[str]:

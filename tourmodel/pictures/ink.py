@@ -1,17 +1,19 @@
 """The colours and the typeface. Colours that must be told apart differ in lightness too."""
 
-from functools import cache
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 from PIL import ImageColor, ImageFont
 
-PAPER, TEXT, FAINT = "#ffffff", "#23212b", "#726c62"
+PAPER, TEXT, FAINT, BLACK = "#ffffff", "#23212b", "#726c62", "#000000"
 LIGHT, DARK, PLAIN, EDGE = "#f6f1e6", "#e2d9c5", "#ebe4d4", "#a59c89"
-CLUE, ALERT = "#ffe07a", "#c62828"
+CLUE, GIVEN, ALERT = "#ffe07a", "#fff3c9", "#c62828"  # a clue is paler on white squares
+HOLE = "#8d8a93"  # among white squares
 LEFT_OUT, SPARE = "#00897b", "#8ff0dc"  # a square left out, among lines and in a colour map
-STRONG, MILD = "#1f3f77", "#ffd27f"  # a positive weight and a negative one; a start and an undecided square
+STRONG, PALE = "#1f3f77", "#cfe0fb"  # a positive weight, on a dark square and on a light one
+DEEP, MILD = "#7a4310", "#ffdfa3"  # a negative weight likewise
 PROVED = "#7f9bc9"
 STOPS = ("#1c2670", "#53279b", "#962a94", "#cc3f6b", "#e96a3a", "#f2a007")  # from the first step to the last
 SHADES = 256
@@ -26,9 +28,20 @@ SCALE = np.stack(
 COLOURS = [f"#{bytes(shade[:3]).hex()}" for shade in SCALE]
 
 
+def scale(colour: str | None) -> np.ndarray:
+    """The shades of a colour map: from a chosen colour to its pale tint, or else the usual ones."""
+    if colour is None:
+        return SCALE
+    return (rgba(colour) + np.linspace(0, 0.85, SHADES)[:, None] * (255 - rgba(colour))).astype(np.uint8)
+
+
+def line_colours(colour: str | None) -> list[str]:
+    return COLOURS if colour is None else [colour] * SHADES
+
+
 def shades(steps: np.ndarray, last: int) -> np.ndarray:
     """The place on the scale of each step from 1 to `last`."""
-    return ((steps - 1) * ((SHADES - 1) / max(1, last - 1))).round().clip(0).astype(np.uint8)
+    return ((steps - 1) * ((SHADES - 1) / max(1, last - 1))).round().clip(0, SHADES - 1).astype(np.uint8)
 
 
 def rgba(colour: str) -> np.ndarray:
@@ -43,7 +56,7 @@ def font_file() -> Path:
     return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
 
 
-@cache
+@lru_cache(64)
 def font(pixels: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_file(), pixels, layout_engine=ImageFont.Layout.BASIC)
 

@@ -1,14 +1,37 @@
 """What a picture needs to know of a board: where each square is, and how to mark it."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
 from tourmodel.model.model import Model
 from tourmodel.pictures.scene import Shape, Text
 
-PAGE, TYPE, LARGEST = 960, 15, 60  # pixels: the side of a large board, the size of text, the largest square
+TYPE, LARGEST = 15, 60  # pixels: the size of text, and the largest square
 ROOMY = 24  # pixels, from which a square holds a number
+
+
+class Viewport(NamedTuple):
+    """What a board is laid out for."""
+
+    width: int  # in pixels, as is the height
+    height: int
+    most_places: int = 500_000  # squares and holes, up to which moves are drawn as lines
+    map_side: int = 2400  # the most pixels across a colour map
+    is_bare: bool = False  # whether only the line is drawn, so that a strip stays whole
+
+    @property
+    def is_narrow(self) -> bool:
+        return 2 * self.width < self.height
+
+    def pitch_for(self, width: float, height: float) -> float:
+        """The pitch of a board of this size in squares. Middling boards leave a margin."""
+        filling = min(self.width / width, self.height / height)
+        return min(LARGEST, max(0.7 * filling, min(0.6 * LARGEST, filling)))
+
+
+DESK, PHONE = Viewport(960, 960), Viewport(310, 1200)
 
 
 class Layout(ABC):
@@ -20,6 +43,7 @@ class Layout(ABC):
     pitch: float  # the pixels that a square takes on a page
     notes: list[str]  # what the reader should know about the layout
     is_dense = False  # whether there are too many squares to draw lines between them
+    room = 0.76  # the side of what may be written on an empty square
 
     @property
     def em(self) -> float:
@@ -34,6 +58,11 @@ class Layout(ABC):
     @property
     def is_roomy(self) -> bool:
         return self.pitch >= ROOMY
+
+    @property
+    def disc(self) -> float:
+        """The radius of the disc that holds a step's number."""
+        return float(np.interp(self.pitch, [ROOMY, LARGEST], [0.34, 0.19]))
 
     @property
     def detail(self) -> float:
@@ -52,9 +81,13 @@ class Layout(ABC):
     def segments(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The ends of the lines that draw the moves from `a` to `b`, and the move that each is part of."""
 
+    def changes_layer(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Which of the moves from `a` to `b` go to another layer of a box."""
+        return np.zeros(len(a), bool)
+
     @abstractmethod
-    def backdrop(self) -> list[Shape]:
-        """The empty board."""
+    def backdrop(self, ruled: bool = False) -> list[Shape]:
+        """The empty board. If `ruled`, its squares are white, to be written on."""
 
     @abstractmethod
     def labels(self) -> list[Text]:
@@ -67,8 +100,3 @@ class Layout(ABC):
     @abstractmethod
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
         """The ends of lines around these squares, `inset` within their border."""
-
-
-def pitch_for(extent: float) -> float:
-    """The pitch of a board whose longer side is `extent` squares. Middling boards leave a margin."""
-    return min(LARGEST, max(0.7 * PAGE / extent, min(0.6 * LARGEST, PAGE / extent)))

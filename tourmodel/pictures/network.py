@@ -7,7 +7,7 @@ import numpy as np
 
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
-from tourmodel.pictures.layout import Layout, pitch_for
+from tourmodel.pictures.layout import Layout, Viewport
 from tourmodel.pictures.scene import Discs, Lines, Shape, Text
 
 MOST_SPRUNG = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
@@ -19,7 +19,9 @@ TRIES = 8
 class Network(Layout):
     """A small graph is laid out by springs, and a large one on a circle, beginning with the cells `order`."""
 
-    def __init__(self, model: Model, order: np.ndarray | None = None) -> None:
+    disc, room = 0.3, 0.5
+
+    def __init__(self, model: Model, viewport: Viewport, order: np.ndarray | None = None) -> None:
         self.model, board = model, model.board
         self.edges = board.cells[model.moves.pairs()]
         graph = nx.Graph()
@@ -27,7 +29,7 @@ class Network(Layout):
         self.notes = []
         if board.size <= MOST_SPRUNG:
             graph.add_edges_from(self.edges.tolist())
-            places = _sprung(graph)
+            places = _sprung(graph)[:, :: -1 if viewport.is_narrow else 1]
         else:
             places = np.array(list(nx.circular_layout(graph, scale=min(board.size / 6, 200)).values()))
             self.notes.append(
@@ -36,7 +38,7 @@ class Network(Layout):
         self._centres = np.zeros((board.mask.size, 2))
         self._centres[list(graph)] = places - places.min(axis=0) + 0.8
         self.width, self.height = self._centres.max(axis=0) + 0.8
-        self.pitch = min(48, pitch_for(max(self.width, self.height)))
+        self.pitch = min(48, viewport.pitch_for(self.width, self.height))
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
         return self._centres[cells]
@@ -44,11 +46,11 @@ class Network(Layout):
     def segments(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.hstack([self._centres[a], self._centres[b]]), np.arange(len(a))
 
-    def backdrop(self) -> list[Shape]:
+    def backdrop(self, ruled: bool = False) -> list[Shape]:
         nodes = self.centres(self.model.board.cells)
         colour = ink.EDGE if len(self.edges) < 200 else ink.DARK
         edges = Lines(self.segments(*self.edges.T)[0], 0.06 * self.em, colour)
-        return [edges, Discs(nodes, 0.3, ink.EDGE), Discs(nodes, 0.27, ink.LIGHT)]
+        return [edges, Discs(nodes, 0.3, ink.EDGE), Discs(nodes, 0.27, ink.PAPER if ruled else ink.LIGHT)]
 
     def labels(self) -> list[Text]:
         board = self.model.board

@@ -18,19 +18,19 @@ from tourmodel.pictures import ink, svg
 from tourmodel.pictures.composing import scene_of
 from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, lay_out
 from tourmodel.pictures.layout import Layout
-from tourmodel.pictures.limits import check_drawable
 from tourmodel.pictures.sheet import JOINS, Sheet
 
 WHOLE, BROKEN, BETWEEN_LAYERS = range(3)  # how a move is drawn; view.js has the same three
 
 
-def write(answer: Answer, file: BinaryIO) -> None:
-    check_drawable(answer.model, ".html")
+def write(answer: Any, file: BinaryIO, options: Any) -> None:
+    if not isinstance(answer, Answer):
+        answer = Answer(answer)
     title = ink.legible(answer.model.title or str(answer.model), LONGEST_TITLE)
     if (tour := answer.tour) is None:
         font, body = "", f"<figure>{''.join(svg.markup(scene_of(answer)))}</figure>"
     else:
-        layout = lay_out(answer.model, lambda: tour.cells)
+        layout = lay_out(answer.model, order=lambda: tour.cells)
         caption = ink.legible(f"{headline(answer)} {JOINS.get(answer.model.wrap, '')}", LONGEST_CAPTION)
         font = svg.font_face(f"{string.printable}{title}{caption}←→−·")
         body = _template("player.html").substitute(

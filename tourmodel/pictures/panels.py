@@ -8,19 +8,20 @@ import math
 
 import numpy as np
 
-from tourmodel.pictures.layout import TYPE, pitch_for
+from tourmodel.pictures.layout import ROOMY, TYPE, Viewport
 
 Window = tuple[range, ...]  # the part of each axis that is shown
 
 LONG, THIN = 64, 8  # a strip is cut up if it is this long, and this many times its width
+MOST_STACKED = 32  # layers, up to which a narrow screen has them under each other
 LABEL = 2.6  # the room that labels need between panels, in text sizes
 
 
 class Panels:
     """Panels of `size` (rows, columns), `across` to a row and `gap` apart, on a sheet of `extent` places."""
 
-    def __init__(self, shape: tuple[int, ...], window: Window) -> None:
-        self.shape, self.window = shape, window
+    def __init__(self, shape: tuple[int, ...], window: Window, viewport: Viewport) -> None:
+        self.shape, self.window, self.viewport = shape, window, viewport
         longest = sorted(range(len(shape)), key=shape.__getitem__)
         self.plane, self.stack = sorted(longest[-2:]), sorted(longest[:-2])
         self.sides = [len(window[axis]) for axis in self.plane]
@@ -29,7 +30,7 @@ class Panels:
         self.along = int(self.sides[1] >= self.sides[0])  # the side that is cut into bands
         length, width = self.sides[self.along], self.sides[1 - self.along]
         self.size = list(self.sides)
-        if length > LONG and length > THIN * width * self.layers:
+        if length > LONG and length > THIN * width * self.layers and not viewport.is_bare:
             self.size[self.along] = min(
                 length, _round_up(math.sqrt(1.4 * length * (width + 2) * self.layers))
             )
@@ -45,8 +46,10 @@ class Panels:
             side = math.sqrt(self.count * rows / columns)
             choices = range(math.ceil(side), math.ceil(1.6 * side) + 1)
             self.across = min(self.count, min(choices, key=lambda across: -self.count % across))
+            if self.viewport.is_narrow and self.count <= MOST_STACKED:
+                self.across = max(1, min(self.count, self.viewport.width // (ROOMY + 4) // (columns + 1)))
         down = -(-self.count // self.across)
-        self.pitch = pitch_for(max(down * rows, self.across * columns))
+        self.pitch = self.viewport.pitch_for(self.across * columns, down * rows)
         em = TYPE / self.pitch
         thickness = min(self.size)
         self.labelled = self.count == 1 or LABEL * em <= max(7, thickness / 2)

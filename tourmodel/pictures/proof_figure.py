@@ -2,28 +2,43 @@
 
 import numpy as np
 
-from tourmodel.answer.proof import Group, Proof
+from tourmodel.answer.proof import Group, Proof, Reason
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink, symbols
+from tourmodel.pictures import ink, marks, symbols
 from tourmodel.pictures.cropping import add_overview, window_on
 from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.scene import Lines, dashed
-from tourmodel.pictures.sheet import Sheet
+from tourmodel.pictures.sheet import Sheet, is_dark_square
+from tourmodel.proofs.wording import shade
 
 BORDERS = ((ink.ALERT, 1), (ink.TEXT, 0.45), (ink.LEFT_OUT, 0.05))  # a colour, and the share that is dashes
+FILLS = {  # by whether the weight is positive, and whether the square is dark
+    (True, True): ink.STRONG,
+    (True, False): ink.PALE,
+    (False, True): ink.DEEP,
+    (False, False): ink.MILD,
+}
 MOST_MOVES = 16  # from the squares of positive weight, up to which they are drawn
 
 
-def proof_figure(model: Model, proof: Proof) -> Figure:
+def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Figure:
+    proof = reason.proof or Proof()
     window = window_on(model, proof)
-    figure = Figure.of_board(Sheet(model, window) if window else lay_out(model))
-    symbols.mark_rules(figure)
-    _draw_moves(figure, proof)
+    figure = Figure.of_board(Sheet(model, window, viewport) if window else lay_out(model, viewport))
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
+    fills, chequered = reason.kind == "colours", _speaks_of_the_chequer(model, reason)
+    if not fills:
+        marks.mark_rules(figure)
+        _draw_moves(figure, proof)
     for sign in (1, -1):
-        _shade(figure, [group for group in weighted if sign * group.weight > 0 and len(group.cells)])
+        groups = [group for group in weighted if sign * group.weight > 0 and len(group.cells)]
+        if groups:
+            _shade(figure, groups, chequered, fills)
+    if fills:
+        marks.mark_rules(figure)
     _outline(figure, proof.regions)
-    symbols.mark_givens(figure, np.concatenate([np.empty(0, int), *(group.cells for group in weighted)]))
+    marks.mark_givens(figure, np.concatenate([np.empty(0, int), *(group.cells for group in weighted)]))
     if not model.closed and proof.ends:
         figure.notes.append(f"A step off the board at either end has weight {_signed(proof.ends)}.")
     if window:
@@ -31,23 +46,40 @@ def proof_figure(model: Model, proof: Proof) -> Figure:
     return figure
 
 
-def _shade(figure: Figure, groups: list[Group]) -> None:
-    """Weights of one sign. The positive are dark and the negative pale, and each says which it is."""
-    if not groups:
-        return
+def _speaks_of_the_chequer(model: Model, reason: Reason) -> bool:
+    """Whether "light" and "dark" are the chessboard's. If not, the squares of positive weight are dark."""
+    if len(model.board.shape) != 2:
+        return False
+    if reason.kind != "colours" or reason.proof is None:
+        return True
+    return {shade(model, group.cells) for group in reason.proof.weights} == {"light", "dark"}
+
+
+def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) -> None:
+    """Weights of one sign. The sign sets the hue, and each square is as light or dark as it is called.
+
+    A proof by colours `fills` its squares, since it may colour the board anew.
+    """
     layout, positive = figure.layout, groups[0].weight > 0
-    fill, pen = (ink.STRONG, ink.PAPER) if positive else (ink.MILD, ink.TEXT)
     cells = np.concatenate([group.cells for group in groups])
-    figure.shapes += [layout.shade(cells, ink.TEXT, 0.19), layout.shade(cells, fill, 0.21)]
-    weights = [_signed(group.weight) for group in groups for _ in group.cells]
-    if layout.pitch >= 12:
-        figure.shapes += symbols.writing(layout.centres(cells), weights, 0.5, pen)
+    names = np.array([_signed(group.weight) for group in groups])
+    is_dark = is_dark_square(layout.model, cells) if chequered else np.full(len(cells), positive)
     meaning = (
-        f"weight {weights[0]}"
-        if len(set(weights)) == 1
-        else f"{'positive' if positive else 'negative'} weight"
+        f"weight {names[0]}" if len(set(names)) == 1 else f"{'positive' if positive else 'negative'} weight"
     )
-    figure.keys.append(symbols.swatch(fill, meaning, weights[0][0], pen))
+    inset = 0 if fills and not layout.model.is_graph else 0.21
+    for dark in (True, False):
+        if not (these := is_dark == dark).any():
+            continue
+        fill, pen = FILLS[positive, dark], ink.PAPER if dark else ink.TEXT
+        if inset:
+            figure.shapes.append(layout.shade(cells[these], ink.TEXT, inset - 0.02))
+        figure.shapes.append(layout.shade(cells[these], fill, inset))
+        if layout.pitch >= 12:
+            weights = names.repeat([len(group.cells) for group in groups])[these].tolist()
+            figure.overlay += symbols.writing(layout.centres(cells[these]), weights, 0.5, pen)
+        tone = f"{'dark' if dark else 'light'}, " * (chequered or fills)
+        figure.keys.append(symbols.swatch(fill, tone + meaning, names[0][0], pen))
 
 
 def _outline(figure: Figure, regions: tuple[Group, ...]) -> None:

@@ -1,17 +1,26 @@
-"""A picture as a list of shapes, which the SVG and the PNG writer both draw.
+"""A picture as a list of shapes, which the writer of every format draws.
 
 Lengths are in squares: a square's side is 1. x runs to the right and y downward. Colours are "#rrggbb".
 """
 
-from dataclasses import dataclass
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from tourmodel.pictures.paper import UNITS, Paper
+
 
 class Boxes(NamedTuple):
     corners: np.ndarray  # a row of (left, top, right, bottom) each
+    colour: str
+
+
+class Polygons(NamedTuple):
+    points: np.ndarray  # for each polygon, a row of (x, y) for each corner
     colour: str
 
 
@@ -45,14 +54,15 @@ class Bitmap(NamedTuple):
     image: Image.Image  # RGBA, stretched over the corners without smoothing
 
 
-Shape = Boxes | Discs | Lines | Text | Bitmap
+Shape = Boxes | Polygons | Discs | Lines | Text | Bitmap
 
 
 @dataclass(frozen=True)
 class Scene:
     """`shapes`, from the bottom up, on paper that spans `corners`.
 
-    A square is `pitch` pixels wide on a page, and `detail` pixels wide where all must be seen.
+    A square is `pitch` pixels wide on a page, and `detail` pixels wide where all must be seen. `paper` is
+    the real size, if it has one. A bare scene is drawn without a background.
     """
 
     shapes: list[Shape]
@@ -60,6 +70,33 @@ class Scene:
     pitch: float
     detail: float
     description: str
+    paper: Paper | None = None
+    is_bare: bool = False
+
+    @property
+    def size(self) -> tuple[float, float]:
+        left, top, right, bottom = self.corners
+        return right - left, bottom - top
+
+    def in_squares(self, millimetres: float) -> float:
+        return millimetres / UNITS["px"] / self.pitch
+
+
+class Film(NamedTuple):
+    """A tour's scene in layers, from the bottom up. It has `length` steps, counted from 0.
+
+    `lines(start, stop)` and `marks(start, stop)` give what that range of steps adds to their layer.
+    """
+
+    stage: Scene
+    length: int
+    lines: Callable[[int, int], list[Shape]]
+    overlay: list[Shape]
+    marks: Callable[[int, int], list[Shape]]
+
+    def still(self) -> Scene:
+        lines, marks = self.lines(0, self.length), self.marks(0, self.length)
+        return replace(self.stage, shapes=[*self.stage.shapes, *lines, *self.overlay, *marks])
 
 
 def squares(centres: np.ndarray, radius: float, colour: str) -> Boxes:
@@ -75,6 +112,13 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
     """The ends of a rectangle's four sides."""
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
     return np.hstack([corners, np.roll(corners, -1, axis=0)])
+
+
+def polylines(ends: np.ndarray) -> Iterator[list[list[int]]]:
+    """The points of each run of lines in which one begins where the last ended."""
+    lifts = np.flatnonzero((ends[1:, :2] != ends[:-1, 2:]).any(axis=1)) + 1
+    for start, stop in itertools.pairwise([0, *lifts.tolist(), len(ends)] if len(ends) else []):
+        yield [ends[start, :2].tolist(), *ends[start:stop, 2:].tolist()]
 
 
 def arched(ends: np.ndarray, pieces: int) -> np.ndarray:

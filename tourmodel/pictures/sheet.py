@@ -11,12 +11,10 @@ from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.board.geometry import TWISTED
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
-from tourmodel.pictures.layout import ROOMY, Layout
+from tourmodel.pictures.layout import DESK, ROOMY, Layout, Viewport
 from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Boxes, Lines, Shape, Text, squares
 
-MOST_PLACES = 500_000  # on the sheet, up to which moves are drawn as lines
-MAP_SIDE = 2400  # the most pixels across a colour map
 CHEQUERED = 9  # the pitch from which squares are light and dark
 OVERHANG = 0.2  # how far a move that leaves its panel is drawn past the edge
 BATCH = 1 << 18
@@ -31,13 +29,15 @@ JOINS = {
 class Sheet(Layout):
     """The board, or the `window` on it, as panels. A place on the sheet is a square, a hole or a gap."""
 
-    def __init__(self, model: Model, window: Window | None = None) -> None:
-        self.model, self.board = model, model.board
-        self.panels = panels = Panels(self.board.shape, window or tuple(map(range, self.board.shape)))
+    def __init__(self, model: Model, window: Window | None = None, viewport: Viewport = DESK) -> None:
+        self.model, self.board, self.viewport = model, model.board, viewport
+        self.panels = panels = Panels(
+            self.board.shape, window or tuple(map(range, self.board.shape)), viewport
+        )
         self.height, self.width = panels.extent
         self.pitch = panels.pitch
-        self.is_dense = self.width * self.height > MOST_PLACES
-        self.stride = math.ceil(max(panels.extent) / MAP_SIDE)  # places to a pixel of a colour map
+        self.is_dense = self.width * self.height > viewport.most_places
+        self.stride = math.ceil(max(panels.extent) / viewport.map_side)  # places to a pixel of a colour map
         self.notes = [JOINS[model.wrap]] if model.wrap in JOINS else []
         if panels.bands > 1:
             self.notes.append(f"The board is cut into lengths of {panels.size[panels.along]:,}.")
@@ -46,7 +46,9 @@ class Sheet(Layout):
 
     @property
     def detail(self) -> float:
-        return max(1 / self.stride, MAP_SIDE // max(self.panels.extent)) if self.is_dense else super().detail
+        if self.is_dense:
+            return max(1 / self.stride, self.viewport.map_side // max(self.panels.extent))
+        return super().detail
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -55,9 +57,8 @@ class Sheet(Layout):
 
     @cached_property
     def dark(self) -> np.ndarray:
-        """The places of the dark squares. a1 is one, as in chess."""
-        parity = self.board.points(self.places.clip(0)).sum(axis=-1) + self.board.shape[0]
-        return (self.places >= 0) & (parity % 2 == 1)
+        """The places of the dark squares."""
+        return (self.places >= 0) & is_dark_square(self.model, self.places.clip(0))
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
         panel, inner = self.panels.locate(self.board.points(cells))
@@ -84,14 +85,26 @@ class Sheet(Layout):
     def changes_layer(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (self.board.points(a) != self.board.points(b))[:, self.panels.stack].any(axis=1)
 
-    def backdrop(self) -> list[Shape]:
+    def backdrop(self, ruled: bool = False) -> list[Shape]:
         if self.is_dense:
             return [self.colour_map(lambda cells: ink.rgba(ink.DARK))]
         present = self.places >= 0
         if self.pitch < CHEQUERED:
             return [Boxes(_runs(present), ink.PLAIN)]
+        if ruled:
+            border = Lines(self._uncut(_border(present, 0)), 0.13 * self.em, ink.TEXT)
+            return [self._shaded_holes(), Lines(_rulings(present), 0.06 * self.em, ink.FAINT), border]
         border = Lines(self._uncut(_border(present, 0)), 0.07 * self.em, ink.EDGE)
         return [Boxes(_runs(present), ink.LIGHT), Boxes(_runs(self.dark), ink.DARK), border]
+
+    def _shaded_holes(self) -> Shape:
+        """Holes with squares on every side would look like blank squares."""
+        cells, present = self.panels.cells_at(*map(np.arange, self.panels.extent)), self.places >= 0
+        inner = (cells >= 0) & ~present
+        for axis in (0, 1):
+            before = np.cumsum(present, axis)
+            inner &= (before > 0) & (before < present.sum(axis, keepdims=True))
+        return self.shade(cells[inner], ink.HOLE)
 
     def colour_map(self, colour: Callable[[np.ndarray], np.ndarray]) -> Bitmap:
         """A pixel for each square, or for a sample of them. `colour` gives a row of RGBA for each cell."""
@@ -210,16 +223,29 @@ class Sheet(Layout):
         """Lines from these points along their leaps, as far as just past the edge of the panel."""
         panel, inner = self.panels.locate(points)
         inner, leaps = inner + 0.5, leaps[:, self.panels.plane]
-        room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + OVERHANG
+        room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + OVERHANG * (
+            not self.viewport.is_bare
+        )
         share = (room / abs(leaps).clip(1e-9)).min(axis=1, keepdims=True).clip(max=1)
         starts = self.panels.corners(panel) + inner
         return np.hstack([starts[:, ::-1], (starts + share * leaps)[:, ::-1]])
+
+
+def is_dark_square(model: Model, cells: np.ndarray) -> np.ndarray:
+    """a1 is dark, as in chess."""
+    return (model.board.points(cells).sum(axis=-1) + model.board.shape[0]) % 2 == 1
 
 
 def _runs(marked: np.ndarray) -> np.ndarray:
     """The corners of each unbroken run of marked places along a row."""
     rows, columns = np.nonzero(np.diff(marked, axis=1, prepend=False, append=False))
     return np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1)
+
+
+def _rulings(marked: np.ndarray) -> np.ndarray:
+    """The ends of the lines between marked places."""
+    level, upright = (_runs(places[1:] & places[:-1]) for places in (marked, marked.T))
+    return np.vstack([level[:, [0, 3, 2, 3]], upright[:, [3, 0, 3, 2]]])
 
 
 def _border(marked: np.ndarray, inset: float) -> np.ndarray:

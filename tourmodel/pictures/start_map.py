@@ -6,22 +6,28 @@ from typing import BinaryIO
 import numpy as np
 
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink, png, svg, symbols
+from tourmodel.pictures import ink, marks, symbols
 from tourmodel.pictures.framing import Figure, Key, lay_out
+from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.limits import check_drawable
-from tourmodel.pictures.scene import Discs
+from tourmodel.pictures.scene import Discs, Scene
+from tourmodel.pictures.writing import draw
 from tourmodel.proofs.wording import noun
 from tourmodel.words import plural
 
-WRITERS = {".svg": svg.draw, ".png": png.draw}
-
 
 def write(model: Model, starts: Sequence[int], undecided: Sequence[int], suffix: str, file: BinaryIO) -> None:
-    """Draw the cells `starts` and `undecided` on the board, as ".svg" or ".png"."""
-    check_drawable(model, suffix)
-    layout = lay_out(model)
+    """Draw the cells `starts` and `undecided` on the board, as ".svg", ".png" or ".pdf"."""
+    draw(start_map(model, starts, undecided), suffix, file)
+
+
+def start_map(
+    model: Model, starts: Sequence[int], undecided: Sequence[int], viewport: Viewport = DESK
+) -> Scene:
+    check_drawable(model, ".svg")
+    layout = lay_out(model, viewport)
     figure = Figure.of_board(layout)
-    symbols.mark_rules(figure)
+    marks.mark_rules(figure)
     found, unknown = np.asarray(starts, int), np.asarray(undecided, int)
     if len(found) and layout.is_roomy:
         key = Key(lambda at, em: [Discs(at, 0.5 * em, ink.STRONG)], "a tour starts here")
@@ -35,8 +41,8 @@ def write(model: Model, starts: Sequence[int], undecided: Sequence[int], suffix:
         )
         if sign:
             figure.shapes += symbols.writing(layout.centres(unknown), [sign] * len(unknown), 0.5, ink.TEXT)
-    symbols.mark_givens(figure, np.concatenate([found, unknown]))
-    WRITERS[suffix.lower()](figure.framed(_caption(model, len(found), len(unknown))), file)
+    marks.mark_givens(figure, np.concatenate([found, unknown]))
+    return figure.framed(_caption(model, len(found), len(unknown)))
 
 
 def _caption(model: Model, found: int, unknown: int) -> str:

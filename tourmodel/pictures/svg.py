@@ -10,41 +10,58 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from tourmodel.answer.answer import Answer
 from tourmodel.pictures import ink
-from tourmodel.pictures.composing import scene_of
-from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Scene, Shape, Text
+from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Scene, Shape, Text
 
 UNIT = 100  # a square's side in the file, in which coordinates are whole numbers
+BATCH = 1 << 16
 FAMILY = "'Tourmodel Sans','DejaVu Sans',Verdana,sans-serif"
-
-
-def write(answer: Answer, file: BinaryIO) -> None:
-    draw(scene_of(answer), file)
 
 
 def draw(scene: Scene, file: BinaryIO) -> None:
     file.writelines(f"{line}\n".encode() for line in markup(scene))
 
 
-def markup(scene: Scene) -> Iterator[str]:
-    left, top, right, bottom = scene.corners
-    width, height = right - left, bottom - top
-    x, y, across, down = _whole(np.array([left, top, width, height]))
+def markup(scene: Scene, with_font: bool = True) -> Iterator[str]:
+    """The lines of the file. A page that holds several pictures carries their letters itself."""
+    x, y, across, down = (
+        f"{length * UNIT:.2f}".removesuffix(".00") for length in (*scene.corners[:2], *scene.size)
+    )
+    width, height = (f"{side * scene.pitch:.0f}" for side in scene.size)
+    if scene.paper:
+        width, height = (f"{side:g}mm" for side in scene.paper)
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
-        f'width="{width * scene.pitch:.0f}" height="{height * scene.pitch:.0f}" '
+        f'width="{width}" height="{height}" '
         f'viewBox="{x} {y} {across} {down}" font-family="{FAMILY}" stroke-linecap="round" '
         f'stroke-linejoin="round" text-rendering="geometricPrecision">'
     )
-    yield f"<title>{html.escape(scene.description, quote=False)}</title>"
-    letters = "".join(shape.text for shape in scene.shapes if isinstance(shape, Text))
-    yield f"<style>{font_face(letters)}</style>"
-    yield f'<rect x="{x}" y="{y}" width="{across}" height="{down}" fill="{ink.PAPER}"/>'
+    if scene.description:
+        yield f"<title>{html.escape(scene.description, quote=False)}</title>"
+    if with_font and letters(scene):
+        yield f"<style>{font_face(letters(scene))}</style>"
+    if not scene.is_bare:
+        yield f'<rect x="{x}" y="{y}" width="{across}" height="{down}" fill="{ink.PAPER}"/>'
     for style, shapes in itertools.groupby(scene.shapes, _style):
-        elements = "".join(map(_element, shapes))
-        yield f"<g {style}>{elements}</g>" if style else elements
+        first, *others = map(_element, shapes)
+        if style and others:
+            yield f"<g {style}>{first}{''.join(others)}</g>"
+        else:
+            yield (first.replace(" ", f" {style} ", 1) if style else first) + "".join(others)
     yield "</svg>"
+
+
+def letters(scene: Scene) -> str:
+    return "".join(shape.text for shape in scene.shapes if isinstance(shape, Text))
+
+
+def path_data(shape: Boxes | Polygons | Lines) -> str:
+    match shape:
+        case Boxes(corners):
+            return "".join(f"M{x} {y}H{right}V{bottom}H{x}z" for x, y, right, bottom in _whole(corners))
+        case Polygons(points):
+            return "".join(f"M{' '.join(f'{x} {y}' for x, y in polygon)}z" for polygon in _whole(points))
+    return "".join(_strokes(shape.ends))
 
 
 def png_address(image: Image.Image) -> str:
@@ -56,7 +73,7 @@ def _style(shape: Shape) -> str:
     """The attributes that neighbouring shapes may share."""
     match shape:
         case Lines():
-            return f'fill="none" stroke-width="{shape.width * UNIT:.1f}"'
+            return f'fill="none" stroke-width="{shape.width * UNIT:.4g}"'
         case Text():
             return f'font-size="{shape.size * UNIT:.1f}" fill="{shape.colour}" text-anchor="{shape.anchor}"'
     return ""
@@ -64,14 +81,13 @@ def _style(shape: Shape) -> str:
 
 def _element(shape: Shape) -> str:
     match shape:
-        case Boxes(corners, colour):
-            path = "".join(f"M{x} {y}H{right}V{bottom}H{x}z" for x, y, right, bottom in _whole(corners))
-            return f'<path fill="{colour}" d="{path}"/>'
+        case Boxes() | Polygons():
+            return f'<path fill="{shape.colour}" d="{path_data(shape)}"/>'
         case Discs(centres, radius, colour):
             circles = (f'<circle cx="{x}" cy="{y}" r="{radius * UNIT:.1f}"/>' for x, y in _whole(centres))
             return f'<g fill="{colour}">{"".join(circles)}</g>'
-        case Lines(ends, _, colour):
-            return f'<path stroke="{colour}" d="{"".join(_strokes(ends))}"/>'
+        case Lines():
+            return f'<path stroke="{shape.colour}" d="{path_data(shape)}"/>'
         case Text():
             x, y = _whole(np.array([shape.x, shape.baseline]))
             return f'<text x="{x}" y="{y}">{html.escape(shape.text, quote=False)}</text>'
@@ -87,7 +103,9 @@ def _element(shape: Shape) -> str:
 def _strokes(ends: np.ndarray) -> Iterator[str]:
     """Path commands. The pen stays down where a line begins at the end of the one before."""
     pen = None
-    for x, y, to_x, to_y in _whole(ends):
+    for x, y, to_x, to_y in itertools.chain.from_iterable(
+        map(_whole, np.split(ends, range(BATCH, len(ends), BATCH)))
+    ):
         yield f"{' ' if pen == (x, y) else f'M{x} {y}l'}{to_x - x} {to_y - y}"
         pen = (to_x, to_y)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tourmodel.pictures import ink
-from tourmodel.pictures.framing import Figure, Key
-from tourmodel.pictures.scene import Discs, Lines, Shape, Text, dashed, squares
+from tourmodel.pictures.framing import Key
+from tourmodel.pictures.scene import Boxes, Discs, Lines, Shape, Text, crosses, dashed, squares
 
 
 def start_mark(centre: np.ndarray, radius: float) -> list[Shape]:
@@ -18,6 +18,24 @@ def end_mark(centre: np.ndarray, radius: float) -> list[Shape]:
 
 START = Key(lambda at, em: start_mark(at, 0.5 * em), "start")
 END = Key(lambda at, em: end_mark(at, 0.5 * em), "end")
+LEFT_OUT = Key(lambda at, em: [crosses(at, 0.35 * em, ink.LEFT_OUT)], "left out")
+
+
+def tour_keys(length: int, scale: np.ndarray | None) -> list[Key]:
+    """The start and the end, with the colours of the steps between them if they have a `scale`."""
+    if length == 1:
+        return [START]
+    if scale is None:
+        return [START, END]
+    slices = scale[4::8]
+
+    def draw(at: np.ndarray, em: float) -> list[Shape]:
+        """Each slice runs under all the later ones, so that no seam shows."""
+        boxes = (np.array([-3.3 + 6 * place / len(slices), -0.2, 2.7, 0.2]) for place in range(len(slices)))
+        colours = (f"#{bytes(shade[:3]).hex()}" for shade in slices)
+        return [Boxes(np.tile(at, 2) + box * em, colour) for box, colour in zip(boxes, colours, strict=True)]
+
+    return [START, Key(draw, "", 6), END]
 
 
 def swatch(colour: str, meaning: str, sign: str = "", sign_colour: str = ink.TEXT) -> Key:
@@ -39,40 +57,7 @@ def stroke(colour: str, meaning: str, width: float, share: float = 1) -> Key:
 
 
 def writing(centres: np.ndarray, words: list[str], room: float, colour: str) -> list[Text]:
-    """A word at each centre, all of one size, at which the longest fits a square of side `room`."""
-    longest = max(words, key=len, default="")
+    """A word at each centre, all of one size, at which the widest fits a square of side `room`."""
+    longest = max(dict.fromkeys(words), key=ink.text_width, default="")
     size = room * min(0.9, 1 / max(1.5 * (len(longest) > 1), ink.text_width(longest), 1))
     return [Text(x, y, word, size, colour) for (x, y), word in zip(centres.tolist(), words, strict=True)]
-
-
-def mark_rules(figure: Figure) -> None:
-    """Show the squares that have clues, and the moves that are required or forbidden."""
-    layout, model = figure.layout, figure.layout.model
-    if len(clues := layout.shown(np.array(list(model.clue_steps), int))):
-        framed = [layout.shade(clues, ink.TEXT, 0.06), layout.shade(clues, ink.CLUE, 0.08)]
-        figure.add(framed, swatch(ink.CLUE, "clue"))
-    for moves, meaning, colour, width, share in (
-        (model.required_moves, "required", ink.TEXT, 0.14, 1),
-        (model.forbidden_moves, "forbidden", ink.ALERT, 0.05, 0.5),
-    ):
-        if moves and not layout.is_dense and len(ends := layout.segments(*np.array(sorted(moves)).T)[0]):
-            width *= 1 if layout.is_roomy else 3
-            key = stroke(colour, meaning, 2.2 * min(width, 0.17), share)
-            figure.add([Lines(dashed(ends, 0.25, share), width, colour)], key)
-
-
-def mark_givens(figure: Figure, taken: np.ndarray | None = None) -> None:
-    """On a board without a tour, show the given ends and the clues' steps. `taken` squares are written on."""
-    layout, model = figure.layout, figure.layout.model
-    clues = layout.shown(np.array(list(model.clue_steps), int))
-    if layout.is_roomy:
-        for cell in clues if taken is None else np.setdiff1d(clues, taken):
-            steps = model.clue_steps[int(cell)]
-            word = ",".join(map(str, steps[:2])) + "…" * (len(steps) > 2)
-            centre = layout.centres(np.array([cell]))
-            figure.shapes += [Discs(centre, 0.33, ink.CLUE), *writing(centre, [word], 0.55, ink.TEXT)]
-    for end, mark, key in ((model.start_cell, start_mark, START), (model.end_cell, end_mark, END)):
-        if end is not None and len(cells := layout.shown(np.array([end]))):
-            aside = layout.is_roomy and (end in model.clue_steps or (taken is not None and end in taken))
-            radius = 0.14 if aside else max(0.24, 0.4 * layout.em)
-            figure.add(mark(layout.centres(cells) - 0.33 * aside, radius), key)

@@ -1,108 +1,159 @@
-"""The picture of a tour."""
+"""The picture of a tour, built step by step so that it can be played too."""
 
 from typing import cast
 
 import numpy as np
-from PIL import Image
 
 from tourmodel.answer.tour import BATCH, Tour
-from tourmodel.pictures import ink, symbols
-from tourmodel.pictures.framing import Figure, Key, lay_out
-from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, arched, crosses
+from tourmodel.pictures import ink, marks, symbols
+from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.labels import MOST_LABELLED, labels_along
+from tourmodel.pictures.layout import DESK, Layout, Viewport
+from tourmodel.pictures.line import line_film
+from tourmodel.pictures.options import PLAIN, Options
+from tourmodel.pictures.scene import Discs, Film, Lines, Shape, Text, arched, crosses
 from tourmodel.pictures.sheet import Sheet
 
-MOST_NUMBERED = 9999
 MOST_HOPS = 40  # moves between layers, past which they would hide the layers
 ARCH = 16  # pieces in the curve of such a move, which if straight could run through a whole row
 MOST_CROSSED = 200  # squares left out
+LONGEST_LABEL = 16
 
 
-def tour_figure(tour: Tour) -> Figure:
-    layout = lay_out(tour.model, lambda: tour.cells)
-    numbered = layout.is_roomy and len(tour) <= MOST_NUMBERED
-    mapped = layout.is_dense or (len(tour.model.board.shape) > 2 and not numbered)
+def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: Viewport = DESK) -> Film:
+    if options.style == "line":
+        return line_film(tour, options, caption, viewport)
+    layout = lay_out(tour.model, viewport, lambda: tour.cells)
+    words, scale = step_words(tour, layout, options), ink.scale(options.colour)
+    mapped = layout.is_dense or (len(tour.model.board.shape) > 2 and not words)
     if mapped:
-        figure = _colour_map(cast(Sheet, layout), tour)
+        figure = Figure(layout, [*layout.labels()], notes=["Each square has the colour of its step."])
+        figure.notes += layout.notes
     else:
-        figure = Figure.of_board(layout)
-        symbols.mark_rules(figure)
-        _draw_moves(figure, tour, numbered)
-    _mark_left_out(figure, tour, mapped)
-    if numbered:
-        _number_steps(figure, tour)
-    else:
-        first, last = layout.centres(np.array(tour.end_cells))[:, None]
-        radius = max(0.36, 0.42 * layout.em)
-        peeking = 1.6 if abs(first - last).max() < radius else 1  # the start would hide the end
-        figure.shapes += [*symbols.end_mark(last, peeking * radius), *symbols.start_mark(first, radius)]
-    figure.keys[:0] = [symbols.START, Key(_scale, "", 6), symbols.END] if len(tour) > 1 else [symbols.START]
-    return figure
+        figure = Figure.of_board(layout, ruled=options.style == "grid")
+        marks.mark_rules(figure)
+    mark_left_out(figure, tour, mapped)
+    if options.style == "grid":
+        written = symbols.writing(layout.centres(tour.cells), words, layout.room, ink.TEXT)
+        stage = figure.framed(caption, options.paper, overlaid=False)
+        return Film(stage, len(tour), lambda *_: [], figure.overlay, lambda a, b: [*written[a:b]])
+    painter = ColourMap(cast(Sheet, layout), tour, scale) if mapped else Moves(figure, tour, options, words)
+    figure.keys[:0] = symbols.tour_keys(len(tour), scale if mapped or not options.colour else None)
+    stage = figure.framed(caption, options.paper, overlaid=False)
+    if isinstance(painter, Moves) and options.line_width:
+        painter.width = stage.in_squares(options.line_width)
+    return Film(stage, len(tour), painter.draw, figure.overlay, Steps(layout, tour, words, options).draw)
 
 
-def _colour_map(sheet: Sheet, tour: Tour) -> Figure:
+def step_words(tour: Tour, layout: Layout, options: Options) -> list[str]:
+    """What is written on each square: its label or its number, or nothing at all if there is no room."""
+    if options.labels is not None:
+        return [ink.legible(label, LONGEST_LABEL) for label in labels_along(options.labels, len(tour))]
+    if options.style == "grid" or (layout.is_roomy and len(tour) <= MOST_LABELLED):
+        return [str(step + 1) for step in range(len(tour))]
+    return []
+
+
+class ColourMap:
     """Each square in the colour of its step. It never lists the squares, so a board of any size fits."""
-    steps, last = tour.grid.flat, len(tour)
 
-    def colour(cells: np.ndarray) -> np.ndarray:
-        step = steps[cells]
-        colours = ink.SCALE[ink.shades(step, last)]
-        colours[step == 0] = ink.rgba(ink.SPARE)
-        return colours
+    def __init__(self, sheet: Sheet, tour: Tour, scale: np.ndarray) -> None:
+        self.sheet, self.tour, self.scale = sheet, tour, scale
 
-    figure = Figure(sheet, [sheet.colour_map(colour), *sheet.labels()], notes=list(sheet.notes))
-    figure.notes.insert(0, "Each square has the colour of its step.")
-    return figure
+    def draw(self, start: int, stop: int) -> list[Shape]:
+        steps, last = self.tour.grid.flat, len(self.tour)
+
+        def colour(cells: np.ndarray) -> np.ndarray:
+            step = steps[cells]
+            colours = self.scale[ink.shades(step, last)]
+            colours[step == 0] = ink.rgba(ink.SPARE)
+            colours[step > stop] = ink.rgba(ink.PLAIN)
+            return colours
+
+        return [self.sheet.colour_map(colour)]
 
 
-def _draw_moves(figure: Figure, tour: Tour, numbered: bool) -> None:
-    layout, line = figure.layout, tour.line
-    ends, moves = layout.segments(line[:-1], line[1:])
-    width = 0.065 if numbered else float(np.interp(layout.pitch, [1.5, 4, 12, 24], [0.5, 0.3, 0.2, 0.13]))
-    if tour.model.is_graph:
-        width = max(width, 0.15 * layout.em)
-    if isinstance(layout, Sheet) and (hops := layout.changes_layer(line[moves], line[moves + 1])).any():
-        if hops.sum() <= MOST_HOPS:
-            figure.add(
-                _coloured(arched(ends[hops], ARCH), moves[hops].repeat(ARCH), len(tour), width / 4.5),
-                symbols.stroke(ink.COLOURS[128], "to another layer", 0.07),
-            )
-        else:
+class Moves:
+    """The lines between the squares, the later over the earlier."""
+
+    def __init__(self, figure: Figure, tour: Tour, options: Options, words: list[str]) -> None:
+        layout, line = figure.layout, tour.line
+        self.last, self.colours = len(tour), ink.line_colours(options.colour)
+        ends, moves = layout.segments(line[:-1], line[1:])
+        order = np.argsort(moves, kind="stable")
+        ends, moves = ends[order], moves[order]
+        self.width = float(np.interp(layout.pitch, [1.5, 4, 12, 24], [0.5, 0.3, 0.2, 0.13]))
+        if words:
+            self.width = 0.065
+        if tour.model.is_graph:
+            self.width = max(self.width, 0.15 * layout.em)
+        hops = layout.changes_layer(line[moves], line[moves + 1])
+        self.parts = [(ends[~hops], moves[~hops], 1.0)]
+        if hops.sum() > MOST_HOPS:
             figure.notes.append("Moves between layers are not drawn.")
-        ends, moves = ends[~hops], moves[~hops]
-    figure.shapes += _coloured(ends, moves, len(tour), width)
+        elif hops.any():
+            self.parts.insert(0, (arched(ends[hops], ARCH), moves[hops].repeat(ARCH), 1 / 4.5))
+            figure.keys.append(symbols.stroke(self.colours[128], "to another layer", 0.07))
+
+    def draw(self, start: int, stop: int) -> list[Shape]:
+        """The moves that reach these steps. A closed tour returns once its last square is reached."""
+        shapes: list[Shape] = []
+        for ends, moves, thickness in self.parts:
+            made = slice(*np.searchsorted(moves, [start - 1, stop - (stop < self.last)]))
+            shades, firsts = np.unique(ink.shades(moves[made] + 1, self.last), return_index=True)
+            for shade, group in zip(shades, np.split(ends[made], firsts[1:]), strict=False):
+                shapes.append(Lines(group, self.width * thickness, self.colours[shade]))
+        return shapes
 
 
-def _coloured(ends: np.ndarray, moves: np.ndarray, last: int, width: float) -> list[Shape]:
-    """Lines in the colours of their moves, the later over the earlier."""
-    order = np.argsort(moves, kind="stable")
-    shades, firsts = np.unique(ink.shades((moves[order] + 1).clip(max=last), last), return_index=True)
-    groups = np.split(ends[order], firsts[1:])
-    return [Lines(group, width, ink.COLOURS[shade]) for shade, group in zip(shades, groups, strict=False)]
+class Steps:
+    """The marks of the start and the end, and a disc for each word."""
+
+    def __init__(self, layout: Layout, tour: Tour, words: list[str], options: Options) -> None:
+        self.last, self.colours = len(tour), ink.line_colours(options.colour)
+        self.centres = layout.centres(tour.cells if words else np.array(tour.end_cells))
+        self.texts: list[Text] = []
+        if words:
+            self.radius = layout.disc
+            if options.labels is not None:
+                self.radius = max(layout.disc, 0.25 if max(map(len, words)) == 1 else 0.36)
+            self.texts = symbols.writing(self.centres, words, 1.66 * self.radius, ink.TEXT)
+            self.texts[0] = self.texts[0]._replace(colour=ink.PAPER)
+            self.start_radius, self.end_radius = self.radius + 0.06, self.radius + 0.07
+        else:
+            self.start_radius = radius = max(0.36, 0.42 * layout.em)
+            self.end_radius = radius * (1.6 if np.ptp(self.centres, axis=0).max() < radius else 1)
+
+    def draw(self, start: int, stop: int) -> list[Shape]:
+        shapes: list[Shape] = []
+        if self.texts:
+            inner = np.arange(max(1, start), min(stop, self.last - 1))
+            for centre, shade in zip(
+                self.centres[inner, None], ink.shades(inner + 1, self.last), strict=True
+            ):
+                shapes.append(Discs(centre, self.radius + 0.03, self.colours[shade]))
+            shapes.append(Discs(self.centres[inner], self.radius, ink.PAPER))
+        if stop == self.last > 1:
+            shapes += symbols.end_mark(self.centres[-1:], self.end_radius)
+        if start == 0 or not self.texts:  # the end may have covered it
+            shapes += symbols.start_mark(self.centres[:1], self.start_radius)
+        return [*shapes, *self.texts[start:stop]]
 
 
-def _number_steps(figure: Figure, tour: Tour) -> None:
-    centres, last = figure.layout.centres(tour.cells), len(tour)
-    radius = 0.3 if tour.model.is_graph else float(np.interp(figure.layout.pitch, [24, 60], [0.34, 0.19]))
-    numbers = symbols.writing(centres, [str(step + 1) for step in range(last)], 1.66 * radius, ink.TEXT)
-    for centre, shade in zip(centres[1:-1, None], ink.shades(np.arange(2, last), last), strict=True):
-        figure.shapes.append(Discs(centre, radius + 0.03, ink.COLOURS[shade]))
-    figure.shapes.append(Discs(centres[1:-1], radius, ink.PAPER))
-    if last > 1:
-        figure.shapes += symbols.end_mark(centres[-1:], radius + 0.07)
-    figure.shapes += symbols.start_mark(centres[:1], radius + 0.06)
-    figure.shapes += [numbers[0]._replace(colour=ink.PAPER), *numbers[1:]]
-
-
-def _mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
+def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
     """Cross out each square that the tour misses, large enough to be found. A multitude is shaded instead."""
     layout, missed = figure.layout, tour.model.board.size - len(tour)
     if not missed:
         return
     if layout.is_roomy or missed <= MOST_CROSSED:
         centres, radius = layout.centres(_left_out(tour)), 0.13 if layout.is_roomy else 0.27 * layout.em
-        halo = [Discs(centres, 2.1 * radius, ink.LEFT_OUT), Discs(centres, 1.8 * radius, ink.PAPER)]
-        key = Key(lambda at, em: [crosses(at, 0.35 * em, ink.LEFT_OUT)], "left out")
-        figure.add([*([] if layout.is_roomy else halo), crosses(centres, radius, ink.LEFT_OUT)], key)
+        if not layout.is_roomy:
+            figure.overlay += [
+                Discs(centres, 2.1 * radius, ink.LEFT_OUT),
+                Discs(centres, 1.8 * radius, ink.PAPER),
+            ]
+        figure.overlay.append(crosses(centres, radius, ink.LEFT_OUT))
+        figure.keys.append(symbols.LEFT_OUT)
     elif mapped:
         figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
     else:
@@ -115,10 +166,3 @@ def _left_out(tour: Tour) -> np.ndarray:
         cells = at + np.flatnonzero(steps[at : at + BATCH] == 0)
         found.append(cells[tour.model.board.holds(cells)])
     return np.concatenate(found)
-
-
-def _scale(at: np.ndarray, em: float) -> list[Shape]:
-    x, y = at[0].tolist()
-    return [
-        Bitmap((x - 3.3 * em, y - 0.2 * em, x + 2.7 * em, y + 0.2 * em), Image.fromarray(ink.SCALE[None]))
-    ]

@@ -1,0 +1,63 @@
+"""Play a tour as an animated GIF."""
+
+import itertools
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from tourmodel.memory import reserve
+from tourmodel.pictures import png
+from tourmodel.pictures.layout import Viewport
+from tourmodel.pictures.scene import Film, Scene
+
+MOST_FRAMES = 256
+SIDE = 800  # the most pixels along the longer side
+VIEWPORT = Viewport(640, 640, most_places=100_000, map_side=640)
+FINER = 2  # how many times larger a frame is drawn
+PLAYING, SLOWEST, FASTEST, LAST = 12_000, 400, 50, 3000  # milliseconds: the whole tour, and one frame
+
+
+def draw(scene: Scene, file: BinaryIO) -> None:
+    """One frame, for a picture in which nothing moves."""
+    png.image_of(scene, _scale(scene)).save(file, "GIF", comment=scene.description.encode())
+
+
+def play(film: Film, file: BinaryIO) -> None:
+    """A frame for each move, or for an equal share of the moves if they are too many."""
+    count, scale = min(film.length, MOST_FRAMES), _scale(film.stage)
+    last = png.image_of(film.still(), scale)
+    reserve(2 * count * last.width * last.height, "drawing the frames")
+    # One palette for all frames keeps still parts still, so that only what changes is stored.
+    both = Image.fromarray(np.hstack([np.array(last), np.array(png.image_of(film.stage, scale))]))
+    palette = both.quantize(255, Image.Quantize.MEDIANCUT)
+    frames = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(film, count))
+    delay = int(np.clip(round(PLAYING / count, -1), FASTEST, SLOWEST))
+    next(frames).save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames,
+        duration=[delay] * (count - 1) + [LAST] if count > 1 else LAST,
+        loop=0,
+        optimize=False,
+        comment=film.stage.description.encode(),
+    )
+
+
+def _frames(film: Film, count: int) -> Iterator[Image.Image]:
+    """Lines gather on one canvas, and marks on a clear one above it."""
+    below, above = (png.Canvas(film.stage, _scale(film.stage), FINER, clear) for clear in (False, True))
+    below.paint(film.stage.shapes)
+    above.paint(film.overlay)
+    for start, stop in itertools.pairwise(film.length * frame // count for frame in range(count + 1)):
+        below.paint(film.lines(start, stop))
+        above.paint(film.marks(start, stop))
+        frame = below.image.copy()
+        frame.paste(above.image, mask=above.image)
+        yield frame.reduce(FINER)
+
+
+def _scale(scene: Scene) -> float:
+    return min(1.25 * scene.pitch, SIDE / max(scene.size))
