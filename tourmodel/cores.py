@@ -1,5 +1,6 @@
 """Share the bands of a huge array between the cores."""
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from tourmodel.budget import checkpoint
+from tourmodel.cgroups import cpu_quota
 
 T = TypeVar("T")
 
@@ -16,8 +18,9 @@ THREADS = 8  # more gain nothing: the work is bound by memory
 
 
 def cores() -> int:
-    """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, or fewer under a CPU quota."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min(allowed, cpu_quota()))
 
 
 def in_bands(work: Callable[[int, int], T], rows: int, cells: int) -> list[T]:

@@ -1,9 +1,8 @@
 """Refuse work that will not fit, before it allocates anything."""
 
 import sys
-from contextlib import suppress
-from pathlib import Path
 
+from tourmodel import cgroups
 from tourmodel.errors import MemoryLimitError
 
 TRIFLE = 50e6  # bytes that are not worth asking the system about
@@ -22,8 +21,7 @@ def available() -> float:
         ceiling = resource.getrlimit(resource.RLIMIT_AS)[0]
         if ceiling != resource.RLIM_INFINITY:
             limits.append(ceiling - held.vms - RUNNING - LOADING * ("numba" not in sys.modules))
-        with suppress(OSError, ValueError):  # no cgroup, or its limit is "max"
-            limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - held.rss)
+        limits.append(cgroups.memory_left(held.rss))
     return max(0.0, min(limits))
 
 
