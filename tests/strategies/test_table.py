@@ -47,7 +47,7 @@ def test_a_list_is_joined_by_plus_signs():
 
 def test_a_variants_parameters_reach_the_solver(capfd):
     tm.solve(tm.Model("6x6"), strategy="cpsat:log_search_progress=true,linearization_level=2")
-    assert "linearization_level: 2" in capfd.readouterr().out
+    assert "linearization_level: 2" in capfd.readouterr().err
 
 
 def test_tells_users_code_from_ours():

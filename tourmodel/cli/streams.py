@@ -3,6 +3,7 @@
 Left alone, Python and typer both exit with 1 when a stream fails, and 1 says that there is no tour.
 """
 
+import errno
 import io
 import os
 import sys
@@ -21,9 +22,13 @@ class _Outlet(io.FileIO):
             return super().write(data)
         except OSError as error:
             _discard(self.fileno())
-            if self.fileno() == RESULTS and not isinstance(error, BrokenPipeError):
+            if self.fileno() == RESULTS and not _is_closed_pipe(error):
                 raise InputError(f"cannot write to standard output: {error.strerror}") from None
             return len(data)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def guard_streams() -> None:

@@ -1,6 +1,7 @@
 """Run CP-SAT so that it can be stopped and repeats itself."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -32,12 +33,24 @@ def run_solver(
     }
     for name, value in (defaults | parameters).items():
         set_parameter(solver, name, value)
+    if "num_full_subsolvers" not in parameters:
+        _run_every_subsolver(solver.parameters)
+    solver.parameters.log_to_stdout = False  # that is for results
+    if solver.parameters.log_search_progress:
+        solver.log_callback = lambda line: print(line, file=sys.stderr)
     solver.parameters.max_time_in_seconds = min(solver.parameters.max_time_in_seconds, job.remaining)
     with job.stopping(solver.stop_search):
         status = solver.solve(model, callback)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT rejected the model: {solver.solution_info()}")
     return status, solver
+
+
+def _run_every_subsolver(parameters: Any) -> None:
+    """CP-SAT drops those that are named if it is short of workers. Instead, they take turns."""
+    if named := len(parameters.subsolvers):
+        parameters.num_full_subsolvers = named + len(parameters.extra_subsolvers)
+        parameters.interleave_search |= 0 < parameters.num_workers < parameters.num_full_subsolvers
 
 
 def set_parameter(solver: cp_model.CpSolver, name: str, value: Any) -> None:
