@@ -10,7 +10,6 @@ from tourmodel.answer.tour import Tour
 from tourmodel.atomic import check_writable, replacing
 from tourmodel.errors import InputError, shown
 from tourmodel.formats import step_grid
-from tourmodel.formats.summary import headline
 from tourmodel.model.model import Model
 from tourmodel.pictures.limits import SUFFIXES
 from tourmodel.pictures.options import Options
@@ -70,9 +69,7 @@ def _text(parts: Callable[[Answer], Iterable[str]]) -> Writer:
 
 WRITERS: dict[str, Writer] = {
     ".json": _text(lambda answer: itertools.chain(answer.json_parts(), "\n")),
-    ".txt": _text(
-        lambda answer: step_grid.text_parts(answer.tour) if answer.tour else [headline(answer), "\n"]
-    ),
+    ".txt": _text(lambda answer: step_grid.text_parts(answer.tour) if answer.tour else [answer.text, "\n"]),
     ".csv": _text(lambda answer: step_grid.csv_parts(_tour(answer))),
     ".npy": lambda answer, file: step_grid.write_npy(_tour(answer), file),
 }

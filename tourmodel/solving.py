@@ -12,9 +12,12 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.budget import Progress
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
-from tourmodel.model.model import Model, beats
+from tourmodel.model.model import Model
+from tourmodel.rules.objectives import beats
 from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
-from tourmodel.strategies.table import STRATEGIES, Strategy, find_strategy, is_users
+from tourmodel.strategies.named import BACKTRACK
+from tourmodel.strategies.strategy import Strategy
+from tourmodel.strategies.table import AUTO, find_strategy, is_users
 
 
 def solve(
@@ -49,7 +52,7 @@ def solve(
     oracle = Job(time_limit, seed)
     with ThreadPoolExecutor(1) as pool:
         try:
-            second = pool.submit(_answer, STRATEGIES["backtrack"], model, oracle, None)
+            second = pool.submit(_answer, BACKTRACK, model, oracle, None)
             answer = _answer(chosen, model, job, progress)
             if progress and not second.done():
                 progress("waiting for the cross-check")
@@ -60,7 +63,7 @@ def solve(
             oracle.halt[0] = 1
 
 
-def settle(model: Model, job: Job, strategy: Strategy = STRATEGIES["auto"]) -> Outcome:
+def settle(model: Model, job: Job, strategy: Strategy = AUTO) -> Outcome:
     """A checked tour or reason, or UndecidedError. For work that is already under `job.supervise`."""
     try:
         outcome = strategy.run(model, job)
@@ -75,7 +78,16 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
         tour = outcome if isinstance(outcome, Tour) else None
         reason = outcome if isinstance(outcome, Reason) else None
         bound = None if reason else job.bound
-        return Answer(model, tour, reason, bound, job.strategy or strategy.name, job.elapsed, note)
+        return Answer(
+            model,
+            tour,
+            reason,
+            bound,
+            job.strategy or strategy.name,
+            job.elapsed,
+            note,
+            counts=dict(job.counts),
+        )
 
     def best_so_far(note: str) -> Answer:
         best = job.best

@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 
 import tourmodel as tm
-from tourmodel.strategies.backtrack import cross
+from tourmodel.rules.uncrossed import cross
 
 
 @pytest.mark.parametrize("closed", [True, False])

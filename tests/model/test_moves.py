@@ -22,7 +22,7 @@ def test_three_move_generators_agree(shape, leaps, wrap, seed):
     mask = np.random.default_rng(seed).random(shape) > 0.2
     mask.flat[0] = True
     model = tm.Model(mask, piece=leaps, wrap=wrap if len(shape) == 2 or wrap == "none" else "torus")
-    board, cells = model.board, model.board.cells
+    cells = model.board.cells
 
     def pairs(a, b):
         return sorted(zip(a.tolist(), b.tolist(), strict=True))
@@ -30,12 +30,10 @@ def test_three_move_generators_agree(shape, leaps, wrap, seed):
     graph = pairs(cells[model.moves.origins()], cells[model.moves.to])
     a, b = (grid.ravel() for grid in np.meshgrid(cells, cells))
     joined = model.geometry.joins(a, b)
-    oracle = neighbours_of(model, Job(), board.squares(cells))
+    oracle = neighbours_of(model, Job())
     assert graph == pairs(a[joined], b[joined])
     assert graph == sorted(pair for batch in model.geometry.moves_from(cells) for pair in pairs(*batch))
-    assert graph == sorted(
-        (board.cell(square), board.cell(other)) for square in oracle for other in oracle[square]
-    )
+    assert graph == sorted((square, other) for square in oracle for other in oracle[square])
 
 
 def test_a_board_that_the_cores_share_has_every_move():

@@ -11,7 +11,6 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect, sync_playwright
 
 import tourmodel as tm
-from tourmodel.formats.summary import headline
 from tourmodel.pictures import ink
 
 NASTY = '</script><b>A & B"<!--$script'
@@ -74,9 +73,9 @@ def status(answer, step):
 def test_every_answer_has_a_page(answer, show):
     page = show(answer)
     if answer.tour is None:
-        assert page.locator("svg title").text_content().endswith(headline(answer))
+        assert page.locator("svg title").text_content().endswith(answer.text)
     else:
-        assert headline(answer) in page.inner_text("header")
+        assert answer.text in page.inner_text("header")
         expect(page.locator("#status")).to_have_text(status(answer, len(answer.tour)))
         assert (seen(page) == ImageColor.getrgb(ink.COLOURS[0])).all(axis=2).any()
 

@@ -6,7 +6,6 @@ import pytest
 from PIL import ImageColor
 
 import tourmodel as tm
-from tourmodel.formats.summary import headline
 from tourmodel.pictures import ink
 from tourmodel.pictures.composing import scene_of
 
@@ -27,7 +26,7 @@ def snake(rows, columns, length=None):
 
 def test_every_answer_is_drawn_inside_a_clear_margin(answer, as_png):
     image = as_png(answer)
-    assert image.text["Description"].endswith(headline(answer))
+    assert image.text["Description"].endswith(answer.text)
     assert 300 < min(image.size) <= max(image.size) < 4000
     inked = (np.array(image) != 255).any(axis=2)
     assert inked.mean() > 0.01

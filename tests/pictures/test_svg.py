@@ -7,7 +7,6 @@ import numpy as np
 from fontTools.ttLib import TTFont
 
 import tourmodel as tm
-from tourmodel.formats.summary import headline
 from tourmodel.pictures import ink
 
 NASTY = "</script><b>A & B"
@@ -19,7 +18,7 @@ def texts(root):
 
 def test_every_answer_has_its_sentence_within_the_paper(answer, as_svg):
     root = as_svg(answer)
-    assert headline(answer) in " ".join(texts(root))
+    assert answer.text in " ".join(texts(root))
     left, top, width, height = map(float, root.get("viewBox").split())
     for text in root.findall(".//{*}text"):
         assert left < float(text.get("x")) < left + width

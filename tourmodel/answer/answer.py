@@ -1,14 +1,15 @@
 """The answer to a model, and its JSON."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
 from tourmodel.answer.proof import Group, Reason
+from tourmodel.answer.summary import summary
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
 
@@ -28,6 +29,7 @@ class Answer:
 
     `bound` is the best value that any tour could have for the model's objective. `note` says why the
     search stopped, if it stopped short. `cross_check` is what the oracle said, if it was asked.
+    `counts` has the size of the solver's model and what the solver counted, and is not saved.
     """
 
     model: Model
@@ -38,6 +40,15 @@ class Answer:
     seconds: float = 0.0
     note: str = ""
     cross_check: str | None = None
+    counts: Mapping[str, int] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        self.model.lend_to(self)
+
+    @property
+    def text(self) -> str:
+        """The answer in a few sentences."""
+        return summary(self.model, self.tour, self.reason, self.bound, self.note)
 
     @property
     def status(self) -> Status:

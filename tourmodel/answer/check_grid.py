@@ -8,6 +8,7 @@ Only leaps that stay within the edges count here. They are moves on a wrapped bo
 import numpy as np
 
 from tourmodel.answer.tour import Tour
+from tourmodel.board.tiling import SQUARES
 from tourmodel.cores import in_bands
 from tourmodel.jit import kernel
 
@@ -18,7 +19,7 @@ def is_numbered_by_leaps(tour: Tour) -> bool:
     """True only if the grid is a path of leaps through the whole board. False means: look the slow way."""
     model, grid = tour.model, tour.grid
     suits = len(grid.shape) == 2 and model.board.is_solid and grid.shape == model.board.shape
-    if not (suits and grid.size >= LARGE and grid.dtype == np.int32):
+    if not (suits and model.geometry.tiling is SQUARES and grid.size >= LARGE and grid.dtype == np.int32):
         return False
     grid, leaps = np.ascontiguousarray(grid), np.array(model.geometry.leaps, np.int64)
 

@@ -65,7 +65,9 @@ def _supplied_by_squares(model: Model, proof: Proof, weight: np.ndarray) -> int:
     """A plain move of positive worth has a heavier end of positive weight. Count it from there."""
     supplied = 0
     for group in proof.weights:
-        for a, b in _moves_from(model, group.cells) if group.weight > 0 else ():
+        if group.weight <= 0:
+            continue
+        for a, b in _moves_from(model, group.cells):
             other = weight[b].astype(np.int64)
             counts = (other < group.weight) | ((other == group.weight) & (a < b))
             supplied += _total(np.maximum(other[counts] + group.weight, 0))
@@ -74,7 +76,8 @@ def _supplied_by_squares(model: Model, proof: Proof, weight: np.ndarray) -> int:
 
 def _supplied_by_leaps(model: Model, weight: np.ndarray) -> int:
     """The same sum, ten times quicker where most squares have a weight: lay the board over itself."""
-    mask, weight, supplied = model.board.mask, weight.reshape(model.board.shape), 0
+    spread, supplied = model.geometry.tiling.spread, 0
+    mask, weight = spread(model.board.mask), spread(weight.reshape(model.board.shape))
     rows = max(1, 8 * BATCH * len(mask) // mask.size)
     for leap in model.geometry.leaps[len(model.geometry.leaps) // 2 :]:  # one of each two opposites
         here, there = overlap(mask.shape, leap)
@@ -127,8 +130,8 @@ def _total(values: np.ndarray) -> int:
 
 def _faults_of_form(model: Model, proof: Proof) -> Iterator[str]:
     board, groups = model.board, proof.weights + proof.regions
-    if model.objective == "longest":
-        yield "no proof of this form applies to `longest`, which may leave squares out"
+    if not model.covers_all:
+        yield "no proof of this form applies where a tour may leave squares out, as with `longest` or `visit`"
     if not model.closed and board.size == 1:
         yield "one square alone is an open tour"
     if not all(is_integer(n) and abs(n) <= MAX_WEIGHT for n in [proof.ends, *(g.weight for g in groups)]):

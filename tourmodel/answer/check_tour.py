@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 
 from tourmodel.answer.check_grid import is_numbered_by_leaps
-from tourmodel.answer.tour import BATCH, Tour
+from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board
-from tourmodel.board.geometry import image
 from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
-from tourmodel.words import listed, plural
+from tourmodel.rules.route import BATCH
+from tourmodel.words import listed
 
 MOST = 10  # faults of one kind that are worth reading
 
@@ -25,8 +25,10 @@ def tour_faults(tour: Tour, first_step: int = 1) -> list[str]:
             return ["the tour leaves the board" if len(tour) else "the tour is empty"]
         if faults := [*islice(_visits(tour, first_step), MOST), *islice(_leaps(tour, first_step), MOST)]:
             return faults
-    rules = (_ends, _given_moves, _clues, _symmetry, _uncrossed)
-    return [fault for rule in rules for fault in islice(rule(tour, first_step), MOST)]
+    faults = list(_return(tour, first_step))
+    for rule in tour.model.rules.values():
+        faults += islice(rule.faults(tour, first_step), MOST)
+    return faults
 
 
 def _numbering(tour: Tour, first_step: int) -> Iterator[str]:
@@ -62,10 +64,11 @@ def _visits(tour: Tour, first_step: int) -> Iterator[str]:
     board, cells = tour.model.board, tour.cells
     seen = np.zeros(board.shape, bool)
     seen.ravel()[cells] = True
-    if tour.model.objective != "longest" and len(missed := np.flatnonzero(board.mask & ~seen)):
+    if tour.model.covers_all and len(missed := np.flatnonzero(board.mask & ~seen)):
         yield f"{board.names(missed)} {'is' if len(missed) == 1 else 'are'} never visited"
-    for at in np.flatnonzero(~board.holds(cells)) if (seen & ~board.mask).any() else ():
-        yield f"step {at + first_step} is on {board.name(cells[at])}, which is a hole"
+    if (seen & ~board.mask).any():
+        for at in np.flatnonzero(~board.holds(cells)):
+            yield f"step {at + first_step} is on {board.name(cells[at])}, which is a hole"
     if np.count_nonzero(seen) < len(cells):
         for cell in np.flatnonzero(np.bincount(cells) > 1):
             steps = np.flatnonzero(cells == cell)[:MOST] + first_step
@@ -83,54 +86,11 @@ def _leaps(tour: Tour, first_step: int) -> Iterator[str]:
             yield f"{step} to {step + 1}, {name(cells[at])} to {name(cells[at + 1])}, is not {model.a_move}"
 
 
-def _ends(tour: Tour, first_step: int) -> Iterator[str]:
+def _return(tour: Tour, first_step: int) -> Iterator[str]:
     model, name = tour.model, tour.model.board.name
     first, last = tour.end_cells
     if model.closed and len(tour) < 3:
         yield f"a closed tour has at least 3 squares, and this has {len(tour)}"
-    elif model.closed and not model.geometry.joins(np.array([last]), np.array([first]))[0]:
+    elif model.closed and not model.geometry.is_move(last, first):
         steps = f"{len(tour) + first_step - 1} to {first_step}"
         yield f"the tour is not closed: {steps}, {name(last)} to {name(first)}, is not {model.a_move}"
-    if model.start_cell is not None and model.start_cell != first:
-        yield f"the tour starts on {name(first)}, not on {name(model.start_cell)}"
-    if model.end_cell is not None and model.end_cell != last:
-        yield f"the tour ends on {name(last)}, not on {name(model.end_cell)}"
-
-
-def _uses(tour: Tour, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Which of the moves from `a` to `b` the tour makes, in either direction."""
-    here, there = tour.grid.ravel()[a], tour.grid.ravel()[b]
-    gap = abs(here - there)
-    return (here > 0) & (there > 0) & ((gap == 1) | (tour.model.closed & (gap == len(tour) - 1)))
-
-
-def _given_moves(tour: Tour, first_step: int) -> Iterator[str]:
-    model, name = tour.model, tour.model.board.name
-    for moves, wanted in ((model.required_moves, True), (model.forbidden_moves, False)):
-        pairs = np.array(sorted(moves))
-        for a, b in pairs[_uses(tour, *pairs.T) != wanted] if moves else ():
-            kind, fault = ("required", "is not made") if wanted else ("forbidden", "is made")
-            yield f"the {kind} move {name(a)} to {name(b)} {fault}"
-
-
-def _clues(tour: Tour, first_step: int) -> Iterator[str]:
-    for cell, steps in tour.model.clue_steps.items():
-        if (step := int(tour.grid.flat[cell])) not in steps:
-            found = f"holds {step + first_step - 1}" if step else "is not visited"
-            allowed = " or ".join(str(step + first_step - 1) for step in steps)
-            yield f"{tour.model.board.name(cell)} {found}, but its clue is {allowed}"
-
-
-def _symmetry(tour: Tour, first_step: int) -> Iterator[str]:
-    model, name = tour.model, tour.model.board.name
-    if model.symmetry:
-        line = tour.line
-        twin = image(line, model.board.shape, model.symmetry)
-        for at in np.flatnonzero(~_uses(tour, twin[:-1], twin[1:])):
-            move, other = (f"{name(cells[at])} to {name(cells[at + 1])}" for cells in (line, twin))
-            yield f"the tour makes {move} but not its {model.symmetry} image, {other}"
-
-
-def _uncrossed(tour: Tour, first_step: int) -> Iterator[str]:
-    if tour.model.uncrossed and tour.crossings:
-        yield f"the tour crosses itself {plural(tour.crossings, 'time')}"

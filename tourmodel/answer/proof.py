@@ -1,9 +1,11 @@
 """Why there is no tour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+
+from tourmodel.rules.rule import Rule
 
 KINDS = ("colours", "dead-end", "split", "crowding", "bottleneck", "weights", "search")
 MAX_WEIGHT = 2**31 - 1
@@ -33,10 +35,11 @@ class Proof:
 class Reason:
     """A "no": its kind, a sentence or two, and the proof. Only the kind `search` has no proof.
 
-    `hint` is a next step to try, or empty.
+    `hint` is a next step to try, or empty. `clash` has the rules that the text names, and is not saved.
     """
 
     kind: str
     text: str
     proof: Proof | None = None
     hint: str = ""
+    clash: tuple[Rule, ...] = field(default=(), compare=False, repr=False)

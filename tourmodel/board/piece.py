@@ -32,16 +32,10 @@ class Piece:
 
     @staticmethod
     def read(value: Any) -> "Piece":
-        """From a name, one leap, a list of leaps, or leaps as text: "1,2" or "2,2 0,3"."""
+        """From one leap, a list of leaps or names, or text such as "knight", "2,2 0,3" or "knight+wazir"."""
         if isinstance(value, Piece):
             return value
-        if isinstance(value, str):
-            name = value.strip().lower()
-            if name in PIECES:
-                return Piece(PIECES[name])
-            if not (value := _leaps_in(name)):
-                raise InputError(f"unknown piece {shown(name)}. {did_you_mean(name, PIECES)}")
-        leaps = [value] if _is_leap(value) else value
+        leaps = _listed(value)
         if not (isinstance(leaps, list | tuple) and leaps and all(map(_is_leap, leaps))):
             raise InputError(f"{shown(value)} is neither a piece's name nor leaps such as [[1, 2]]")
         if not all(map(any, leaps)):
@@ -83,8 +77,33 @@ def _is_leap(value: Any) -> bool:
     return bool(lengths) and all(is_integer(n) and abs(n) <= MAX_CELLS for n in lengths)
 
 
-def _leaps_in(text: str) -> list[list[int]]:
-    leap = re.compile(r"[0-9]{1,10}(?:\s*,\s*[0-9]{1,10})+")
-    if leap.sub("", text).strip(" ,;+()[]"):
-        return []
-    return [[int(length) for length in found.split(",")] for found in leap.findall(text)]
+def note_on_signs(value: Any, directions: int) -> str:
+    """A warning for one who wrote some signed leaps, and may not expect the piece to have the others."""
+    leaps = set() if isinstance(value, Piece) else set(map(tuple, _listed(value)))
+    if not leaps or min(map(min, leaps)) >= 0 or len(leaps) == directions:
+        return ""
+    return (
+        f"the piece's leaps in every order and sign, which makes {directions} moves from the {len(leaps)} "
+        "given (one_way and forbid restrict moves)"
+    )
+
+
+def _listed(value: Any) -> Any:
+    """The leaps as they were written, if `value` has any."""
+    if isinstance(value, str):
+        return _leaps_in(value.strip().lower())
+    if _is_leap(value):
+        return [value]
+    if not isinstance(value, list | tuple):
+        return value
+    return [leap for item in value for leap in (_listed(item) if isinstance(item, str) else [item])]
+
+
+def _leaps_in(text: str) -> list[Leap]:
+    leap = re.compile(r"-?[0-9]{1,10}(?:\s*,\s*-?[0-9]{1,10})+")
+    leaps = [tuple(map(int, found.split(","))) for found in leap.findall(text)]
+    for name in re.findall(r"[^\s,;+()\[\]]+", leap.sub(" ", text)) or [text] * (not leaps):
+        if name not in PIECES:
+            raise InputError(f"unknown piece {shown(text)}. {did_you_mean(name, PIECES)}")
+        leaps += PIECES[name]
+    return leaps

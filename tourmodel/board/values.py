@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tourmodel.board.board import Board, is_integer
+from tourmodel.board.board import Board
+from tourmodel.board.geometry import Geometry
 from tourmodel.errors import InputError, did_you_mean, shown
 
-Move = tuple[int, int]  # two cells, the lower first
+Move = tuple[int, int]  # two cells
 
 
 def read_flag(value: Any) -> bool:
@@ -34,29 +35,32 @@ def read_list(value: Any, example: str) -> list[Any]:
     return list(value)
 
 
+def read_squares(board: Board, value: Any) -> list[int]:
+    """The cells of a list of squares, in which none comes twice."""
+    cells: dict[int, None] = {}
+    for cell in map(board.cell, read_list(value, '["a1", "h8"]')):
+        if cell in cells:
+            raise InputError(f"{board.name(cell)} is given twice")
+        cells[cell] = None
+    return list(cells)
+
+
 def read_move(board: Board, value: Any) -> Move:
-    """From a pair of squares, or from text such as "a1-b3"."""
-    pair = value.split("-") if isinstance(value, str) else value
+    """From a pair of squares, or from text such as "a1-b3" or "a1>b3"."""
+    pair = re.split("->|>" if ">" in value else "-", value) if isinstance(value, str) else value
     if not isinstance(pair, list | tuple | np.ndarray) or len(pair) != 2:
         raise InputError(f'{shown(value)} is not a move: write two squares, as "a1-b3" or ["a1", "b3"]')
-    a, b = sorted(map(board.cell, pair))
-    return a, b
+    return board.cell(pair[0]), board.cell(pair[1])
 
 
-def read_clues(board: Board, value: Any) -> dict[int, tuple[int, ...]]:
-    """Each clued cell, with the steps allowed there."""
-    if not isinstance(value, Mapping):
-        raise InputError(f"{shown(value)} is not a table from square to step, such as {{ c3 = 10 }}")
-    clues: dict[int, tuple[int, ...]] = {}
-    for square, given in value.items():
-        cell = board.cell(square)
-        steps = list(given) if isinstance(given, list | tuple | set | range) else [given]
-        if not steps or not all(map(is_integer, steps)):
-            raise InputError(f"{board.name(cell)} needs a step or a list of steps, not {shown(given)}")
-        for step in steps:
-            if not 1 <= step <= board.size:
-                raise InputError(f"{board.name(cell)} has step {step}, but steps run from 1 to {board.size}")
-        if cell in clues:
-            raise InputError(f"{board.name(cell)} is given twice")
-        clues[cell] = tuple(sorted(set(map(int, steps))))
-    return clues
+def read_moves(board: Board, value: Any, stated: np.ndarray | None) -> list[Move]:
+    """The moves of a list, which may be None, after those that the board's file `stated`."""
+    given = [] if value is None else read_list(value, '[["a1", "b3"]]')
+    moves = [] if stated is None else [(a, b) for a, b in stated.tolist()]
+    return moves + [read_move(board, move) for move in given]
+
+
+def check_moves(geometry: Geometry, moves: Sequence[Move]) -> None:
+    if moves and not (joined := geometry.joins(*np.array(moves).T)).all():
+        a, b = map(geometry.board.name, moves[int(joined.argmin())])
+        raise InputError(f"{a} to {b} is not {geometry.a_move}")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tourmodel.cli.terminal import note
-from tourmodel.errors import InputError
+from tourmodel.rules.table import RULES
 
 if TYPE_CHECKING:
     from tourmodel.model.model import Model
@@ -39,18 +39,14 @@ def _flag(kind: Any, metavar: str | None, text: str, *names: str) -> Any:
 
 MODEL_FLAGS = {
     "closed": _flag(bool, None, "Whether the tour must return. Closed unless told.", "--closed/--open"),
-    "start": _flag(str, "SQUARE", "The first square: a1, or row,column from 0 at the top left."),
-    "end": _flag(str, "SQUARE", "The last square."),
     "piece": _flag(
-        str, "PIECE", "knight, camel, giraffe, zebra, antelope, fiveleaper, wazir, king, or leaps: '2,2 0,3'."
+        list[str],
+        "PIECE",
+        "knight, camel, giraffe, zebra, antelope, fiveleaper, wazir, king, or leaps: '2,2 0,3'.",
     ),
     "wrap": _flag(str, "KIND", "none, cylinder, mobius, torus or klein."),
     "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
-    "require": _flag(list[str], "MOVES", "Moves that the tour must make: 'a1-b3 d4-f5'."),
-    "forbid": _flag(list[str], "MOVES", "Moves that it must not make."),
-    "clues": _flag(list[str], "CLUES", "Squares with their steps: 'c3=10 a1=1,8,27'.", "--clues", "--clue"),
-    "symmetry": _flag(str, "KIND", "half-turn, quarter-turn or mirror."),
-    "uncrossed": _flag(bool, None, "Whether no two moves may cross.", "--uncrossed/--crossed"),
+    **{key: _flag(entry.kind, entry.metavar, entry.help, *entry.names) for key, entry in RULES.items()},
     "objective": _flag(str, "GOAL", "longest, fewest-turns or fewest-crossings."),
     "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
     "width": _flag(int, "N", "Resample a picture to this many squares across."),
@@ -81,18 +77,10 @@ def _value(key: str, given: Any) -> Any:
     """Split a repeatable flag into its items: at spaces, at semicolons, and at commas before a name."""
     if not isinstance(given, list):
         return given
-    text = re.sub(r"\s*([-=,])\s*", r"\1", " ".join(given))
-    items = [item for item in re.split(r"[\s;]+|,(?=[A-Za-z(\[])", text) if item]
-    if key != "clues":
-        return items
-    clues = {}
-    for item in items:
-        if not (clue := re.fullmatch(r"(.+)=\[?([0-9]{1,10}(?:,[0-9]{1,10})*)\]?", item)):
-            raise InputError(f"clues: {item!r} is not a square and its step, such as c3=10")
-        if clue[1] in clues:
-            raise InputError(f"clues: {clue[1]} is given twice")
-        clues[clue[1]] = [int(step) for step in clue[2].split(",")]
-    return clues
+    if key == "piece":
+        return " ".join(given)
+    text = re.sub(r"\s*([-=,+>])\s*", r"\1", " ".join(given))
+    return [item for item in re.split(r"[\s;]+|,(?=[A-Za-z(\[])", text) if item]
 
 
 def load_model(source: str | Path, flags: Flags, quiet: bool = False) -> "Model":

@@ -78,7 +78,6 @@ def command(
 
 def _describe(answer: "Answer", saved: bool) -> None:
     from tourmodel.formats.step_grid import text_parts
-    from tourmodel.formats.summary import headline
 
     model, tour, reason = answer.model, answer.tour, answer.reason
     small = is_printable(model)
@@ -86,7 +85,7 @@ def _describe(answer: "Answer", saved: bool) -> None:
         say(" -> ".join(map(str, tour)))
     elif tour and small:
         emit(text_parts(tour))
-    say(headline(answer))
+    say(answer.text)
     if tour:
         advice = (
             "" if small or saved else " Save it with -o tour.json (or .npy, .csv, .txt, .png, .svg, .html)."

@@ -1,7 +1,5 @@
 """tourmodel starts"""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,10 +8,9 @@ import typer
 from tourmodel.cli import options
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
-from tourmodel.words import plural
 
 if TYPE_CHECKING:
-    from tourmodel.counting.start_squares import StartCells
+    from tourmodel.counting.start_map import Starts
     from tourmodel.model.model import Model
 
 EXAMPLES = """\
@@ -23,7 +20,6 @@ tourmodel starts 4x30 -o starts.svg"""
 
 PICTURES = (".svg", ".png")
 PRINTED_CELLS, PRINTED_COLUMNS = 2500, 50  # the largest map that is printed
-START, NO_START, UNDECIDED, HOLE = "S.?#"
 
 
 @options.with_model_flags
@@ -37,7 +33,7 @@ def command(
 ) -> None:
     """Map the squares on which an open tour can start."""
     from tourmodel.atomic import check_writable
-    from tourmodel.counting.start_squares import start_cells
+    from tourmodel.counting.start_squares import starts
     from tourmodel.pictures.limits import check_drawable
 
     for path in outputs or ():
@@ -47,14 +43,14 @@ def command(
         check_drawable(model, path.suffix)
     try:
         with progress_line(quiet) as show:
-            found = start_cells(model, time_limit, show)
-        code = Exit.UNDECIDED if found.note else Exit.YES if len(found.starts) else Exit.NO
+            found = starts(model, time_limit=time_limit, progress=show)
+        code = Exit.UNDECIDED if found.note else Exit.YES if len(found.start_cells) else Exit.NO
     except Interrupted as stop:
         found, code = stop.result, Exit.INTERRUPTED
     if as_json:
-        emit(_json_parts(model, found))
+        emit([found.to_json(), "\n"])
     elif not quiet:
-        _describe(model, found, saved=bool(outputs))
+        _describe(found, saved=bool(outputs))
     for path in outputs or ():
         _draw(model, found, path)
         if not quiet:
@@ -73,50 +69,25 @@ def _open_model(source: str, flags: options.Flags, quiet: bool) -> "Model":
     return model.replace(start=None)
 
 
-def _json_parts(model: "Model", found: "StartCells") -> Iterator[str]:
-    fields = {"starts": model.board.points(found.starts).tolist(), "complete": not len(found.undecided)}
-    if len(found.undecided):
-        fields |= {"undecided": model.board.points(found.undecided).tolist(), "note": found.note}
-    yield json.dumps(fields) + "\n"
+def _describe(found: "Starts", saved: bool) -> None:
+    from tourmodel.formats.step_grid import mark_parts
 
-
-def _describe(model: "Model", found: "StartCells", saved: bool) -> None:
-    from tourmodel.proofs.wording import noun
-
-    board, total = model.board, plural(model.board.size, noun(model))
+    model = found.model
     is_printed = is_printable(model, PRINTED_CELLS, PRINTED_COLUMNS)
     if is_printed and model.is_graph:
-        for heading, cells in (("Starts", found.starts), ("Undecided", found.undecided)):
+        for heading, cells in (("Starts", found.start_cells), ("Undecided", found.undecided_cells)):
             if len(cells):
-                say(f"{heading}: {board.names(cells, len(cells))}")
+                say(f"{heading}: {model.board.names(cells, len(cells))}")
     elif is_printed:
-        emit(_map_lines(model, found))
-    mark, doubt = (f" ({mark})" * (is_printed and not model.is_graph) for mark in (START, UNDECIDED))
-    tour = f"open tour of {model}" + "".join(f" that ends on {board.name(end)}" for end in model.given_ends)
-    if len(found.undecided):
-        say(f"An {tour} can start on at least {len(found.starts):,} of its {total}{mark}.")
-        say(f"Undecided{doubt}: {len(found.undecided):,} more, as {found.note}.")
-    elif len(found.starts):
-        say(f"An {tour} can start on {len(found.starts):,} of its {total}{mark}.")
-    else:
-        say(f"There is no {tour}, from any start.")
+        emit(mark_parts(found.grid))
+    say("\n".join(found.sentences(beside_map=is_printed and not model.is_graph)))
     if not is_printed and not saved:
         say("Draw the map with -o starts.png, or list the squares with --json.")
 
 
-def _map_lines(model: "Model", found: "StartCells") -> Iterator[str]:
-    import numpy as np
-
-    from tourmodel.formats.step_grid import mark_parts
-
-    marks = np.where(model.board.mask, NO_START, HOLE)
-    marks.flat[found.starts], marks.flat[found.undecided] = START, UNDECIDED
-    return mark_parts(marks)
-
-
-def _draw(model: "Model", found: "StartCells", path: Path) -> None:
+def _draw(model: "Model", found: "Starts", path: Path) -> None:
     from tourmodel.atomic import replacing
     from tourmodel.pictures.start_map import write
 
     with replacing(path) as file:
-        write(model, found.starts.tolist(), found.undecided.tolist(), path.suffix.lower(), file)
+        write(model, found.start_cells.tolist(), found.undecided_cells.tolist(), path.suffix.lower(), file)

@@ -113,7 +113,7 @@ def facts_of(model: Model) -> ModelFacts:
     is_box = model.board.is_solid and not model.is_graph
     family = _digest(keys | {"board": len(model.board.shape), "start": "start" in keys}) if is_box else digest
     kind = "closed" if model.closed else "open"
-    description = ", ".join([str(model), kind, *sorted(model.rules)])
+    description = ", ".join([str(model), kind, *sorted(model.demands)])
     return ModelFacts(description, model.board.size, model.objective, digest, family)
 
 

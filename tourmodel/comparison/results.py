@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, NamedTuple
 
-from tourmodel.model.model import beats, cost
+from tourmodel.rules.objectives import beats, cost
 
 STATUSES = ("tour", "impossible", "unknown", "unsupported", "error")
 CLAIMED = "claimed without a proof"  # the note on a "no" from a user's strategy

@@ -7,8 +7,8 @@ from decimal import Decimal
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.budget import Progress
-from tourmodel.counting.asking import check_question, within
 from tourmodel.counting.listing import list_tours, reverse_of
+from tourmodel.counting.questions import check_question
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.memory import TRIFLE, available
 from tourmodel.model.model import Model
@@ -131,7 +131,7 @@ class Tally:
 
 
 def _count(tally: Tally, job: Job) -> None:
-    if not tally.model.rules:
+    if not tally.model.demands:
         _count_without_rules(tally, job)
     if not tally.is_settled:
         _list(tally, job, tally.limit)
@@ -151,7 +151,7 @@ def _count_without_rules(tally: Tally, job: Job) -> None:
         return  # the time is better spent on the list
     job.say("looking for a tour or a proof")
     with suppress(UndecidedError):
-        within(job, min(job.limit / 3, 20), lambda part: _list(tally, part, few))
+        job.within(min(job.limit / 3, 20), lambda part: _list(tally, part, few))
     if tally.is_settled:
         return
     job.say("choosing an order of squares")

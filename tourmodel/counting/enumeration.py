@@ -7,7 +7,8 @@ from ortools.sat.python import cp_model
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.encoding import TourCircuit, encode, keep_one_direction
+from tourmodel.strategies.cpsat.encoding import TourCircuit, keep_one_direction
+from tourmodel.strategies.cpsat.rules import encode
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
 
@@ -17,7 +18,7 @@ EARLY = 1.0  # seconds by which CP-SAT may stop short of its time limit
 def enumerate_circuits(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
     """Hand tours to `take` until it returns false. Return whether they were all that there are.
 
-    Each set of moves comes once, or with clues once for each numbering that fits.
+    Each set of moves comes once, or once for each direction and numbering that some rule tells apart.
     """
     circuit = encode(model)
     keep_one_direction(circuit)

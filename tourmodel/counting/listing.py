@@ -1,13 +1,15 @@
 """List a model's tours, each set of moves once."""
 
+import copy
 import hashlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
+from tourmodel.budget import checkpoint
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.solving import settle
@@ -19,6 +21,7 @@ ENUMERABLE = 400  # squares up to which CP-SAT lists tours faster than they can 
 def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
     """Hand checked tours to `take` until it returns false. Return whether they were all that there are."""
     seen: set[bytes] = set()
+    job.explains = False
 
     def take_if_new(tour: Tour) -> bool:
         if (digest := hashlib.sha256(np.sort(move_keys(tour)).data).digest()) in seen:
@@ -33,7 +36,7 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
         return True
     if not take_if_new(first):
         return False
-    if model.board.size <= ENUMERABLE or model.clue_steps:
+    if model.board.size <= ENUMERABLE or model.is_numbered or not model.covers_all:
         from tourmodel.counting.enumeration import enumerate_circuits
 
         return enumerate_circuits(model, job, take_if_new)
@@ -41,7 +44,10 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
 
 
 def other_tours(first: Tour, job: Job) -> Iterator[Tour]:
-    """Every tour but `first`, each by a solve of its own, which works on boards of any size."""
+    """Every tour but `first`, each by a solve of its own, which works on boards of any size.
+
+    The tours must all have one number of moves.
+    """
     waiting = deque([_departures(first)])
     while waiting:
         if (narrowed := next(waiting[0], None)) is None:
@@ -50,7 +56,7 @@ def other_tours(first: Tour, job: Job) -> Iterator[Tour]:
         waiting.rotate(-1)
         if isinstance(tour := settle(narrowed, job), Tour):
             yield Tour(first.model, tour.cells)
-            waiting.append(_departures(Tour(narrowed.replace(), tour.cells)))  # a copy holds no move graph
+            waiting.append(_departures(Tour(copy.copy(narrowed), tour.cells)))  # a copy holds no move graph
 
 
 def _departures(tour: Tour) -> Iterator[Model]:
@@ -70,7 +76,7 @@ def _departures(tour: Tour) -> Iterator[Model]:
 
 def move_keys(tour: Tour) -> np.ndarray:
     """One integer for each move of `tour`, the same in both directions."""
-    line = tour.line
+    line = tour.line if len(tour) > 1 else tour.cells.repeat(2)  # so that lone squares differ
     return tour.model.geometry.key(line[:-1], line[1:])
 
 
@@ -82,15 +88,24 @@ def moves_not_in(tour: Tour, other: Tour) -> np.ndarray:
 
 def reverse_of(tour: Tour) -> Tour | None:
     """The same moves in the other direction, if some numbering of them keeps the rules."""
-    model, cells = tour.model, tour.cells[::-1]
-    if len(cells) == 1:
-        return None
+    return None if len(tour) == 1 else next(numberings(tour.model, tour.cells[::-1]), None)
+
+
+def numberings(model: Model, cells: np.ndarray) -> Iterator[Tour]:
+    """The checked tours that visit `cells` in this direction. A closed one may begin anywhere.
+
+    Where no rule cares where it begins, one stands for all.
+    """
+    anchors = [anchor for rule in model.rules.values() for anchor in rule.steps.items()]
     if not model.closed:
-        numberings = [Tour(model, cells)]
+        shifts: Iterable[int] = [0]
+    elif anchors:
+        cell, steps = min(anchors, key=lambda anchor: len(anchor[1]))
+        shifts = [step - 1 - int(np.argmax(cells == cell)) for step in steps]
     else:
-        anchors = [(model.start_cell, [1]), (model.end_cell, [len(cells)])]
-        anchors += sorted(model.clue_steps.items(), key=lambda clue: len(clue[1]))  # type: ignore[arg-type]
-        cell, steps = next((anchor for anchor in anchors if anchor[0] is not None), (cells[-1], [1]))
-        place = int(np.argmax(cells == cell))
-        numberings = [Tour(model, np.roll(cells, step - 1 - place)) for step in steps]
-    return next((numbering for numbering in numberings if not tour_faults(numbering)), None)
+        shifts = range(1, len(cells) + 1 if model.is_numbered else 2)
+    for shift in shifts:
+        checkpoint()
+        tour = Tour(model, np.roll(cells, shift))
+        if not (any(any(rule.faults(tour, 1)) for rule in model.further_rules) or tour_faults(tour)):
+            yield tour

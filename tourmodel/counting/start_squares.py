@@ -1,20 +1,19 @@
 """Map the squares on which an open tour can start, with as few solves as possible."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from tourmodel.answer.check_proof import proof_faults, totals
+from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.proof import Proof
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import Square
 from tourmodel.budget import Progress
-from tourmodel.counting.asking import check_question, within
 from tourmodel.counting.listing import move_keys, reverse_of
+from tourmodel.counting.questions import check_question
 from tourmodel.counting.rotations import rotated_starts
+from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InternalError, Interrupted, OutOfTimeError, UndecidedError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -24,27 +23,6 @@ from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job, Outcome
 
 FIRST_SECONDS = 3.0  # seconds that a small board's solve gets at first, so that a hard one holds up no others
 BYTES_PER_CELL = 80
-
-
-@dataclass(frozen=True)
-class Starts:
-    """An open tour starts on each of `starts`, and on no other square, unless it is among `undecided`.
-
-    `complete` says that none is undecided, and otherwise `note` says why the work stopped.
-    """
-
-    starts: tuple[Square, ...]
-    complete: bool
-    undecided: tuple[Square, ...] = ()
-    note: str = ""
-
-
-class StartCells(NamedTuple):
-    """As `Starts`, in cells."""
-
-    starts: np.ndarray
-    undecided: np.ndarray
-    note: str
 
 
 def starts(
@@ -57,20 +35,9 @@ def starts(
     >>> starts(Model("3x4")).starts
     ((0, 0), (0, 3), (1, 0), (1, 3), (2, 0), (2, 3))
     """
-
-    def in_squares(found: StartCells) -> Starts:
-        yes, undecided = (tuple(model.board.squares(cells)) for cells in (found.starts, found.undecided))
-        return Starts(yes, not undecided, undecided, found.note)
-
-    try:
-        return in_squares(start_cells(model, time_limit, progress))
-    except Interrupted as stop:
-        raise Interrupted(in_squares(stop.result)) from None
-
-
-def start_cells(model: Model, time_limit: float | None, progress: Progress | None) -> StartCells:
     check_question(model, "starts")
     job = Job(time_limit)
+    job.explains = False
     reserve(BYTES_PER_CELL * model.board.mask.size, f"the map of starts on {model.board}")
     survey = Survey(model.replace(closed=False, start=None), job)
     try:
@@ -93,14 +60,14 @@ class Survey:
         self.pending = model.board.mask.flatten()
         self.patience = FIRST_SECONDS + model.board.size / 30_000
 
-    def result(self, note: str) -> StartCells:
+    def result(self, note: str) -> Starts:
         pending, yes = self.pending.copy(), self.yes.copy()
         undecided = np.flatnonzero(pending & ~yes)
-        return StartCells(np.flatnonzero(yes), undecided, note if len(undecided) else "")
+        return Starts(self.model, np.flatnonzero(yes), undecided, note if len(undecided) else "")
 
     def run(self) -> None:
         self.rule_out_given_steps()
-        if not self.model.rules and self.model.end_cell is None:
+        if not self.model.demands and self.model.end_cell is None:
             self.ask(self.model.replace(closed=True), self.learn_from_cycle)
         self.ask(self.model, self.learn)
         while self.pending.any():
@@ -119,7 +86,7 @@ class Survey:
             return False
         self.job.say(f"{np.count_nonzero(self.yes):,} starts found, {left:,} squares to go")
         try:
-            outcome = within(self.job, self.patience, lambda part: settle(model, part))
+            outcome = self.job.within(self.patience, lambda part: settle(model, part))
         except UndecidedError as stop:
             self.job.check()
             return isinstance(stop, OutOfTimeError)
@@ -139,7 +106,7 @@ class Survey:
     def learn_from_tour(self, tour: Tour) -> None:
         for way in filter(None, [tour, reverse_of(tour)]):
             self.decide(way.cells[:1], True)
-            if not self.model.rules:
+            if not self.model.demands:
                 self.decide(rotated_starts(way, self.yes, self.job), True)
 
     def learn_from_cycle(self, model: Model, outcome: Outcome) -> None:
@@ -150,14 +117,19 @@ class Survey:
             self.decide(outcome.cells[spare | np.roll(spare, 1)], True)
 
     def rule_out_given_steps(self) -> None:
-        """The end is not the start, nor is a square whose clue says otherwise, nor a rival of a clued 1."""
+        """No tour starts on a square that must hold another step, nor on a rival of one that must hold 1.
+
+        The end is the start only of a tour of one square.
+        """
         model = self.model
-        self.pending[model.given_ends] = model.board.size == 1
-        for cell, steps in model.clue_steps.items():
-            if 1 not in steps:
-                self.pending[cell] = False
-            elif len(steps) == 1:
-                self.pending[:cell] = self.pending[cell + 1 :] = False
+        for rule in model.rules.values():
+            for cell, steps in rule.steps.items():
+                if 1 not in steps:
+                    self.pending[cell] = False
+                elif len(steps) == 1:
+                    self.pending[:cell] = self.pending[cell + 1 :] = False
+        if model.given_ends and not tour_faults(Tour(model, model.given_ends)):
+            self.yes[model.given_ends] = True
 
     def decide(self, cells: np.ndarray | list[int], is_start: bool) -> None:
         """Settle `cells`, and all that the model's symmetries take them to."""

@@ -165,7 +165,7 @@ def _only(flags: Flags, *keys: str) -> Flags:
 
 
 def _may_skip(model: Model) -> bool:
-    return model.objective == "longest"
+    return not model.covers_all
 
 
 def _check_is_tour(table: Table) -> None:

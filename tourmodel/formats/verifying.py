@@ -12,7 +12,8 @@ from tourmodel.board.geometry import Geometry
 from tourmodel.board.piece import PIECES, Piece
 from tourmodel.formats.answer_file import find_answer
 from tourmodel.formats.placing import Flags, Found, MisfitError
-from tourmodel.model.model import Model, beats
+from tourmodel.model.model import Model
+from tourmodel.rules.objectives import beats
 from tourmodel.words import listed, plural
 
 MEASURED_CELLS = 5_000_000  # past this, turns and crossings take far longer than the check itself
@@ -103,7 +104,7 @@ def _other_piece(tour: Tour, faults: list[str]) -> str:
     ):
         cells = tour.cells[:1000]
         for name, leaps in PIECES.items():
-            geometry = Geometry(model.board, Piece(leaps).directions(len(model.board.shape)), model.wrap)
+            geometry = Geometry(model.board, Piece(leaps), model.wrap, model.geometry.tiling)
             if name != str(model.piece) and geometry.joins(cells[:-1], cells[1:]).all():
                 return f" Its moves look like the {name}'s: try --piece {name}."
     return ""

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tourmodel.board.board import Board, GraphBoard
-from tourmodel.board.geometry import TWISTED, wrapped_axes
+from tourmodel.board.board import GraphBoard
+from tourmodel.board.geometry import TWISTED, Geometry, wrapped_axes
 from tourmodel.board.piece import Leap
 from tourmodel.budget import checkpoint
 from tourmodel.cores import in_bands
 from tourmodel.memory import reserve
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 BATCH = 1 << 17  # moves worked out at a time: few enough to stay in the processor's cache
 
@@ -75,13 +78,40 @@ def partners(size: int, pairs: np.ndarray) -> np.ndarray:
     return table
 
 
-def build_moves(
-    board: Board, leaps: tuple[Leap, ...], wrap: str, forbid: Collection[tuple[int, int]]
-) -> Moves:
+class MoveGraphs:
+    """The move graph in its two forms, each built on first use. Models that differ only in rules share it."""
+
+    def __init__(self, geometry: Geometry, forbidden: Collection[tuple[int, int]]) -> None:
+        self.geometry, self.forbidden = geometry, forbidden
+        self._moves: Moves | None = None
+        self._graph: nx.Graph | None = None
+
+    @property
+    def moves(self) -> Moves:
+        if self._moves is None:  # `cached_property` would hold one lock for all models while it works
+            self._moves = build_moves(self.geometry, self.forbidden)
+        return self._moves
+
+    @property
+    def graph(self) -> "nx.Graph":
+        if self._graph is None:
+            import networkx as nx
+
+            board = self.geometry.board
+            reserve(400 * board.size + 130 * len(self.moves.to), f"the networkx graph of {board}")
+            squares, graph = board.squares(board.cells), nx.Graph()
+            graph.add_nodes_from(squares)
+            graph.add_edges_from((squares[a], squares[b]) for a, b in self.moves.pairs().tolist())
+            self._graph = nx.freeze(graph)
+        return self._graph
+
+
+def build_moves(geometry: Geometry, forbid: Collection[tuple[int, int]]) -> Moves:
+    board = geometry.board
     if isinstance(board, GraphBoard):
         moves = Moves.from_pairs(board.size, np.searchsorted(board.cells, board.edges))
     else:
-        moves = _leap_moves(board, leaps, wrap)
+        moves = _leap_moves(geometry)
     if not forbid:
         return moves
     kept = np.ones(len(moves.to), bool)
@@ -91,23 +121,22 @@ def build_moves(
     return moves.keeping(kept)
 
 
-def _leap_moves(board: Board, leaps: tuple[Leap, ...], wrap: str) -> Moves:
+def _leap_moves(geometry: Geometry) -> Moves:
     """Frame the board with a margin that shows what lies past each edge; a leap is then a fixed offset."""
-    vectors = _shortest_forms(board.shape, leaps, wrap)
+    board, shape, wrap = geometry.board, geometry.shape, geometry.wrap
+    vectors = _shortest_forms(shape, geometry.leaps, wrap)
     margins = abs(vectors).max(axis=0, initial=0)
-    frame_shape = tuple((board.shape + 2 * margins).tolist())
+    frame_shape = tuple((shape + 2 * margins).tolist())
     reserve(6 * math.prod(frame_shape) + board.size * (4 * len(vectors) + 24), f"the move graph of {board}")
     frame = np.full(frame_shape, -1, np.int32)
-    inner = frame[
-        tuple(slice(margin, margin + side) for margin, side in zip(margins, board.shape, strict=True))
-    ]
-    inner[board.mask] = np.arange(board.size, dtype=np.int32)
+    inner = frame[tuple(slice(margin, margin + side) for margin, side in zip(margins, shape, strict=True))]
+    inner[geometry.tiling.spread(board.mask)] = np.arange(board.size, dtype=np.int32)
     places = np.flatnonzero(frame >= 0)
     offsets = vectors @ (np.array(frame.strides) // frame.itemsize)
     if wrap != "none":
         frame = _wrapped_frame(inner, margins, wrap)
     moves = _landings(frame.ravel(), places, offsets)
-    return _distinct(moves) if wrap != "none" and (2 * margins >= board.shape).any() else moves
+    return _distinct(moves) if wrap != "none" and (2 * margins >= shape).any() else moves
 
 
 def _landings(frame: np.ndarray, places: np.ndarray, offsets: np.ndarray) -> Moves:

@@ -1,11 +1,12 @@
 """The symmetries of a whole model: those that take every tour to a tour."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from tourmodel.board.geometry import TWISTED, image
+from tourmodel.board.geometry import TWISTED
+from tourmodel.board.tiling import SQUARES
 from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
 
@@ -26,14 +27,47 @@ def orbits(model: Model) -> np.ndarray:
 
 def symmetries(model: Model) -> Iterator[np.ndarray]:
     """Symmetries, though not always all, each as the cell that every cell goes to."""
-    for places in () if model.is_graph else _motions(model):
+    motions = _generators(model) if model.geometry.tiling is SQUARES else _motions(model)
+    return _kept(model, motions)
+
+
+def symmetry_group(model: Model) -> list[np.ndarray]:
+    """Each different rotation and reflection that keeps the model, the identity first. None is a shift.
+
+    A motion that only swaps the start with the end does not keep the model.
+    """
+    group = {model.board.cells.tobytes(): np.arange(model.board.mask.size, dtype=np.int32)}
+    for to in _kept(model, _motions(model)):
+        group.setdefault(to[model.board.cells].tobytes(), to)
+    return list(group.values())
+
+
+def _kept(model: Model, motions: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+    if model.is_graph:
+        return
+    board = model.board
+    for to in map(np.ravel, motions):
         checkpoint()
-        if _keeps(model, to := places.ravel()):
+        if board.holds(to[board.cells]).all() and all(r.is_kept_by(to, board) for r in model.rules.values()):
             yield to
 
 
 def _motions(model: Model) -> Iterator[np.ndarray]:
-    """Reflections, turns and shifts of the box, under which a leap stays a leap."""
+    """Every rotation and reflection under which a leap stays a leap."""
+    geometry, cells = model.geometry, model.board.cells
+    places = np.arange(model.board.mask.size, dtype=np.int32)
+    points = geometry.points(cells if model.wrap == "none" else places)
+    for turned in geometry.tiling.motions(points, keeps_axes=model.wrap not in ("none", "torus")):
+        checkpoint()
+        if (to := geometry.cells_at(turned + points.min(axis=0) - turned.min(axis=0))).min() >= 0:
+            moved = places.copy()
+            moved[cells if model.wrap == "none" else places] = to
+            if np.array_equal(np.sort(moved), places):
+                yield moved
+
+
+def _generators(model: Model) -> Iterator[np.ndarray]:
+    """A few reflections, turns and shifts of a box, which are quick to make however large it is."""
     shape, wrapped = model.board.shape, model.geometry.wrapped
     cells, axes = np.arange(model.board.mask.size, dtype=np.int32).reshape(shape), range(len(shape))
     views = [cells]
@@ -44,22 +78,3 @@ def _motions(model: Model) -> Iterator[np.ndarray]:
     yield from views[1:]
     if model.wrap not in TWISTED:
         yield from (np.roll(cells, 1, axis) for axis in wrapped)
-
-
-def _keeps(model: Model, to: np.ndarray) -> bool:
-    """Whether the holes and the rules are the same after the motion `to`."""
-
-    def keeps_moves(moves: Collection[tuple[int, int]]) -> bool:
-        return all((min(to[a], to[b]), max(to[a], to[b])) in moves for a, b in moves)
-
-    if model.symmetry:
-        twin = image(np.arange(len(to)), model.board.shape, model.symmetry)
-        if not (np.array_equal(twin[to], to[twin]) or np.array_equal(twin[to[twin]], to)):
-            return False
-    return (
-        bool(model.board.holds(to[model.board.cells]).all())
-        and all(to[cell] == cell for cell in model.given_ends)
-        and all(model.clue_steps.get(to[cell]) == steps for cell, steps in model.clue_steps.items())
-        and keeps_moves(model.required_moves)
-        and keeps_moves(model.forbidden_moves)
-    )

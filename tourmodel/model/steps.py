@@ -10,7 +10,7 @@ MOST_TO_CHECK, MOST_TO_NARROW = 4096, 1600
 
 
 def can_narrow(model: Model, most: int = MOST_TO_NARROW) -> bool:
-    return bool(model.clue_steps) and model.objective != "longest" and model.board.size <= most
+    return bool(model.clue_steps) and model.covers_all and model.board.size <= most
 
 
 def clues_clash(model: Model) -> bool:

@@ -1,7 +1,6 @@
 """The scene of any answer, or of a question alone."""
 
 from tourmodel.answer.answer import Answer
-from tourmodel.formats.summary import headline
 from tourmodel.model.model import Model
 from tourmodel.pictures import marks
 from tourmodel.pictures.framing import Figure, lay_out
@@ -40,7 +39,7 @@ def figure_of(subject: Subject, viewport: Viewport) -> Figure:
 
 
 def caption_of(subject: Subject) -> str:
-    return task(subject) if isinstance(subject, Model) else headline(subject)
+    return task(subject) if isinstance(subject, Model) else subject.text
 
 
 def model_of(subject: Subject) -> Model:

@@ -13,7 +13,6 @@ from PIL import Image
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import CHESS_COLUMNS, GraphBoard
-from tourmodel.formats.summary import headline
 from tourmodel.pictures import ink, svg
 from tourmodel.pictures.composing import scene_of
 from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, lay_out
@@ -31,7 +30,7 @@ def write(answer: Any, file: BinaryIO, options: Any) -> None:
         font, body = "", f"<figure>{''.join(svg.markup(scene_of(answer)))}</figure>"
     else:
         layout = lay_out(answer.model, order=lambda: tour.cells)
-        caption = ink.legible(f"{headline(answer)} {JOINS.get(answer.model.wrap, '')}", LONGEST_CAPTION)
+        caption = ink.legible(f"{answer.text} {JOINS.get(answer.model.wrap, '')}", LONGEST_CAPTION)
         font = svg.font_face(f"{string.printable}{title}{caption}←→−·")
         body = _template("player.html").substitute(
             title=html.escape(title),

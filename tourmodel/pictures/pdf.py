@@ -5,9 +5,9 @@ from functools import cache
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
-from reportlab.lib.utils import ImageReader  # type: ignore[import-untyped]
-from reportlab.pdfbase import pdfmetrics, ttfonts  # type: ignore[import-untyped]
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas  # type: ignore[import-untyped]
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics, ttfonts
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
 from tourmodel.pictures import ink
 from tourmodel.pictures.paper import UNITS, Paper

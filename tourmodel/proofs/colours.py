@@ -3,6 +3,7 @@
 import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
+from tourmodel.board.tiling import SQUARES
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -23,7 +24,8 @@ def colours(graph: TourGraph) -> Reason | None:
 
 def solid_colours(model: Model) -> Reason | None:
     """For a solid flat board on which every leap has an odd sum. Its graph is chequered, so is not built."""
-    if not (model.is_flat and model.board.is_solid and all(sum(leap) % 2 for leap in model.piece.leaps)):
+    is_chequered = model.is_flat and model.board.is_solid and model.geometry.tiling is SQUARES
+    if not (is_chequered and all(sum(leap) % 2 for leap in model.piece.leaps)):
         return None
     (rows, columns), ones = model.board.shape, model.board.size // 2
     ends = [sum(divmod(cell, columns)) % 2 for cell in model.given_ends]

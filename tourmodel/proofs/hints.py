@@ -13,7 +13,7 @@ TRY_OPEN = "An open tour may exist: try --open."
 
 def with_hint(model: Model, reason: Reason) -> Reason:
     only_given_moves = reason.kind == "crowding" and reason.proof and reason.proof.weights[0].weight < 0
-    if model.objective == "longest" or only_given_moves or (model.rules and reason.proof is None):
+    if not model.covers_all or only_given_moves or (model.demands and reason.proof is None):
         return reason
     hints = [reason.hint] if reason.hint else []
     if model.closed and _open_is_plausible(model, reason):

@@ -4,6 +4,7 @@ import numpy as np
 
 from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Proof
+from tourmodel.answer.summary import noun
 from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.model.model import Model
 from tourmodel.words import listed, plural
@@ -12,17 +13,13 @@ NAMED = 6  # squares that are worth naming one by one
 SAMPLED = 100_000  # squares that are worth examining for a description
 
 
-def noun(model: Model) -> str:
-    return "node" if model.is_graph else "square"
-
-
 def shade(model: Model, cells: np.ndarray) -> str:
     """The word dark or light, if all the cells are so on a chessboard, where a1 is dark."""
     if len(model.board.shape) != 2 or not len(cells):
         return ""
     points = model.board.points(cells[:: 1 + len(cells) // SAMPLED])
-    light = (model.board.shape[0] - 1 - points[:, 0] + points[:, 1]) % 2
-    return "light" if light.all() else "" if light.any() else "dark"
+    colours = model.geometry.tiling.colours(points, model.board.shape)
+    return model.geometry.tiling.shades[colours[0]] if (colours == colours[0]).all() else ""
 
 
 def described(model: Model, cells: np.ndarray) -> str:

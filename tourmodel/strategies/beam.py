@@ -25,7 +25,7 @@ Beam = dict[State, tuple[int, ...]]  # with the cells of a path to each
 
 
 def suits(model: Model) -> bool:
-    is_plain = model.rules == {"uncrossed", "longest"} and not model.fixed_moves
+    is_plain = model.demands == {"uncrossed", "longest"} and not model.fixed_moves
     return is_plain and model.board.mask.size <= MOST_SQUARES and len(model.moves.to) <= MOST_ARCS
 
 
@@ -50,8 +50,8 @@ def offer_longest(model: Model, job: Job) -> None:
 
 def _crosses_often(model: Model) -> bool:
     """As a knight does. CP-SAT soon proves the optimum of a piece that can fill a board, such as the king."""
-    leaps = model.geometry.leaps
-    return (0, 1) not in leaps and any(0 < down < across for down, across in leaps)
+    leaps = model.piece.leaps
+    return (0, 1) not in leaps and any(0 < short < long for short, long in leaps)
 
 
 class Paths:
@@ -80,8 +80,9 @@ class Paths:
         ends, moves, beam = model.given_ends, sum(self.crossing), Beam()
         for first in ends[:1] or [cell for cell in self.onward if orbit[cell] == cell]:
             beam[first, first if model.closed else [*ends[1:], ANYWHERE][0], moves] = (first,)
-            for cell in np.flatnonzero(orbit == first).tolist() if model.closed else ():
-                moves &= ~self.touching[cell]
+            if model.closed:
+                for cell in np.flatnonzero(orbit == first).tolist():
+                    moves &= ~self.touching[cell]
         return beam
 
     def extended(self, beam: Beam, job: Job) -> Beam:
@@ -93,8 +94,10 @@ class Paths:
             best = 0 if job.best is None else len(job.best)
             if (is_home or goal == ANYWHERE) and length > best:
                 job.offer(self._tour(cells))
+            if is_home:
+                continue
             left = moves if head == goal else moves & ~self.touching[head]
-            for cell, bit in () if is_home else self.onward[head].items():
+            for cell, bit in self.onward[head].items():
                 if moves & bit:
                     rest = left & ~self.crossing[bit]
                     reach = self._reach(cell, rest)

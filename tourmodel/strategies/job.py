@@ -1,15 +1,17 @@
 """What a strategy is handed beside the model, and what it hands back."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.budget import Budget
 from tourmodel.errors import InputError
-from tourmodel.model.model import beats
+from tourmodel.rules.objectives import beats
 
+T = TypeVar("T")
 Outcome = Tour | Reason  # a strategy that has neither raises UndecidedError
 
 DEFAULT_SEED = 0
@@ -30,15 +32,29 @@ class Job(Budget):
             raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}")
         self.seed = int(seed) % (2**31 - 1)  # what CP-SAT accepts
         self.workers = workers
-        self.parameters: Mapping[str, Any] = {}  # CP-SAT's, as in "cpsat:linearization_level=2"
+        self.explains = True  # whether a "no" should take the time to name the rules that conflict
+        self.counts = Counter[str]()  # the model's variables and constraints; conflicts, branches and cuts
         self.constrain: Callable[[Any], None] | None = None  # the user's own constraints
         self.strategy = ""  # the one at work, which the answer names
         self.best: Tour | None = None
         self.bound: int | None = None
 
+    def within(self, seconds: float, work: Callable[["Job"], T]) -> T:
+        """Give `work` a job of its own, which ends after `seconds` or when this one does."""
+        self.check()
+        part = Job(seconds, self.seed)
+        part.explains = self.explains
+        try:
+            with self.stopping(lambda: part.halt.fill(1)):
+                return part.supervise(lambda: work(part))
+        except Exception:
+            self.check()
+            raise
+
     def offer(self, tour: Tour) -> None:
         """Keep `tour` if it is the best so far. It survives the time limit and Ctrl+C."""
-        if self.best is None or beats(tour.model.objective, tour.value, self.best.value):
+        value = tour.value  # worked out here, under the time limit, and not by whoever reads `best`
+        if self.best is None or beats(tour.model.objective, value, self.best.value):
             self.best = tour
 
     def tighten(self, bound: int, objective: str | None) -> None:

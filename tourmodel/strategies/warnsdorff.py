@@ -56,8 +56,9 @@ def _remoteness(model: Model) -> np.ndarray:
     board, total = model.board, np.zeros(model.board.size)
     has_goal = not model.closed and len(model.given_ends) == 2
     aim = np.searchsorted(board.cells, model.given_ends[1:]) if has_goal else slice(None)
-    for coordinates in () if model.is_graph else np.unravel_index(board.cells, board.shape):
-        total += (coordinates - coordinates[aim].mean()) ** 2
+    if not model.is_graph:
+        for coordinates in np.unravel_index(board.cells, board.shape):
+            total += (coordinates - coordinates[aim].mean()) ** 2
     return total
 
 

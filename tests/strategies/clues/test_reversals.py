@@ -2,7 +2,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.strategies.clues.reversals import can_steer, steer
+from tourmodel.strategies.clues.reversals import search, steer
 from tourmodel.strategies.job import Job
 
 
@@ -29,15 +29,10 @@ def plain_tour(model, seed=0):
 def test_a_tour_is_steered_to_the_clues_of_another(model, seed):
     squares = plain_tour(model, seed).squares
     puzzle = model.replace(clues={squares[40]: 41, squares[99]: [100, 102], squares[150]: 151})
-    assert can_steer(puzzle)
     assert tour_faults(steer(puzzle, plain_tour(puzzle), Job())) == []
 
 
 def test_clues_that_cannot_be_met_give_nothing():
     model = tm.Model("12x12", start="a1", clues={"a1": 2})
-    assert not can_steer(model)
+    assert search(model, Job()) is None
     assert steer(model, plain_tour(model), Job()) is None
-
-
-def test_other_rules_are_left_to_cpsat():
-    assert not can_steer(tm.Model("14x14", clues={"a1": 2}, symmetry="half-turn"))

@@ -5,7 +5,7 @@ from ortools.sat.python import cp_model
 
 import tourmodel as tm
 from tourmodel.strategies import backtrack
-from tourmodel.strategies.cpsat.encoding import encode
+from tourmodel.strategies.cpsat.rules import encode
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 import tourmodel as tm
-from tourmodel.board.geometry import SYMMETRIES
 from tourmodel.errors import UndecidedError
-from tourmodel.model.model import OBJECTIVES
+from tourmodel.rules.objectives import OBJECTIVES
+from tourmodel.rules.symmetry import SYMMETRIES
 from tourmodel.strategies.cpsat.strategy import search
 from tourmodel.strategies.job import Job
 
@@ -68,10 +68,8 @@ def test_several_workers_find_and_refute():
 
 
 def test_given_parameters_make_one_run_and_override_ours():
-    job = Job()
-    job.parameters = {"max_deterministic_time": 0}
     with pytest.raises(UndecidedError, match="neither"):
-        search(tm.Model("12x12"), job)
+        search(tm.Model("12x12"), Job(), parameters={"max_deterministic_time": 0})
 
 
 def test_running_out_of_time_is_not_a_no():

@@ -5,7 +5,6 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.model.pairs import forward_leaps
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.straightening.cover import BoardCover
 from tourmodel.strategies.straightening.parallel_lines import lay_lines
@@ -41,7 +40,7 @@ def test_a_run_gives_a_better_tour_that_keeps_the_rules(name, afresh):
     model = MODELS[name]
     job = job_with_a_tour(model)
     before, run = job.best.value, Run(model, job, np.random.default_rng(0), walks=10)
-    run.start_afresh(forward_leaps(model)[0]) if afresh else run.go_further(2)
+    run.start_afresh(model.geometry.forward_leaps[0]) if afresh else run.go_further(2)
     assert tour_faults(job.best) == []
     assert job.best.value < before
 

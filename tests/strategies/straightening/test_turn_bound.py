@@ -1,9 +1,12 @@
 import pytest
 
 import tourmodel as tm
-from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.straightening import turn_bound
+
+
+def plain_bound(model):
+    return model.goal.plain_bound(model.setting)
 
 
 def bound_of(model):

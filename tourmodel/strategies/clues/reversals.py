@@ -15,7 +15,8 @@ from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves, partners
 from tourmodel.model.steps import clues_clash
-from tourmodel.strategies.job import Job
+from tourmodel.strategies import plain
+from tourmodel.strategies.job import Job, Outcome
 
 SMALL = 100  # squares up to which CP-SAT is done before this could load
 MOST_CLUES = 32
@@ -33,11 +34,17 @@ class Ring(NamedTuple):
     dummy: int
 
 
-def can_steer(model: Model) -> bool:
-    """Whether clues are the only rule, and steering is likelier than CP-SAT to meet them."""
+def search(model: Model, job: Job) -> Outcome | None:
+    """None where CP-SAT is likelier to meet the clues, and if the annealing fails."""
     size = model.board.size
-    are_few = len(model.clue_steps) <= min(MOST_CLUES, size // SQUARES_PER_CLUE)
-    return model.rules == {"clues"} and size > SMALL and are_few and not clues_clash(model)
+    if (
+        size <= SMALL
+        or len(model.clue_steps) > min(MOST_CLUES, size // SQUARES_PER_CLUE)
+        or clues_clash(model)
+    ):
+        return None
+    outcome = plain.search(model.replace(clues=None), job)
+    return steer(model, outcome, job) if isinstance(outcome, Tour) else outcome
 
 
 def steer(model: Model, tour: Tour, job: Job) -> Tour | None:

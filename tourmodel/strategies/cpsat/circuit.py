@@ -15,6 +15,19 @@ Literal = Any  # a CP-SAT Boolean variable, or its negation
 DUMMY = object()  # the node that joins an open tour's two ends
 total = cp_model.LinearExpr.sum
 
+Connect = Callable[["Circuit"], None]  # adds the constraints that make the true arcs one cycle
+
+
+def add_circuit(circuit: "Circuit") -> None:
+    place = {node: index for index, node in enumerate([*circuit.graph, DUMMY])}
+    arcs = [(place[a], place[b], literal) for (a, b), literal in circuit.arcs.items()]
+    arcs += [(place[node], place[node], skip) for node, skip in circuit.skips.items()]
+    # AddCircuit ignores a node without arcs, unless it has a loop that is false.
+    arcs += [
+        (place[node], place[node], False) for node in nx.isolates(circuit.graph) if node not in circuit.skips
+    ]
+    circuit.model.add_circuit(arcs)
+
 
 class Circuit:
     """A CP-SAT model whose solutions are the tours of `graph`, each in both directions.
@@ -30,6 +43,7 @@ class Circuit:
         start: Node | None = None,
         end: Node | None = None,
         optional: Collection[Node] = (),
+        connect: Connect = add_circuit,
     ) -> None:
         self.graph, self.closed = graph, closed
         self.model = cp_model.CpModel()
@@ -43,14 +57,8 @@ class Circuit:
                 self.arcs[DUMMY, node] = self.model.new_bool_var("")
             if not closed and end in (None, node):
                 self.arcs[node, DUMMY] = self.model.new_bool_var("")
-
-        place = {node: index for index, node in enumerate([*graph, DUMMY])}
-        arcs = [(place[a], place[b], literal) for (a, b), literal in self.arcs.items()]
-        arcs += [(place[node], place[node], skip) for node, skip in self.skips.items()]
-        # AddCircuit ignores a node without arcs, unless it has a loop that is false.
-        arcs += [(place[node], place[node], False) for node in nx.isolates(graph) if node not in self.skips]
-        self.model.add_circuit(arcs)
-        if closed:  # AddCircuit also accepts a loop, there and back, and no nodes at all
+        connect(self)
+        if closed:  # a loop, there and back, and no nodes at all are no tours
             self.model.add(total(list(self.skips.values())) <= len(graph) - 3)
 
     def uses(self, a: Node, b: Node) -> Literal:

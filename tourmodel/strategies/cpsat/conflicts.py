@@ -1,61 +1,62 @@
-"""Name a few clues that no tour can keep together."""
+"""Name a few rules, or parts of rules, that no tour can keep together."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from ortools.sat.python import cp_model
 
 from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
-from tourmodel.strategies.cpsat.encoding import encode
+from tourmodel.rules.rule import Rule
+from tourmodel.strategies.cpsat.rules import encode
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
-from tourmodel.words import listed
 
-EFFORT = 0.3  # deterministic seconds for one subset of the clues
-SECONDS_IN_ALL = 10.0  # seconds in all, as the answer itself is known by now
-MOST_NAMED = 12
+Part = tuple[str, Any]  # a rule's key, and one of its parts
+
+EFFORT = 0.3  # deterministic seconds for one subset of the rules
+SECONDS_IN_ALL = 10.0  # as the answer itself is known by now
 
 
-def conflict(model: Model, job: Job, clash: bool) -> list[int]:
-    """Cells whose clues leave no tour, given that all the clues leave none. Empty if clues are not the cause.
+def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tuple[Rule, ...]:
+    """Rules that leave no tour, given that all the model's leave none. Empty if rules are not the cause.
 
-    If they `clash`, distances and colours alone judge each subset. Otherwise it is encoded afresh.
-    As assumptions, clues could not narrow the steps, which refutes most.
+    Each subset is judged afresh by `is_refuted`, which may fail to see that it has no tour. As assumptions
+    of one search, clues could not narrow the steps, which refutes most.
     """
-
-    def is_refuted(fewer: Model) -> bool:
-        if clues_clash(fewer):
-            return True
-        level = 0 if fewer.clue_steps else 2
-        status, _ = run_solver(
-            encode(fewer).model, job, linearization_level=level, max_deterministic_time=EFFORT
-        )
-        return status == cp_model.INFEASIBLE
-
-    cells = list(model.clue_steps)
+    parts = [(key, part) for key, rule in model.rules.items() for part in rule.parts if key == "clues"]
     with suppress(OutOfTimeError):
-        job.say("looking for the clues that conflict")
-        _drop_needless(model, cells, clues_clash if clash else is_refuted, job)
-    return cells
+        job.say("looking for the rules that conflict")
+        _drop_needless(parts, lambda rest: is_refuted(_with_only(model, rest)), job)
+    return tuple(rule for rule in _with_only(model, parts).further_rules if rule.parts)
 
 
-def _drop_needless(model: Model, cells: list[int], is_refuted: Callable[[Model], bool], job: Job) -> None:
-    """Try without all the cells, then without each half, each quarter and so on."""
-    deadline, chunk = job.elapsed + SECONDS_IN_ALL, len(cells)
-    while chunk and cells:
-        for at in reversed(range(0, len(cells), chunk)):
+def is_briefly_refuted(model: Model, job: Job) -> bool:
+    if clues_clash(model):
+        return True
+    level = 0 if model.is_numbered else 2
+    status, _ = run_solver(encode(model).model, job, linearization_level=level, max_deterministic_time=EFFORT)
+    return status == cp_model.INFEASIBLE
+
+
+def _with_only(model: Model, parts: list[Part]) -> Model:
+    kept = {
+        key: rule.only([part for of, part in parts if of == key])
+        for key, rule in model.rules.items()
+        if key == "clues"
+    }
+    return model.replace(**kept)
+
+
+def _drop_needless(parts: list[Part], is_refuted: Callable[[list[Part]], bool], job: Job) -> None:
+    """Try without all the parts, then without each half, each quarter and so on."""
+    deadline, chunk = job.elapsed + SECONDS_IN_ALL, len(parts)
+    while chunk and parts:
+        for at in reversed(range(0, len(parts), chunk)):
             if job.elapsed > deadline:
                 return
-            rest = cells[:at] + cells[at + chunk :]
-            if is_refuted(model.replace(clues={model.board.square(c): model.clue_steps[c] for c in rest})):
-                cells[:] = rest
+            if is_refuted(rest := parts[:at] + parts[at + chunk :]):
+                parts[:] = rest
         chunk = (chunk + 1) // 2 if chunk > 1 else 0
-
-
-def in_words(model: Model, cells: list[int]) -> str:
-    """Such as "the clues a1 = 1 and b3 = 4 or 6 together"."""
-    clues = [f"{model.board.name(c)} = {' or '.join(map(str, model.clue_steps[c]))}" for c in cells]
-    named = listed(clues[:MOST_NAMED], len(clues))
-    return f"the clue {named}" if len(cells) == 1 else f"the clues {named} together"

@@ -1,4 +1,4 @@
-"""A model as a circuit, with one function for each rule."""
+"""A model's board, ends and given moves as a circuit, on which rules.py builds."""
 
 from collections.abc import Callable, Collection
 from functools import cached_property
@@ -9,14 +9,11 @@ from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
-from tourmodel.board.geometry import image
 from tourmodel.budget import checkpoint
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.model.pairs import crossing_pairs
-from tourmodel.model.steps import can_narrow, possible_steps
-from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Circuit, Literal, total
+from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Circuit, Connect, Literal, total
 
 BYTES_PER_ARC = 2000
 
@@ -27,13 +24,19 @@ class TourCircuit(Circuit):
     Every variable follows from the tour and its numbering, so enumeration meets no copies.
     """
 
-    def __init__(self, question: Model) -> None:
+    def __init__(self, question: Model, connect: Connect) -> None:
+        reserve(BYTES_PER_ARC * len(question.moves.to), f"CP-SAT on {question.board}")
         self.question, board = question, question.board
         self.start, self.end = question.start, question.end
-        optional = []
-        if question.objective == "longest":
-            optional = board.squares(np.setdiff1d(board.cells, question.given_ends))
-        super().__init__(question.graph, question.closed, self.start, self.end, optional)
+        optional = (
+            [] if question.covers_all else board.squares(np.setdiff1d(board.cells, question.given_ends))
+        )
+        super().__init__(question.graph, question.closed, self.start, self.end, optional, connect)
+        for move in sorted(question.fixed_moves):
+            self.require(*board.squares(move))
+
+    def square(self, cell: int) -> Square:
+        return self.question.board.square(cell)
 
     def uses(self, a: Any, b: Any) -> Literal:
         """The literal that is true when the tour makes the move between two squares, in either direction."""
@@ -47,7 +50,7 @@ class TourCircuit(Circuit):
         return self.model.new_constant(0)
 
     def step(self, square: Any) -> cp_model.IntVar:
-        """The step at which the tour is on a square: from 1, or 0 if `longest` leaves it out."""
+        """The step at which the tour is on a square: from 1, or 0 if it is left out."""
         return self.steps[self._node(square)]
 
     def tour(self, is_true: Callable[[Literal], bool]) -> Tour:
@@ -63,7 +66,7 @@ class TourCircuit(Circuit):
 
     @property
     def is_numbered(self) -> bool:
-        return "steps" in vars(self)
+        return "firsts" in vars(self)
 
     @cached_property
     def firsts(self) -> dict[Square, Literal]:
@@ -78,23 +81,32 @@ class TourCircuit(Circuit):
             return {square: self.arcs[self.end, square] for square in self.graph[self.end]}
         firsts = {square: self.model.new_bool_var("") for square in self.graph}
         self.model.add_exactly_one(firsts.values())
+        for square, skip in self.skips.items():
+            self.model.add_implication(skip, ~firsts[square])
         return firsts
 
     @cached_property
     def steps(self) -> dict[Square, cp_model.IntVar]:
         """Each square's step. They slow the search, so they are made on first use."""
-        model, size = self.model, len(self.graph)
-        steps = {square: model.new_int_var(int(square not in self.skips), size, "") for square in self.graph}
+        return self.tallies(self.graph)
+
+    def tallies(self, counted: Collection[Square]) -> dict[Square, cp_model.IntVar]:
+        """For each square, how many of `counted` the tour has visited once it is there; 0 if it never is."""
+        model, tally = self.model, {}
+        for square in self.graph:
+            tally[square] = model.new_int_var(
+                int(square in counted and square not in self.skips), len(counted), ""
+            )
         for square, skip in self.skips.items():
-            model.add(steps[square] == 0).only_enforce_if(skip)
+            model.add(tally[square] == 0).only_enforce_if(skip)
         for square, first in self.firsts.items():
-            model.add(steps[square] == 1).only_enforce_if(first)
+            model.add(tally[square] == int(square in counted)).only_enforce_if(first)
         for b, neighbours in self.graph.adjacency():
             checkpoint()
             goes_on = [~self.firsts[b]] if self.closed and b in self.firsts else []
             for a in neighbours:
-                model.add(steps[b] == steps[a] + 1).only_enforce_if([self.arcs[a, b], *goes_on])
-        return steps
+                model.add(tally[b] == tally[a] + (b in counted)).only_enforce_if([self.arcs[a, b], *goes_on])
+        return tally
 
     @cached_property
     def _cells(self) -> dict[Square, int]:
@@ -105,63 +117,10 @@ class TourCircuit(Circuit):
         return square if square in self.graph else board.square(board.cell(square))
 
 
-def encode(model: Model) -> TourCircuit:
-    """The circuit whose solutions are the tours that keep every rule of `model`. It has no objective."""
-    reserve(BYTES_PER_ARC * len(model.moves.to), f"CP-SAT on {model.board}")
-    circuit = TourCircuit(model)
-    for move in sorted(model.fixed_moves):
-        circuit.require(*model.board.squares(move))
-    if model.clue_steps:
-        keep_clues(circuit)
-    if can_narrow(model):
-        narrow_steps(circuit)
-    if model.symmetry:
-        keep_symmetry(circuit)
-    if model.uncrossed:
-        keep_uncrossed(circuit)
-    return circuit
-
-
-def keep_clues(circuit: TourCircuit) -> None:
-    """A square with a clue is visited at one of its steps."""
-    for cell, steps in circuit.question.clue_steps.items():
-        step = circuit.step(circuit.question.board.square(cell))
-        circuit.model.add_linear_expression_in_domain(step, cp_model.Domain.from_values(steps))
-
-
-def narrow_steps(circuit: TourCircuit) -> None:
-    """A square takes no step that its distances from the clues rule out. This only speeds the search."""
-    for step, possible in zip(circuit.steps.values(), possible_steps(circuit.question).T, strict=True):
-        checkpoint()
-        domain = cp_model.Domain.from_values((np.flatnonzero(possible) + 1).tolist())
-        circuit.model.add_linear_expression_in_domain(step, domain)
-
-
-def keep_symmetry(circuit: TourCircuit) -> None:
-    """A move is used exactly when its image is."""
-    twin = twins(circuit.question)
-    for a, b in circuit.graph.edges:
-        checkpoint()
-        has_image = circuit.graph.has_edge(twin[a], twin[b])
-        circuit.model.add(circuit.uses(a, b) == (circuit.uses(twin[a], twin[b]) if has_image else 0))
-
-
-def twins(model: Model) -> dict[Square, Square]:
-    """Each square's image under the model's symmetry."""
-    board = model.board
-    images = board.squares(image(board.cells, board.shape, model.symmetry or ""))
-    return dict(zip(model.graph, images, strict=True))
-
-
-def keep_uncrossed(circuit: TourCircuit) -> None:
-    """Of two moves that cross, at most one is used."""
-    for one, other in crossing_pairs(circuit.question):
-        circuit.model.add_at_most_one(circuit.uses(*one), circuit.uses(*other))
-
-
 def keep_one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> None:
     """Of a tour and its reverse only one need be searched. Keep the tour with the arcs `made`."""
-    if circuit.is_numbered or (not circuit.closed and circuit.question.given_ends):
+    model = circuit.question
+    if circuit.is_numbered or not model.is_reversible or (not model.closed and model.given_ends):
         return
     node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
     others = sorted(

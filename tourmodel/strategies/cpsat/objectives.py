@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
 from ortools.sat.python import cp_model
 
@@ -29,8 +31,19 @@ def fewest_turns(circuit: TourCircuit) -> None:
         straights[one[1]].append(both(circuit, circuit.uses(*one), circuit.uses(*other)))
     for ways in straights.values():
         circuit.model.add_at_most_one(ways)
-    inner = len(circuit.graph) if circuit.closed else max(0, len(circuit.graph) - 2)
-    circuit.model.minimize(inner - total([way for ways in straights.values() for way in ways]))
+    circuit.model.minimize(
+        inner_squares(circuit) - total([way for ways in straights.values() for way in ways])
+    )
+
+
+def inner_squares(circuit: TourCircuit) -> Any:
+    """How many squares the tour both enters and leaves."""
+    most = len(circuit.graph) - 2 * (not circuit.closed)
+    if not circuit.skips:
+        return max(0, most)
+    inner = circuit.model.new_int_var(0, len(circuit.graph), "")
+    circuit.model.add_max_equality(inner, [0, most - total(list(circuit.skips.values()))])
+    return inner
 
 
 def fewest_crossings(circuit: TourCircuit) -> None:
@@ -38,7 +51,7 @@ def fewest_crossings(circuit: TourCircuit) -> None:
     circuit.model.minimize(total([both(circuit, circuit.uses(*a), circuit.uses(*b)) for a, b in pairs]))
 
 
-OBJECTIVES = {"longest": most_squares, "fewest-turns": fewest_turns, "fewest-crossings": fewest_crossings}
+GOALS = {"longest": most_squares, "fewest-turns": fewest_turns, "fewest-crossings": fewest_crossings}
 
 
 def both(circuit: TourCircuit, one: Literal, other: Literal) -> Literal:
@@ -59,13 +72,15 @@ class Offers(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
-def optimise(circuit: TourCircuit, job: Job, proving: bool = False) -> cp_model.CpSolverStatus:
+def optimise(
+    circuit: TourCircuit, job: Job, parameters: Mapping[str, Any], proving: bool = False
+) -> cp_model.CpSolverStatus:
     """Offer each better tour to `job`, and tighten its bound. Return the solver's status.
 
     `proving` says that `job.best` is probably optimal, so that the work should go into the bound.
     """
     objective = circuit.question.objective or ""
-    OBJECTIVES[objective](circuit)
+    GOALS[objective](circuit)
     made = set() if job.best is None else arcs_of(job.best)
     if not job.constrain:
         keep_one_direction(circuit, made)
@@ -78,8 +93,9 @@ def optimise(circuit: TourCircuit, job: Job, proving: bool = False) -> cp_model.
 
     job.say("optimising with CP-SAT")
     settings = PROVERS if proving and not job.workers else {"num_workers": job.workers or WORKERS}
-    parameters = {**settings, **job.parameters}
-    status, solver = run_solver(circuit.model, job, Offers(circuit, job), on_bound=tighten, **parameters)
+    status, solver = run_solver(
+        circuit.model, job, Offers(circuit, job), on_bound=tighten, **{**settings, **parameters}
+    )
     if status in SOLVED:
         tighten(solver.best_objective_bound)
     return status

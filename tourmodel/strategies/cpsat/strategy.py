@@ -2,7 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -13,29 +15,34 @@ from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
 from tourmodel.proofs.hints import TRY_OPEN
+from tourmodel.rules.rule import Rule
 from tourmodel.strategies import beam
 from tourmodel.strategies.cpsat import conflicts, symmetry
-from tourmodel.strategies.cpsat.bounds import plain_bound
-from tourmodel.strategies.cpsat.encoding import TourCircuit, encode
+from tourmodel.strategies.cpsat.encoding import TourCircuit
 from tourmodel.strategies.cpsat.objectives import optimise
+from tourmodel.strategies.cpsat.rules import encode
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.words import listed
 
+Parameters = Mapping[str, Any]
+
 SIDE_BY_SIDE = ["no_lp", "max_lp", "quick_restart_no_lp", "default_lp"]  # subsolvers for several workers
 
 
-def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
+def search(
+    model: Model, job: Job, rounds: float = math.inf, parameters: Parameters = MappingProxyType({})
+) -> Outcome:
     """A tour, the best if there is an objective, or an exhaustive "no".
 
     The search for a first tour goes in rounds, each with three times the work of the one before, and
-    gives up after `rounds`.
+    gives up after `rounds`. With `parameters`, CP-SAT searches with just those.
     """
-    if model.objective:
-        job.tighten(plain_bound(model), model.objective)
+    if model.goal:
+        job.tighten(model.goal.plain_bound(model.setting), model.objective)
     if clues_clash(model):
         return _refutation(model, job, clash=True)
-    if beam.suits(model) and not (job.constrain or job.parameters):
+    if beam.suits(model) and not (job.constrain or parameters):
         beam.offer_longest(model, job)
     if job.best is not None and job.is_optimal:
         return job.best
@@ -46,18 +53,20 @@ def search(model: Model, job: Job, rounds: float = math.inf) -> Outcome:
     if not (cases := symmetry.cases(circuit)):
         return Reason("search", symmetry.objection(model))
     if not model.objective:
-        return _any_tour(circuit, cases, job, rounds) or _refutation(model, job)
-    if job.best is None and model.objective != "longest" and not job.parameters:
-        if (first := _any_tour(circuit, cases, job, rounds)) is None:
+        return _any_tour(circuit, cases, job, _attempts(circuit, job, rounds, parameters)) or _refutation(
+            model, job
+        )
+    if job.best is None and model.covers_all and not parameters:
+        if (first := _any_tour(circuit, cases, job, _attempts(circuit, job, rounds, parameters))) is None:
             return _refutation(model, job)
         job.offer(first)
-    return _best_tour(circuit, job) or _refutation(model, job)
+    return _best_tour(circuit, job, parameters) or _refutation(model, job)
 
 
 def prove(model: Model, job: Job) -> None:
     """Show that `job.best` is optimal, or find the tour that is."""
     job.say("building the CP-SAT model")
-    _best_tour(encode(model), job, proving=True)
+    _best_tour(encode(model), job, {}, proving=True)
 
 
 def _add_own_constraints(circuit: TourCircuit, job: Job) -> None:
@@ -70,9 +79,11 @@ def _add_own_constraints(circuit: TourCircuit, job: Job) -> None:
         raise InputError(f"constrain left a model that CP-SAT rejects: {fault}")
 
 
-def _any_tour(circuit: TourCircuit, cases: list[cp_model.CpModel], job: Job, rounds: float) -> Tour | None:
+def _any_tour(
+    circuit: TourCircuit, cases: list[cp_model.CpModel], job: Job, attempts: Iterator[Parameters]
+) -> Tour | None:
     """None if every case is refuted."""
-    for settings in _attempts(circuit, job, rounds):
+    for settings in attempts:
         for case in list(cases):
             job.say("searching with CP-SAT")
             status, solver = run_solver(case, job, **settings)
@@ -86,11 +97,11 @@ def _any_tour(circuit: TourCircuit, cases: list[cp_model.CpModel], job: Job, rou
     raise UndecidedError("CP-SAT found neither a tour nor a refutation")
 
 
-def _attempts(circuit: TourCircuit, job: Job, rounds: float) -> Iterator[dict[str, Any]]:
+def _attempts(circuit: TourCircuit, job: Job, rounds: float, parameters: Parameters) -> Iterator[Parameters]:
     """Without its LP CP-SAT finds tours fastest, and with all of it refutes fastest: so take turns."""
     workers = {"num_workers": job.workers or 1}
-    if job.parameters:
-        yield {**workers, **job.parameters}
+    if parameters:
+        yield {**workers, **parameters}
         return
     ways: list[tuple[float, dict[str, Any]]] = [
         (1, {"linearization_level": 0}),
@@ -107,28 +118,30 @@ def _attempts(circuit: TourCircuit, job: Job, rounds: float) -> Iterator[dict[st
             yield {**workers, **way, "random_seed": seed, "max_deterministic_time": share * effort * 3**done}
 
 
-def _best_tour(circuit: TourCircuit, job: Job, proving: bool = False) -> Tour | None:
+def _best_tour(circuit: TourCircuit, job: Job, parameters: Parameters, proving: bool = False) -> Tour | None:
     """None if there is no tour."""
-    if not job.is_optimal and optimise(circuit, job, proving) == cp_model.INFEASIBLE:
+    if not job.is_optimal and optimise(circuit, job, parameters, proving) == cp_model.INFEASIBLE:
         if job.best is not None:
             raise InternalError("CP-SAT refuted a model that has a tour")
         return None
     if not job.is_optimal:
         job.check()
-        cause = "under the parameters given" if job.parameters else "just before the time limit"
+        cause = "under the parameters given" if parameters else "just before the time limit"
         raise UndecidedError(f"CP-SAT stopped {cause}")
     return job.best
 
 
 def _refutation(model: Model, job: Job, clash: bool = False) -> Reason:
     """`clash` is what `clues_clash` said of the model."""
-    kept = [f"{model.symmetry} symmetry"] * bool(model.symmetry) + ["its moves uncrossed"] * model.uncrossed
-    if job.constrain and not clash:
-        kept += ["the clues"] * bool(model.clue_steps) + ["your own constraints"]
-    elif model.clue_steps and (cells := conflicts.conflict(model, job, clash)):
-        kept.append(conflicts.in_words(model, cells))
+    rules: tuple[Rule, ...] = tuple(model.further_rules)
+    is_own = bool(job.constrain) and not clash
+    if rules and job.explains and not is_own:
+        is_refuted = clues_clash if clash else partial(conflicts.is_briefly_refuted, job=job)
+        rules = conflicts.conflict(model, job, is_refuted)
+    kept = [rule.words(model.board) for rule in sorted(rules, key=lambda rule: rule.is_numbered)] + [
+        "your own constraints"
+    ] * is_own
     keeping = f" that keeps {listed(kept)}" if kept else ""
     only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
-    return Reason(
-        "search", f"An exhaustive search by CP-SAT found none{keeping}.", hint=TRY_OPEN * only_closing
-    )
+    text = f"An exhaustive search by CP-SAT found none{keeping}."
+    return Reason("search", text, hint=TRY_OPEN * only_closing, clash=rules)

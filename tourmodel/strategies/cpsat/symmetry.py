@@ -12,7 +12,8 @@ from ortools.sat.python import cp_model
 from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
 from tourmodel.strategies.cpsat.circuit import DUMMY, Node
-from tourmodel.strategies.cpsat.encoding import TourCircuit, twins
+from tourmodel.strategies.cpsat.encoding import TourCircuit
+from tourmodel.strategies.cpsat.rules import twins
 from tourmodel.words import plural
 
 
@@ -43,7 +44,7 @@ def objection(model: Model) -> str:
 
 def _has_ways(model: Model) -> bool:
     """A tour that leaves squares out, or whose squares all stay put, is not so simple."""
-    if not model.symmetry or model.objective == "longest":
+    if not model.symmetry or not model.covers_all:
         return False
     return any(square != twin for square, twin in twins(model).items())
 

@@ -21,7 +21,8 @@ class BoardCover:
     def __init__(self, model: Model, tour: Tour | None = None) -> None:
         self.model, self.graph, self.dummy = model, TourGraph(model), model.board.size
         self.mates = np.full((self.graph.size, 2), NONE, np.int32)
-        self.places = np.append(model.board.cells, np.int64(4 * model.board.mask.size))  # the dummy far off
+        places = np.flatnonzero(model.geometry.tiling.spread(model.board.mask))  # on the lattice
+        self.places = np.append(places, 4 * np.prod(model.geometry.shape))  # the dummy far off
         self.free_ends = 0 if model.closed else 2 - len(model.given_ends)
         if tour is not None:
             nodes = self.graph.nodes(tour.cells)
@@ -30,8 +31,7 @@ class BoardCover:
 
     def points(self, nodes: np.ndarray) -> np.ndarray:
         """The coordinates of nodes. Those of the dummy mean nothing."""
-        board = self.model.board
-        return board.points(board.cells.take(nodes, mode="clip"))
+        return self.model.geometry.points(self.model.board.cells.take(nodes, mode="clip"))
 
     def is_bent(self, nodes: np.ndarray) -> np.ndarray:
         """At which of these squares the cover turns or ends."""
@@ -53,5 +53,5 @@ class BoardCover:
 
 @helper
 def bends_at(mates: np.ndarray, places: np.ndarray, node: Any) -> Any:
-    """Judged by cells, which on a narrow board can miss a turn. It only chooses where to work."""
+    """Judged by flat places, which on a narrow board can miss a turn. It only chooses where to work."""
     return places[mates[node, 0]] + places[mates[node, 1]] != 2 * places[node]

@@ -15,8 +15,6 @@ from tourmodel.cores import cores
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.model.pairs import forward_leaps
-from tourmodel.strategies.cpsat.bounds import plain_bound
 from tourmodel.strategies.job import Job
 from tourmodel.strategies.straightening.runs import Run
 
@@ -33,9 +31,9 @@ MOST_THREADS = 4
 
 def improve(model: Model, job: Job) -> Tour:
     """Improve `job.best`, and return it once it is proven optimal. Otherwise go on until time runs out."""
-    if job.best is None or model.objective not in PROVABLE:
+    if job.best is None or model.goal is None or model.objective not in PROVABLE:
         raise InternalError("there is no tour with turns or crossings to improve")
-    job.tighten(plain_bound(model), model.objective)
+    job.tighten(model.goal.plain_bound(model.setting), model.objective)
     try:
         if model.board.size > TINY and not job.is_optimal:
             is_provable = model.board.size <= PROVABLE[model.objective]
@@ -51,7 +49,7 @@ def improve(model: Model, job: Job) -> Tour:
 
 def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
     """Each round makes some fresh starts, and takes the best tour further."""
-    rng, leaps = np.random.default_rng(job.seed), forward_leaps(model)
+    rng, leaps = np.random.default_rng(job.seed), model.geometry.forward_leaps
     directions = itertools.cycle([leaps[at] for at in rng.permutation(len(leaps))])
     for done in itertools.takewhile(lambda done: done < rounds, itertools.count()):
         walks = WALKS[min(done, len(WALKS) - 1)]

@@ -45,9 +45,9 @@ def _loose(cover: BoardCover) -> np.ndarray:
 
 def _lines(cover: BoardCover, leap: Leap) -> np.ndarray:
     """The moves that make `leap`, a pair of nodes each."""
-    board, pairs = cover.model.board, cover.model.moves.pairs()
-    stride = np.dot(leap, np.cumprod((1, *board.shape[:0:-1]))[::-1])
-    pairs = pairs[board.cells[pairs[:, 1]] - board.cells[pairs[:, 0]] == stride]
+    shape, pairs = cover.model.geometry.shape, cover.model.moves.pairs()
+    stride = np.dot(leap, np.cumprod((1, *shape[:0:-1]))[::-1])
+    pairs = pairs[cover.places[pairs[:, 1]] - cover.places[pairs[:, 0]] == stride]
     return pairs[(cover.points(pairs[:, 1]) - cover.points(pairs[:, 0]) == leap).all(axis=1)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.bounds import must_bend, plain_bound
+from tourmodel.rules.objectives import FewestTurns, must_bend
 from tourmodel.strategies.cpsat.circuit import Literal, total
 from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
@@ -31,8 +31,8 @@ ROOT_LP = {
 
 def bound_turns(model: Model, job: Job) -> None:
     """Tighten the job's bound, tile by tile."""
-    forced = must_bend(model).ravel()[model.board.cells]
-    bound, deadline = plain_bound(model), job.elapsed + SECONDS_IN_ALL
+    forced = must_bend(model.geometry)
+    bound, deadline = FewestTurns().plain_bound(model.setting), job.elapsed + SECONDS_IN_ALL
     if np.count_nonzero(forced) < 2:  # the plain bound was raised to zero, so nothing may be added to it
         return
     for tile in _tiles(model, forced):
@@ -56,12 +56,12 @@ def _tiles(model: Model, forced: np.ndarray) -> list[np.ndarray]:
 
 def _fewest_bends(model: Model, tile: np.ndarray, job: Job) -> int:
     """No tour turns or ends on fewer of these nodes."""
-    relaxed, board = cp_model.CpModel(), model.board
+    relaxed, board, points = cp_model.CpModel(), model.board, model.geometry.points
     moves: dict[frozenset[int], Literal] = {}
     straights, ends = [], []
     for node in tile.tolist():
         others = model.moves.neighbours(node)
-        leaps = board.points(board.cells[others]) - board.points(board.cells[[node]])
+        leaps = points(board.cells[others]) - points(board.cells[[node]])
         made = {}
         for leap, other in zip(map(tuple, leaps.tolist()), others.tolist(), strict=True):
             if (move := frozenset((node, other))) not in moves:

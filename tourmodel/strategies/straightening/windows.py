@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from tourmodel.board.geometry import crossing_patterns
+from tourmodel.board.crossings import crossing_patterns
 from tourmodel.board.piece import Leap
 from tourmodel.jit import kernel
 from tourmodel.memory import reserve
-from tourmodel.model.pairs import forward_leaps, straight_patterns
+from tourmodel.model.pairs import straight_patterns
 from tourmodel.strategies.straightening.annealing import NONE, Patch
 from tourmodel.strategies.straightening.cover import BoardCover, bends_at
 
@@ -94,13 +94,13 @@ class Window:
 
 def _partners(cover: BoardCover, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The two nodes of the moves that pair with each move from `a` to `b`, a row a move, padded with NONE."""
-    board, leaps = cover.model.board, forward_leaps(cover.model)
+    board, leaps = cover.model.board, cover.model.geometry.forward_leaps
     offsets = _partner_offsets(leaps, cover.model.objective)
     reserve(4 * len(a) * offsets[0].nbytes, "listing the pairs of moves")
     leap = ((cover.points(b) - cover.points(a))[:, None] == leaps).all(axis=-1).argmax(axis=1)
     points = cover.points(a)[:, None, None] + offsets[leap]
-    cells = np.ravel_multi_index(tuple(np.moveaxis(points, -1, 0)), board.shape, mode="clip")
-    is_square = ((points >= 0) & (points < board.shape)).all(axis=-1) & board.holds(cells)
+    cells = cover.model.geometry.cells_at(points)
+    is_square = (cells >= 0) & board.holds(cells)
     exists = is_square.all(axis=-1) & (b != cover.dummy)[:, None]
     return np.where(exists, np.moveaxis(cover.graph.nodes(cells), -1, 0), NONE)
 

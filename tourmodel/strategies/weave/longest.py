@@ -32,7 +32,7 @@ def longest(graph: TourGraph, job: Job) -> Outcome:
     model, rng = graph.model, new_rng(job.seed)
     if crowded := overloaded(graph):
         return Reason("search", f"{crowded.text} The search was exhaustive.")
-    wanted = np.union1d(graph.ends, graph.fixed.ravel()).astype(np.int32)
+    wanted = np.union1d(graph.nodes(model.needed_cells), graph.fixed.ravel()).astype(np.int32)
     job.tighten(model.board.size, "longest")
     bound = 0
     for nodes, next_size in _rooms(graph, wanted):
@@ -83,9 +83,7 @@ def _with_pinned_ends(graph: TourGraph, factor: Factor) -> TourGraph | None:
     if not graph.has_free_end or graph.parts.odd.any() or (ends := factor.picks[graph.hub]).min() < 0:
         return None
     start, end = graph.model.board.points(graph.cells(ends))  # a given end is locked in the first slot
-    pinned = graph.model.replace(start=start, end=end)
-    pinned.moves = graph.model.moves
-    return TourGraph(pinned)
+    return TourGraph(graph.model.replace(start=start, end=end))
 
 
 class Room:

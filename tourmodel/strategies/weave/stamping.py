@@ -17,6 +17,7 @@ import numpy as np
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, GraphBoard
 from tourmodel.board.piece import Piece
+from tourmodel.board.tiling import SQUARES
 from tourmodel.cores import in_bands
 from tourmodel.errors import UndecidedError
 from tourmodel.graph.rng import new_rng
@@ -48,7 +49,7 @@ def suits(model: Model) -> bool:
     """Whether the board is a large rectangle, with no given moves, that the changing leaps can get around."""
     board, lengths = model.board, itertools.chain(*_changing(model.piece).leaps)
     plain = len(board.shape) == 2 and board.is_solid and not (model.required_moves or model.forbidden_moves)
-    return plain and board.size >= LEAST and math.gcd(*lengths) == 1
+    return plain and model.geometry.tiling is SQUARES and board.size >= LEAST and math.gcd(*lengths) == 1
 
 
 def _changing(piece: Piece) -> Piece:

@@ -19,7 +19,7 @@ def search(model: Model, job: Job) -> Outcome:
         return improved(stamped, job)
     graph = TourGraph(model)
     reserve_for(graph)
-    if model.objective == "longest":
+    if not model.covers_all:
         return longest(graph, job)
     for outcome in islice(weave(graph, job), ROUNDS):
         if isinstance(outcome, Outcome):
@@ -32,7 +32,7 @@ def improved(outcome: Outcome, job: Job) -> Outcome:
     if not isinstance(outcome, Tour) or not (objective := outcome.model.objective):
         return outcome
     job.offer(outcome)
-    if objective == "longest":
+    if not outcome.model.covers_all:
         job.tighten(len(outcome), objective)
         return outcome
     from tourmodel.strategies.straightening.improving import improve

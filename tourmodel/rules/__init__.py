@@ -1,0 +1,1 @@
+"""The rules and objectives of a tour, as definitions that use no solver and no move graph."""

@@ -1,0 +1,48 @@
+"""The table of rules. It gives `Model`, model files and the command their keys, in this order.
+
+It imports no rule until one is read, so that `tourmodel --help` needs no numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from tourmodel.rules.rule import Rule
+
+
+class Entry(NamedTuple):
+    """Where in this package a rule's class is, and its flag: a value, a list of items, or yes and no."""
+
+    home: str
+    kind: Any
+    metavar: str | None
+    help: str
+    names: tuple[str, ...] = ()  # of the flag, if not just the key
+
+    @property
+    def rule(self) -> "type[Rule]":
+        module, _, name = self.home.partition(".")
+        return getattr(import_module(f"tourmodel.rules.{module}"), name)
+
+
+RULES = {
+    "start": Entry(
+        "ends.Start", str, "SQUARE", "The first square: a1, or row,column from 0 at the top left."
+    ),
+    "end": Entry("ends.End", str, "SQUARE", "The last square."),
+    "require": Entry(
+        "given_moves.Require", list[str], "MOVES", "Moves that the tour must make: 'a1-b3 d4-f5'."
+    ),
+    "forbid": Entry("given_moves.Forbid", list[str], "MOVES", "Moves that it must not make."),
+    "clues": Entry(
+        "clues.Clues",
+        list[str],
+        "CLUES",
+        "Squares with their steps: 'c3=10 a1=1,8,27'.",
+        ("--clues", "--clue"),
+    ),
+    "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
+    "uncrossed": Entry(
+        "uncrossed.Uncrossed", bool, None, "Whether no two moves may cross.", ("--uncrossed/--crossed",)
+    ),
+}

@@ -1,0 +1,54 @@
+"""The strategies that run one method bare. Each imports its solver only when its turn comes."""
+
+from functools import partial
+
+from tourmodel.model.model import Model
+from tourmodel.strategies.job import Job, Outcome
+from tourmodel.strategies.strategy import EVERY_RULE, Search, Strategy
+
+
+def _cpsat(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.cpsat.strategy import search
+
+    return search(model, job)
+
+
+def _cpsat_variant(settings: str) -> Search:
+    from tourmodel.strategies.cpsat.parameters import read_parameters
+    from tourmodel.strategies.cpsat.strategy import search
+
+    return partial(search, parameters=read_parameters(settings))
+
+
+def _weave(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.weave.strategy import search
+
+    return search(model, job)
+
+
+def _backtrack(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.backtrack import search
+
+    return search(model, job)
+
+
+def _warnsdorff(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.warnsdorff import search
+
+    return search(model, job)
+
+
+def _frontier(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.frontier.strategy import search
+
+    return search(model, job)
+
+
+# CP-SAT fails on a rule that has no encoder, and the backtracker asks each rule itself.
+CPSAT = Strategy("cpsat", _cpsat, EVERY_RULE, 62_500, takes_constraints=True, variant=_cpsat_variant)
+WEAVE = Strategy("weave", _weave, frozenset({"longest", "fewest-turns", "fewest-crossings"}))
+BACKTRACK = Strategy("backtrack", _backtrack, EVERY_RULE, 250_000)
+WARNSDORFF = Strategy("warnsdorff", _warnsdorff)
+FRONTIER = Strategy("frontier", _frontier, max_squares=250_000)
+
+NAMED = (CPSAT, WEAVE, BACKTRACK, WARNSDORFF, FRONTIER)
