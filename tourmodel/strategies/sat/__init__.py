@@ -1,0 +1,1 @@
+"""Tours by a SAT solver."""
