@@ -43,8 +43,8 @@ class Solver:
         self._slice = FIRST_SLICE
         self._needs_nudge = job.seed != 0
         self._cadical = Cadical195(with_proof=with_proof)
-        # "lucky" would try eight fixed assignments at the start of every slice.
-        self._cadical.configure({"seed": job.seed % 2_000_000_000, "lucky": 0} | options)
+        # "lucky" tries fixed assignments before every slice. "ilb" keeps the last one, against `prefer`.
+        self._cadical.configure({"seed": job.seed % 2_000_000_000, "lucky": 0, "ilb": 0} | options)
 
     def __enter__(self) -> Self:
         return self
