@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from PIL import Image
@@ -96,3 +97,68 @@ def test_a_limit_is_met_before_any_file_is_written(run, tmp_path):
     assert result.returncode == 2
     assert "the limit is 2,000,000" in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("5x6", None),
+        ("model.toml", 'board = "5x6"'),
+        ("model.json", '{"board": "5x6", "holes": ["a1"]}'),
+        ("model.json", '{"board": "5x6", "holes": [[0, 0], [2, 2], [3, 3], [4, 4]]}'),
+        ("map.txt", "#.....\n" * 5),
+        ("-", "1 . . . . .\n. . 9 . . .\n. . . . . .\n. . . . . .\n. . . . . 30\n"),
+    ],
+)
+def test_a_model_is_drawn_as_its_question(run, tmp_path, name, text):
+    if "." in name:
+        (tmp_path / name).write_text(text)
+    result = run("draw", name, "-o", "question.svg", stdin=text)
+    assert result.returncode == 0, result.stdout + result.stderr
+    drawn = (tmp_path / "question.svg").read_text("utf-8")
+    assert "Find a closed tour of 5x6" in drawn or "Number the squares" in drawn
+    assert "undecided" not in (drawn + result.stdout + result.stderr).lower()
+
+
+def test_the_question_of_an_answer(run, tmp_path):
+    result = run("draw", "-", "--question", "-o", "q.svg", stdin=tm.solve(tm.Model("5x6")).to_json())
+    assert result.returncode == 0
+    assert "Find a closed tour of 5x6" in (tmp_path / "q.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("grid", ["1 4 7\n6 . 2\n8 3 5\n", "1 4 7\n6 . 2\n3 9 5\n"])
+def test_a_wrong_grid_with_a_hole_is_not_taken_for_a_puzzle(run, grid):
+    result = run("draw", "-", "-o", "tour.svg", stdin=grid)
+    assert result.returncode == 1
+    assert "--question" in result.stdout
+
+
+def test_a_faulty_model_gets_its_own_error(run):
+    result = run("draw", "-", "-o", "q.svg", stdin='board = "5x6"\nstart = "z9"')
+    assert result.returncode == 2
+    assert "start: 'z9' is off" in result.stderr
+
+
+def test_solve_draw_and_save_share_the_options(run, tmp_path):
+    flags = ["--style", "line", "--colour", "navy", "--line-width", "1pt", "--paper", "a5"]
+    notebook = os.environ | {"MPLBACKEND": "module://a_notebook.backend_inline"}
+    outputs = [f"-osolved.{suffix}" for suffix in ("svg", "json", "pdf", "png", "gif", "html")]
+    assert run("solve", "5x6", *flags, *outputs, env=notebook).returncode == 0
+    assert run("draw", "solved.json", *flags, "-o", "drawn.svg").returncode == 0
+    tour = tm.solve(tm.Model("5x6")).tour
+    tm.save(tour, tmp_path / "saved.svg", style="line", colour="navy", line_width="1pt", paper="a5")
+    assert len({(tmp_path / f"{name}.svg").read_bytes() for name in ("solved", "drawn", "saved")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--paper", "a4"], "add -o tour.svg"),
+        (["--colour", "blu", "-o", "a.svg"], "colour: 'blu'"),
+        (["--labels", "x" * 40, "-o", "a.svg"], "40 letters"),
+    ],
+)
+def test_a_bad_picture_flag_is_refused_before_solving(run, flags, cause):
+    result = run("solve", "5x6", *flags)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr

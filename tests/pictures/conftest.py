@@ -7,7 +7,9 @@ import pytest
 from PIL import Image
 
 import tourmodel as tm
+from tests.browser import browser, open_page  # noqa: F401
 from tourmodel.pictures import writing
+from tourmodel.pictures.options import Options
 
 MODELS = {
     "flat": lambda: tm.Model("6x6", require=["a1-b3"], forbid=["c3-d5"]),
@@ -46,8 +48,8 @@ def answer(request):
 
 @pytest.fixture
 def as_svg():
-    def as_svg(answer):
-        writing.write(answer, ".svg", file := io.BytesIO())
+    def as_svg(answer, **options):
+        writing.write(answer, ".svg", file := io.BytesIO(), Options.read(**options))
         return ElementTree.fromstring(file.getvalue())
 
     return as_svg
@@ -55,8 +57,8 @@ def as_svg():
 
 @pytest.fixture
 def as_png():
-    def as_png(answer):
-        writing.write(answer, ".png", file := io.BytesIO())
+    def as_png(answer, **options):
+        writing.write(answer, ".png", file := io.BytesIO(), Options.read(**options))
         return Image.open(file)
 
     return as_png

@@ -1,59 +1,27 @@
 """The page, in a real browser."""
 
 import io
-import os
-import shutil
 
 import networkx as nx
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import tourmodel as tm
+from tests.browser import DESK, PHONE
 from tourmodel.pictures import ink
 
 NASTY = '</script><b>A & B"<!--$script'
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
-PATIENCE = 120_000  # milliseconds, for a loaded machine
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "the page is tested in chromium, which is not on PATH"
-        )
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        flags = [*OFFLINE, "--disable-gpu", "--no-first-run"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    """Open an answer's page. It must raise no error and ask for no other file."""
-    page, errors, path = browser.new_page(viewport={"width": 900, "height": 700}), [], tmp_path / "tour.html"
-    page.set_default_timeout(PATIENCE)
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on(
-        "request", lambda asked: asked.url.startswith(("data:", path.as_uri())) or errors.append(asked.url)
-    )
+def show(open_page, tmp_path):
+    def show(answer, screen=DESK, **options):
+        tm.save(answer, tmp_path / "tour.html", **options)
+        return open_page(tmp_path / "tour.html", screen)
 
-    def show(answer):
-        tm.save(answer, path)
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert not errors
+    return show
 
 
 def seen(page):
@@ -73,7 +41,7 @@ def status(answer, step):
 def test_every_answer_has_a_page(answer, show):
     page = show(answer)
     if answer.tour is None:
-        assert page.locator("svg title").text_content().endswith(answer.text)
+        assert page.locator("figure:visible > svg title").text_content() == answer.text
     else:
         assert answer.text in page.inner_text("header")
         expect(page.locator("#status")).to_have_text(status(answer, len(answer.tour)))
@@ -155,3 +123,120 @@ def test_titles_and_labels_stay_text(graph, show):
     if answer.tour:
         page.keyboard.press("Home")
         assert page.inner_text("#status") == status(answer, 1)
+
+
+def texts_drawn(page):
+    """Each text that one frame puts wholly on the canvas, with its size in pixels."""
+    seen(page)
+    return page.evaluate(
+        """() => {
+          const texts = [];
+          pen.fillText = (text, x, y) => {
+            const size = parseFloat(pen.font);
+            if (x > 0 && x < canvas.width && y > size && y < canvas.height) texts.push([text, size]);
+          };
+          draw();
+          delete pen.fillText;
+          return texts;
+        }"""
+    )
+
+
+def is_wider_than_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+@pytest.mark.parametrize(("size", "least"), [("3x4x4", 48), ("4x4x4", 64), ("6x6x6", 36)])
+def test_a_phone_opens_a_box_with_its_numbers(size, least, show):
+    page = show(tm.solve(tm.Model(size)), PHONE)
+    assert len({text for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9.5}) >= least
+    assert not is_wider_than_the_screen(page)
+    assert page.locator("#fit").bounding_box()["y"] < PHONE["height"] - 30
+
+
+def test_a_phone_opens_a_graph_with_its_labels(show):
+    graph = nx.relabel_nodes(nx.dodecahedral_graph(), lambda node: chr(ord("A") + node))
+    page = show(tm.solve(tm.Model(graph)), PHONE)
+    assert {text for text, pixels in texts_drawn(page) if pixels >= 10} >= set(graph)
+
+
+@pytest.mark.parametrize("board", ["4x8", "4x30", "4x300", "3x3x3", nx.star_graph(5)])
+def test_a_proof_fits_a_phone_with_words_that_can_be_read(board, show):
+    answer = tm.solve(tm.Model(board))
+    page = show(answer, PHONE)
+    assert not is_wider_than_the_screen(page)
+    assert answer.text in page.inner_text("header")
+    heights = [text.bounding_box()["height"] for text in page.locator("figure:visible > svg text").all()]
+    assert min(heights) >= 9
+
+
+def test_follow_does_not_undo_fit(show):
+    page = show(tm.solve(tm.Model("20x20")))
+    whole = seen(page)
+    page.check("#follow")
+    page.click("#in")
+    page.keyboard.press("ArrowLeft")
+    assert page.evaluate("view.x === xOf(step) && view.y === yOf(step)")
+    page.click("#fit")
+    page.keyboard.press("ArrowRight")
+    assert (seen(page) == whole).all()
+
+
+@pytest.mark.parametrize("by_wheel", [False, True])
+def test_zooming_in_never_ends_in_a_hole(by_wheel, show):
+    frame = np.ones((60, 60), bool)
+    frame[6:-6, 6:-6] = False
+    page = show(tm.solve(tm.Model(frame)))
+    page.hover("canvas")
+    for _ in range(12):
+        page.mouse.wheel(0, -150) if by_wheel else page.click("#in")
+    page.wait_for_function("() => view.scale > 100")
+    assert coloured(seen(page)) > 1000
+
+
+def test_after_back_the_slider_agrees_with_the_step(show):
+    answer = tm.solve(tm.Model("6x6"))
+    page = show(answer)
+    page.locator("#scrub").fill("10")
+    page.goto("about:blank")
+    page.go_back()
+    seen(page)
+    assert page.inner_text("#status") == status(answer, int(page.input_value("#scrub")))
+
+
+@pytest.mark.parametrize("control", ["#back", "#fit", "#in", "#follow"])
+def test_space_plays_and_pauses_after_a_click(control, show):
+    page = show(tm.solve(tm.Model("20x20")))
+    page.select_option("#speed", "1")
+    page.keyboard.press("Home")
+    page.click(control)
+    state = "[view.scale, element('follow').checked]"
+    before = page.evaluate(state)
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        assert page.inner_text("#play") == label
+    assert page.evaluate(state) == before
+
+
+def test_space_presses_a_control_that_tab_reached(show):
+    page = show(tm.solve(tm.Model("6x6")))
+    page.focus("#forward")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    assert page.is_checked("#follow")
+    assert page.inner_text("#play") == "Play"
+
+
+def test_the_key_explains_the_marks_that_are_drawn(show):
+    page = show(tm.solve(tm.Model("6x6", clues={"a1": 1}, forbid=["c3-d5"])))
+    meanings = set(page.locator(".key li").all_inner_texts())
+    assert meanings == {"start", "", "end", "the piece", "clue", "forbidden"}
+    for colour in (ink.CLUE, ink.ALERT):
+        assert (seen(page) == ImageColor.getrgb(colour)).all(axis=2).any()
+
+
+def test_the_player_takes_a_colour_and_labels(show):
+    labels = [f"<{letter}>" for letter in "abcdefghijkl"]
+    page = show(tm.solve(tm.Model("3x4", closed=False)), colour="#008000", labels=labels)
+    assert [text for text, _ in texts_drawn(page) if "<" in text] == labels
+    assert (seen(page) == (0, 128, 0)).all(axis=2).sum() > 1000

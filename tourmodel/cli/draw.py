@@ -1,8 +1,10 @@
 """tourmodel draw"""
 
 import io
+import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -27,7 +29,9 @@ tourmodel draw answer.json --style line --paper a4 --line-width 0.5mm -o plot.sv
 tourmodel draw puzzle.toml --paper a4 -o puzzle.pdf"""
 
 SNIFFED = 1 << 16  # bytes of a file that show whether it is a model
-ANSWER_KEY, BOARD_KEY = re.compile(rb'"(?:status|tour|model)"\s*:'), re.compile(rb'"(?:board|nodes)"\s*:')
+ANSWER_KEY = re.compile(rb'"(?:status|tour|model)"\s*:', re.IGNORECASE)
+BOARD_KEY = re.compile(rb'"(?:board|nodes)"\s*:|^board\s*=', re.IGNORECASE | re.MULTILINE)
+SIZE = re.compile(r"[0-9]+( ?[x×] ?[0-9]+)+")
 
 
 @options.with_model_flags
@@ -56,76 +60,84 @@ def command(
 
     Exit codes: 0 drawn, 1 wrong and so not drawn, 2 unreadable.
     """
+    from tourmodel.pictures.composing import model_of
+
     check_outputs(outputs, picture)
+    subject: Answer | Model
     if question:
-        found: Model | tuple[Answer | None, Verdict] = options.load_model(model or source, flags, quiet)
+        subject = options.load_model(model or source, flags, quiet)
+    elif model:
+        subject = _if_sound(*judge(source, model, flags, quiet), quiet)
     else:
-        found = judge(source, model, flags, quiet) if model else _read_either(source, flags, quiet)
-    if not isinstance(found, tuple):
-        check_outputs(outputs, picture, found)
-        save_all(found, outputs, picture, quiet)
-        return
-    answer, verdict = found
+        subject = _answer_or_model(source, flags, quiet)
+    check_outputs(outputs, picture, model_of(subject))
+    save_all(subject, outputs, picture, quiet)
+
+
+def _if_sound(answer: "Answer | None", verdict: "Verdict", quiet: bool, advice: str = "") -> "Answer":
     if answer is None or verdict.valid is False:
         tell(verdict)
-        say("Nothing was drawn." + " If this is a model and not a tour, add --question." * (not model))
+        say(f"Nothing was drawn. {advice}".strip())
         raise typer.Exit(Exit.NO)
     if not quiet:
         tell(verdict)
-    check_outputs(outputs, picture, answer.model)
-    save_all(answer, outputs, picture, quiet)
+    return answer
 
 
-def _read_either(source: str, flags: options.Flags, quiet: bool) -> "Model | tuple[Answer | None, Verdict]":
-    """What can be read as an answer is one, unless it is wrong as a tour and sound as a puzzle."""
-    from tourmodel.board.readers import files
-    from tourmodel.board.readers.sources import names_file
-
-    head, piped = b"", None
-    if source == "-":
-        with files.opened(source) as file:
-            head = piped = file.read()
-    elif names_file(source) and Path(source).is_file():
-        with files.opened(source) as file:
-            head = file.read(SNIFFED)
-
-    def again() -> str:
-        """The source, ready to be read once more."""
-        if piped is not None:
-            sys.stdin = io.TextIOWrapper(io.BytesIO(piped))
-        return source
-
-    if source.lower().endswith(".toml") or (BOARD_KEY.search(head) and not ANSWER_KEY.search(head)):
-        with suppress(InputError):  # {"board": [[1, 4], ...]} may be a program's tour
-            if not _is_filled(options.load_model(again(), flags, quiet=True)) or not BOARD_KEY.search(head):
-                return options.load_model(again(), flags, quiet)
+def _answer_or_model(source: str, flags: options.Flags, quiet: bool) -> "Answer | Model":
+    """What can be read as an answer is one, unless it is a model's JSON, or a puzzle with steps to find."""
+    head, again = _peek(source)
+    is_answer = bool(ANSWER_KEY.search(head))
     try:
         answer, verdict = judge(again(), None, flags, quiet=True)
     except InputError as as_answer:
+        if is_answer:
+            raise
         try:
             model = options.load_model(again(), flags, quiet=True)
         except InputError:
-            if "is a model, not an answer" in str(as_answer):
+            if source.lower().endswith(".toml") or BOARD_KEY.search(head) or SIZE.fullmatch(source):
                 raise
             raise as_answer from None
-        if ANSWER_KEY.search(head) or _is_filled(model):
+        if len(model.reading.clues) == model.board.size:  # with every step given, it was meant as a tour
             raise
-        return options.load_model(again(), flags, quiet)
-    if verdict.valid is False and not ANSWER_KEY.search(head):
+        return _announced(model, quiet)
+    if not is_answer and (verdict.valid is False or (verdict.squares or 0) < 3):
         with suppress(InputError):
-            if _is_puzzle(options.load_model(again(), flags, quiet=True)):
-                return options.load_model(again(), flags, quiet)
+            model = options.load_model(again(), flags, quiet=True)
+            if _has_steps_to_find(model) or (BOARD_KEY.search(head) and not model.reading.clues):
+                return _announced(model, quiet)
     if verdict.note and not quiet:
         note(f"Read {verdict.note}")
-    return answer, verdict
+    return _if_sound(answer, verdict, quiet, "" if is_answer else "If it is a model, add --question.")
 
 
-def _is_filled(model: "Model") -> bool:
-    """Whether every square has a clue, so that this was meant as a tour."""
-    return len(model.reading.clues) == model.board.size
+def _peek(source: str) -> tuple[bytes, Callable[[], str]]:
+    """The first bytes of a file, and a function that makes the source ready to be read once more."""
+    from tourmodel.board.readers import files
+
+    data = b""
+    if source == "-" or os.path.isfile(source):  # noqa: PTH113  (Path raises on a name that is too long)
+        with files.opened(source) as file:
+            data = file.read(-1 if source == "-" else SNIFFED)
+
+    def again() -> str:
+        if source == "-":
+            sys.stdin = io.TextIOWrapper(io.BytesIO(data))
+        return source
+
+    return data[:SNIFFED].replace(b"\0", b""), again  # without the zeros of UTF-16
 
 
-def _is_puzzle(model: "Model") -> bool:
+def _has_steps_to_find(model: "Model") -> bool:
     """Whether several steps are missing from its numbers, and there are blank squares to hold them."""
     steps = list(model.reading.clues.values())
     return len(set(steps)) == len(steps) > 0 and len(steps) + 1 < max(steps) <= model.board.size
+
+
+def _announced(model: "Model", quiet: bool) -> "Model":
+    if not quiet:
+        if model.reading.note:
+            note(f"Read {model.reading.note}")
+        say(f"A model, with no answer: drawing the question on {model}.")
+    return model

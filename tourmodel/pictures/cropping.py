@@ -66,8 +66,8 @@ def _batches(groups: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
     return (cells[at : at + BATCH] for cells in groups for at in range(0, len(cells), BATCH))
 
 
-def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
-    """Put the whole board beside the window, small, with the proof's squares dark and the window framed."""
+def add_overview(figure: Figure, proof: Proof, window: Window, below: bool) -> None:
+    """Put the whole board by the window, small, with the proof's squares dark and the window framed."""
     layout, board, em = figure.layout, figure.layout.model.board, figure.layout.em
     plane = Panels(board.shape, window, DESK).plane
     sides = np.array(board.shape)[plane]
@@ -82,7 +82,7 @@ def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
 
     size = (sides / sides.max() * OVERVIEW * em).clip(THINNEST * em)
     size = size * min(1, layout.height / size[0])
-    corner = np.array([0, layout.width + 1.5 * em])
+    corner = np.array([layout.height + 2.5 * em, 0] if below else [0, layout.width + 1.5 * em])
     middle = corner + [(window[axis].start + window[axis].stop) / 2 for axis in plane] / sides * size
     reach = ([len(window[axis]) for axis in plane] / sides * size / 2).clip(0.3 * em)
     whole = (*corner[::-1].tolist(), *(corner + size)[::-1].tolist())
@@ -91,7 +91,7 @@ def add_overview(figure: Figure, proof: Proof, window: Window) -> None:
         Lines(rectangle(*whole), 0.06 * em, ink.EDGE),
         Lines(rectangle(*(middle - reach)[::-1], *(middle + reach)[::-1]), 0.13 * em, ink.TEXT),
     ]
-    figure.beside = size[1] + 1.5 * em
+    figure.below, figure.beside = (size[0] + 1.5 * em, 0) if below else (0, size[1] + 1.5 * em)
     figure.keys.append(symbols.swatch(ink.PROVED, "in the proof, on the small map"))
     first, last = (np.ravel_multi_index([part[at] for part in window], board.shape) for at in (0, -1))
     figure.notes.insert(

@@ -9,6 +9,7 @@ import numpy as np
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.layout import DESK, Layout, Viewport
+from tourmodel.pictures.network import Network
 from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.scene import Scene, Shape, Text
 from tourmodel.pictures.sheet import OVERHANG, Sheet
@@ -36,6 +37,7 @@ class Figure:
     overlay: list[Shape] = field(default_factory=list)  # what lies above a tour's lines
     is_ruled: bool = False  # whether the squares are white, to be written on
     beside: float = 0  # the room that shapes take to the right of the board
+    below: float = 0  # and beneath it
 
     @staticmethod
     def of_board(layout: Layout, ruled: bool = False) -> "Figure":
@@ -54,7 +56,7 @@ class Figure:
             left - 0.3 * layout.em,
             top,
             layout.width + self.beside + layout.em,
-            layout.height + 2 * layout.em,
+            layout.height + self.below + 2 * layout.em,
         )
         return Scene([*self.shapes, *self.overlay], corners, layout.pitch, layout.detail, description)
 
@@ -77,7 +79,7 @@ class Figure:
         for place, line in enumerate(lines):
             shapes.append(Text(x, top + (0.8 + 1.9 * place) * em, line, 1.35 * em, ink.TEXT, "start"))
 
-        y = layout.height + 1.5 * em
+        y = layout.height + self.below + 1.5 * em
         for row in _key_rows(self.keys, width / em):
             y += 1.7 * em
             for at, key in row:
@@ -102,11 +104,9 @@ class Figure:
 
 def lay_out(model: Model, viewport: Viewport = DESK, order: Callable[[], np.ndarray] | None = None) -> Layout:
     """The whole board. `order` gives the cells of its tour, and is called only for a graph."""
-    if not model.is_graph:
-        return Sheet(model, viewport=viewport)
-    from tourmodel.pictures.network import Network
-
-    return Network(model, viewport, order() if order else None)
+    if model.is_graph:
+        return Network(model, viewport, order() if order else None)
+    return Sheet(model, viewport=viewport)
 
 
 def _wrapped(text: str, width: float) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """What a picture needs to know of a board: where each square is, and how to mark it."""
 
+import copy
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Viewport(NamedTuple):
         return min(LARGEST, max(0.7 * filling, min(0.6 * LARGEST, filling)))
 
 
-DESK, PHONE = Viewport(960, 960), Viewport(310, 1200)
+DESK, PHONE = Viewport(960, 960), Viewport(310, 1200, map_side=960)
 
 
 class Layout(ABC):
@@ -68,6 +69,12 @@ class Layout(ABC):
     def detail(self) -> float:
         """The pixels that a square takes in a PNG."""
         return max(5, round(2 * self.pitch))
+
+    def close_up(self) -> Self:
+        """The same places, for marks that will be seen under a zoom."""
+        near = copy.copy(self)
+        near.pitch, near.is_dense = max(self.pitch, 0.7 * LARGEST), False
+        return near
 
     @abstractmethod
     def centres(self, cells: np.ndarray) -> np.ndarray:

@@ -1,10 +1,11 @@
 """The layout of a graph."""
 
 import math
+from typing import cast
 
-import networkx as nx
 import numpy as np
 
+from tourmodel.board.board import GraphBoard
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.layout import Layout, Viewport
@@ -12,31 +13,38 @@ from tourmodel.pictures.scene import Discs, Lines, Shape, Text
 
 MOST_SPRUNG = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
 RING = 0.33  # the radius of a region's outline around each of its nodes
-SPACING = 2.4  # between neighbouring nodes, roughly
-TRIES = 8
+SPACING, SNUG = 2.4, 1.4  # between neighbouring nodes: at ease, and with just room for their labels
+WIDEST = 600  # the longer side of a graph with given places
+SAMPLED = 200  # nodes whose nearest neighbour is measured
 
 
 class Network(Layout):
-    """A small graph is laid out by springs, and a large one on a circle, beginning with the cells `order`."""
+    """Nodes lie where the graph says. Else springs place a few, and many lie on a circle, from `order` on."""
 
     disc, room = 0.3, 0.5
 
     def __init__(self, model: Model, viewport: Viewport, order: np.ndarray | None = None) -> None:
-        self.model, board = model, model.board
-        self.edges = board.cells[model.moves.pairs()]
-        graph = nx.Graph()
-        graph.add_nodes_from([*([] if order is None else order.tolist()), *board.cells.tolist()])
-        self.notes = []
-        if board.size <= MOST_SPRUNG:
-            graph.add_edges_from(self.edges.tolist())
-            places = _sprung(graph)[:, :: -1 if viewport.is_narrow else 1]
+        self.model, board = model, cast(GraphBoard, model.board)
+        self.edges, self.notes = board.edges, []
+        self.spacing, cells = SPACING, board.cells  # between neighbouring nodes, roughly
+        if board.pos is not None and (board.pos[cells] != board.pos[cells[0]]).any():
+            self.spacing, places = SNUG, _spread(board.pos[cells] * [1, -1])
+        elif board.size <= MOST_SPRUNG:
+            from tourmodel.pictures.springs import sprung
+
+            places = SPACING * sprung(cells, self.edges)[:, :: -1 if viewport.is_narrow else 1]
         else:
-            places = np.array(list(nx.circular_layout(graph, scale=min(board.size / 6, 200)).values()))
-            self.notes.append(
-                f"The nodes lie on a circle, in the {'graph' if order is None else 'tour'}'s order."
-            )
+            cells = cells if order is None else np.append(order, np.setdiff1d(cells, order))
+            angles = np.linspace(0, 2 * math.pi, len(cells), endpoint=False)
+            radius = min(board.size / 6, 200)
+            self.spacing, places = angles[1] * radius, radius * np.stack([np.cos(angles), np.sin(angles)], 1)
+            whose = "graph" if order is None else "tour"
+            self.notes.append(f"The nodes lie on a circle, in the {whose}'s order.")
+        if viewport.is_narrow and self.spacing > SNUG:  # closer together, and so larger
+            shrink = np.clip(viewport.width / 32 / (np.ptp(places[:, 0]) + 2), SNUG / self.spacing, 1)
+            self.spacing, places = float(shrink * self.spacing), shrink * places
         self._centres = np.zeros((board.mask.size, 2))
-        self._centres[list(graph)] = places - places.min(axis=0) + 0.8
+        self._centres[cells] = places - places.min(axis=0) + 0.8
         self.width, self.height = self._centres.max(axis=0) + 0.8
         self.pitch = min(48, viewport.pitch_for(self.width, self.height))
 
@@ -56,7 +64,7 @@ class Network(Layout):
         board = self.model.board
         cells = board.cells if self.is_roomy else board.cells[:0]
         return [
-            Text(x, y - 0.62, ink.legible(board.name(cell), 12), min(0.32, 0.72 * self.em), ink.FAINT)
+            Text(x, y - 0.62, ink.legible(board.name(cell), 12), min(0.4, 0.72 * self.em), ink.FAINT)
             for cell, (x, y) in zip(cells, self.centres(cells).tolist(), strict=True)
         ]
 
@@ -69,42 +77,12 @@ class Network(Layout):
         return (np.tile(self.centres(cells), 2)[:, None] + np.hstack([ring[:-1], ring[1:]])).reshape(-1, 4)
 
 
-def _sprung(graph: nx.Graph) -> np.ndarray:
-    """The places of the nodes: each component by itself, in rows from the largest to the smallest."""
-    room = 1.5 * SPACING * math.sqrt(len(graph))
-    places: dict[int, np.ndarray] = {}
-    x = y = bottom = 0.0
-    for nodes in sorted(nx.connected_components(graph), key=len, reverse=True):
-        part = nx.Graph(graph.subgraph(nodes))
-        tries = range(TRIES if len(part) < 100 else 1)
-        points = max((_settled(part, seed) for seed in tries), key=_clearance)
-        size = np.ptp(points, axis=0)
-        if x and x + size[0] > room:
-            x, y = 0, bottom
-        places |= zip(part, points - points.min(axis=0) + (x, y), strict=True)
-        x, bottom = x + size[0] + SPACING, max(bottom, y + size[1] + SPACING)
-    return np.array([places[node] for node in graph])
-
-
-def _settled(graph: nx.Graph, seed: int) -> np.ndarray:
-    """A connected graph's nodes after the springs have acted, with its longer side level."""
-    if len(graph) == 1:
-        return np.zeros((1, 2))
-    start = None
-    if seed == 0:  # the spectral layout has no folds, but may put several nodes in one place
-        jitter = np.random.default_rng(0).normal(0, 0.02, (len(graph), 2))
-        start = dict(zip(graph, list(nx.spectral_layout(graph).values()) + jitter, strict=True))
-    points = np.array(list(nx.spring_layout(graph, pos=start, seed=seed, iterations=80).values()))
-    points = points @ np.linalg.svd(points, full_matrices=False)[2].T
-    return points * SPACING / max(np.median(_nearest(points)), 1 / len(graph))
-
-
-def _nearest(points: np.ndarray) -> np.ndarray:
-    """The distance from each point to the next."""
-    distances = np.linalg.norm(points[:, None] - points, axis=-1)
-    np.fill_diagonal(distances, np.inf)
-    return distances.min(axis=1)
-
-
-def _clearance(points: np.ndarray) -> float:
-    return _nearest(points).min() / np.ptp(points) if len(points) > 1 else 0
+def _spread(points: np.ndarray) -> np.ndarray:
+    """Given places, scaled so that few nodes have another nearer than SNUG, as far as WIDEST allows."""
+    points = points / abs(points).max()
+    points = (points - points.min(axis=0)) / np.ptp(points, axis=0).max()
+    nearest = []
+    for point in points[:: -(-len(points) // SAMPLED)]:
+        distances = np.hypot(*(points - point).T)
+        nearest.append(distances[distances > 1e-9].min())
+    return points * min(SNUG / np.quantile(nearest, 0.2), WIDEST)

@@ -13,6 +13,7 @@ from tourmodel.pictures.layout import ROOMY, TYPE, Viewport
 Window = tuple[range, ...]  # the part of each axis that is shown
 
 LONG, THIN = 64, 8  # a strip is cut up if it is this long, and this many times its width
+PHONE_STRIPS = range(14, LONG + 1)  # lengths that only a narrow screen cuts up
 MOST_STACKED = 32  # layers, up to which a narrow screen has them under each other
 LABEL = 2.6  # the room that labels need between panels, in text sizes
 
@@ -20,7 +21,10 @@ LABEL = 2.6  # the room that labels need between panels, in text sizes
 class Panels:
     """Panels of `size` (rows, columns), `across` to a row and `gap` apart, on a sheet of `extent` places."""
 
-    def __init__(self, shape: tuple[int, ...], window: Window, viewport: Viewport) -> None:
+    def __init__(
+        self, shape: tuple[int, ...], window: Window, viewport: Viewport, keeps_parity: bool = False
+    ) -> None:
+        self.keeps_parity = keeps_parity  # whether every panel begins on an even row of the sheet
         self.shape, self.window, self.viewport = shape, window, viewport
         longest = sorted(range(len(shape)), key=shape.__getitem__)
         self.plane, self.stack = sorted(longest[-2:]), sorted(longest[:-2])
@@ -34,6 +38,14 @@ class Panels:
             self.size[self.along] = min(
                 length, _round_up(math.sqrt(1.4 * length * (width + 2) * self.layers))
             )
+        if (
+            viewport.is_narrow
+            and self.along
+            and self.layers == 1
+            and length in PHONE_STRIPS
+            and 3 * width < length
+        ):
+            self.size[1] = 10
         self.bands = -(-length // self.size[self.along])
         self.count = self.bands * self.layers
         self._arrange()
@@ -47,13 +59,14 @@ class Panels:
             choices = range(math.ceil(side), math.ceil(1.6 * side) + 1)
             self.across = min(self.count, min(choices, key=lambda across: -self.count % across))
             if self.viewport.is_narrow and self.count <= MOST_STACKED:
-                self.across = max(1, min(self.count, self.viewport.width // (ROOMY + 4) // (columns + 1)))
+                self.across = max(1, min(self.count, (self.viewport.width // ROOMY + 1) // (columns + 2)))
         down = -(-self.count // self.across)
         self.pitch = self.viewport.pitch_for(self.across * columns, down * rows)
         em = TYPE / self.pitch
         thickness = min(self.size)
         self.labelled = self.count == 1 or LABEL * em <= max(7, thickness / 2)
         self.gap = math.ceil(LABEL * em) if self.labelled else -(-thickness // 4) * (em < 8 * thickness)
+        self.gap += self.keeps_parity * (rows + self.gap) % 2
         self.extent = (down * (rows + self.gap) - self.gap, self.across * (columns + self.gap) - self.gap)
 
     def holds(self, points: np.ndarray) -> np.ndarray:

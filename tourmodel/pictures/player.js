@@ -2,9 +2,11 @@
 
 // The view
 
+const MOST_OPENED_CLOSE = 2000; // steps
+
 function fittingScale() {
-  const margin = 7 * tour.em;
-  return Math.min(LARGEST, canvas.clientWidth / (width + margin), canvas.clientHeight / (height + 0.6 * margin));
+  const across = canvas.clientWidth, down = canvas.clientHeight, margin = onPhone ? 44 : 70; // pixels, for labels
+  return clamp(Math.min((across - margin) / (width + 0.4), (down - margin) / (height + 0.4)), 1 / Math.max(width, height), LARGEST);
 }
 
 function look(x, y, scale = view.scale, fitted = false) {
@@ -15,9 +17,27 @@ function look(x, y, scale = view.scale, fitted = false) {
 const fit = () => look(width / 2, height / 2, fittingScale(), true);
 const pan = (right, down) => look(view.x + right / view.scale, view.y + down / view.scale);
 
-function zoom(factor, [x, y] = element("follow").checked ? [xOf(step), yOf(step)] : [view.x, view.y]) {
+// A box without its numbers, or a graph without its labels, shows little. So a phone opens them close up.
+function openView() {
+  const legible = (tour.graph ? 1.5 : 1.15) * NUMBERED;
+  if (!onPhone || !(isBox || tour.graph) || last >= MOST_OPENED_CLOSE || fittingScale() >= legible) return fit();
+  const within = (at, side, pixels) => {
+    const reach = Math.min(side / 2, (pixels / 2 - 20) / legible);
+    return clamp(at, reach, side - reach);
+  };
+  look(within(xOf(0), width, canvas.clientWidth), within(yOf(0), height, canvas.clientHeight), legible);
+}
+
+// Zoom about a point, or about the piece or the middle of the view. Zooming in never ends in a hole.
+function zoom(factor, point) {
   const scale = clamp(view.scale * factor, fittingScale() / 2, LARGEST), shrink = view.scale / scale;
-  look(x + (view.x - x) * shrink, y + (view.y - y) * shrink, scale);
+  if (!point && element("follow").checked) return look(xOf(step), yOf(step), scale);
+  let [x, y] = point ?? [view.x, view.y];
+  const [near, distance] = factor > 1 ? nearest(x, y) : [0, 0];
+  if (distance > 0.75) [x, y] = [xOf(near), yOf(near)];
+  const isLost = Math.abs(x - view.x) * view.scale > canvas.clientWidth / 2 || Math.abs(y - view.y) * view.scale > canvas.clientHeight / 2;
+  if (isLost || !point) look(x, y, scale);
+  else look(x + (view.x - x) * shrink, y + (view.y - y) * shrink, scale);
 }
 
 function pointed(event) {
@@ -35,7 +55,7 @@ function goTo(wanted) {
   step = clamp(wanted, 0, last);
   element("scrub").value = step + 1;
   element("status").value = `Step ${written(step + 1)} of ${written(last + 1)}: ${nameOf(step)}`;
-  if (element("follow").checked) look(xOf(step), yOf(step));
+  if (element("follow").checked && !view.fitted) look(xOf(step), yOf(step));
   redraw();
 }
 
@@ -103,12 +123,16 @@ element("scrub").max = last + 1;
 element("scrub").oninput = (event) => seek(event.target.value - 1);
 element("follow").onchange = () => goTo(step);
 
-onkeydown = (event) => {
+// Space presses a control that was reached by Tab, but not one that was merely clicked last.
+let tabbed = false;
+addEventListener("pointerdown", () => (tabbed = false), true);
+onkeydown = onkeyup = (event) => {
   const key = event.key.toLowerCase();
-  const pressesControl = key === " " && event.target.matches("button, select, #follow");
+  tabbed ||= key === "tab";
+  const pressesControl = key === " " && tabbed && event.target.matches("button, select, #follow");
   if (!Object.hasOwn(KEYS, key) || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  KEYS[key]();
+  if (event.type === "keydown") KEYS[key]();
 };
 
 canvas.onwheel = (event) => {
@@ -135,9 +159,8 @@ canvas.onpointermove = (event) => {
   fingers.set(event.pointerId, event);
 };
 canvas.onclick = (event) => {
-  const [x, y] = pointed(event);
-  const clicked = cells.findIndex((_, at) => Math.abs(xOf(at) - x) <= 0.5 && Math.abs(yOf(at) - y) <= 0.5);
-  if (dragged < 5 && clicked >= 0) seek(clicked);
+  const [clicked, distance] = nearest(...pointed(event));
+  if (dragged < 5 && distance <= Math.max(0.71, discRadius())) seek(clicked);
 };
 
 // The first speed on offer that plays the tour within half a minute is the one chosen.
@@ -146,11 +169,15 @@ for (let power = 1; power <= last + 1; power *= 10) {
 }
 element("speed").selectedIndex = [...element("speed").options].findIndex(({ value }) => 30 * value >= last);
 
+let opened = false;
 new ResizeObserver(() => {
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-  if (view.fitted) fit();
+  if (!opened) openView();
+  else if (view.fitted) fit();
+  opened = true;
   draw();
 }).observe(canvas);
 document.fonts.ready.then(redraw);
+onpageshow = () => goTo(step);
 goTo(last);

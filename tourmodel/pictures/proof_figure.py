@@ -42,7 +42,7 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     if not model.closed and proof.ends:
         figure.notes.append(f"A step off the board at either end has weight {_signed(proof.ends)}.")
     if window:
-        add_overview(figure, proof, window)
+        add_overview(figure, proof, window, below=viewport.is_narrow)
     return figure
 
 

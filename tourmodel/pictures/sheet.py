@@ -29,10 +29,12 @@ JOINS = {
 class Sheet(Layout):
     """The board, or the `window` on it, as panels. A place on the sheet is a square, a hole or a gap."""
 
+    has_hexagons = False
+
     def __init__(self, model: Model, window: Window | None = None, viewport: Viewport = DESK) -> None:
         self.model, self.board, self.viewport = model, model.board, viewport
         self.panels = panels = Panels(
-            self.board.shape, window or tuple(map(range, self.board.shape)), viewport
+            self.board.shape, window or tuple(map(range, self.board.shape)), viewport, self.has_hexagons
         )
         self.height, self.width = panels.extent
         self.pitch = panels.pitch
@@ -53,12 +55,18 @@ class Sheet(Layout):
     @cached_property
     def places(self) -> np.ndarray:
         """The cell at each place of the sheet, or -1 where there is no square."""
-        return self._squares_at(np.arange(self.height), np.arange(self.width))
+        return self._squares_at(*map(np.arange, self.panels.extent))
 
     @cached_property
     def dark(self) -> np.ndarray:
         """The places of the dark squares."""
         return (self.places >= 0) & is_dark_square(self.model, self.places.clip(0))
+
+    def chequer(self) -> np.ndarray:
+        """The empty board, as a pixel of RGBA for each place."""
+        pixels = np.zeros((*self.places.shape, 4), np.uint8)
+        pixels[self.places >= 0], pixels[self.dark] = ink.rgba(ink.PLAIN), ink.rgba(ink.DARK)
+        return pixels
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
         panel, inner = self.panels.locate(self.board.points(cells))

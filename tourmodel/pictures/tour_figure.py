@@ -86,7 +86,7 @@ class Moves:
         if words:
             self.width = 0.065
         if tour.model.is_graph:
-            self.width = max(self.width, 0.15 * layout.em)
+            self.width = max(self.width, min(0.15 * layout.em, 0.6))
         hops = layout.changes_layer(line[moves], line[moves + 1])
         self.parts = [(ends[~hops], moves[~hops], 1.0)]
         if hops.sum() > MOST_HOPS:

@@ -1,0 +1,110 @@
+"""What the page's scripts need to play a tour."""
+
+import base64
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import CHESS_COLUMNS
+from tourmodel.pictures import ink, marks, svg, symbols
+from tourmodel.pictures.framing import Figure, Key, lay_out
+from tourmodel.pictures.layout import DESK, PHONE, Layout, Viewport
+from tourmodel.pictures.network import Network
+from tourmodel.pictures.options import Options
+from tourmodel.pictures.paper import UNITS
+from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, Text
+from tourmodel.pictures.sheet import JOINS, Sheet
+from tourmodel.pictures.tour_figure import mark_left_out, step_words
+
+WHOLE, BROKEN, BETWEEN_LAYERS = range(3)  # how a move is drawn; tour.js has the same three
+MOST_RELAID = 10_000  # squares and holes, up to which a phone has a layout of its own
+LONGEST_NAME = 40
+
+
+class Player(NamedTuple):
+    data: dict[str, Any]
+    keys: list[Key]
+    notes: list[str]
+    letters: str  # that the scripts may write
+
+
+def player_of(tour: Tour, options: Options) -> Player:
+    model, board = tour.model, tour.model.board
+    figure, data = _laid_out(tour, DESK)
+    if board.mask.size <= MOST_RELAID:
+        data["phone"] = {key: value for key, value in _laid_out(tour, PHONE)[1].items() if value != data[key]}
+    names = [ink.legible(board.name(cell), LONGEST_NAME) for cell in board.cells] if model.is_graph else []
+    words = step_words(tour, figure.layout, options) if options.labels is not None else []
+    data |= {
+        "cells": _packed(np.searchsorted(board.cells, tour.cells) if model.is_graph else tour.cells, "<i4"),
+        "shape": board.shape,
+        "chess": len(board.shape) == 2 and board.shape[1] <= CHESS_COLUMNS,
+        "names": names or None,
+        "words": words or None,
+        "lineWidth": options.line_width and options.line_width / UNITS["px"],
+        "colours": ink.line_colours(options.colour),
+        "shades": _packed(ink.scale(options.colour), "u1"),
+        "ink": {"paper": ink.PAPER, "text": ink.TEXT, "faint": ink.FAINT, "edge": ink.EDGE},
+    }
+    data["ink"] |= {"start": ink.COLOURS[0], "end": ink.COLOURS[-1]}
+    keys = symbols.tour_keys(len(tour), None if options.colour else ink.SCALE)
+    keys += [Key(lambda at, em: [Discs(at, 0.5 * em, ink.TEXT)], "the piece"), *figure.keys]
+    written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
+    notes = [JOINS[model.wrap]] if model.wrap in JOINS else []
+    return Player(data, keys, notes, "".join([*names, *words, *written]))
+
+
+def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
+    """The rules' marks, and all else that depends on where the squares are."""
+    layout = lay_out(tour.model, viewport, lambda: tour.cells)
+    figure = Figure(layout.close_up(), [])
+    marks.mark_rules(figure)
+    data = {"size": [layout.width, layout.height], "em": layout.em} | _moves(tour, layout)
+    if isinstance(layout, Network):
+        mark_left_out(figure, tour, mapped=False)
+        edges, nodes = layout.segments(*layout.edges.T)[0], layout.centres(tour.model.board.cells)
+        data |= {"graph": {"edges": _packed(edges, "<f4"), "nodes": _packed(nodes, "<f4")}}
+        data |= {"labels": [], "spacing": layout.spacing}
+    elif isinstance(layout, Sheet):
+        pixels = layout.chequer()
+        if len(tour) < tour.model.board.size:
+            pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = ink.rgba(ink.SPARE)
+            figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
+        data |= {"board": svg.png_address(Image.fromarray(pixels)), "places": layout.panels.extent}
+        data |= {"labels": layout.labels(), "spacing": 1, "hexagons": layout.has_hexagons}
+    return figure, data | {"below": _shapes(figure.shapes), "above": _shapes(figure.overlay)}
+
+
+def _moves(tour: Tour, layout: Layout) -> dict[str, Any]:
+    """Where each step is, and how each move is drawn. A move in two parts has both in `stubs`."""
+    line = tour.line
+    ends, moves = layout.segments(line[:-1], line[1:])
+    kinds = np.where(np.bincount(moves, minlength=len(line) - 1) > 1, BROKEN, WHOLE)
+    kinds[layout.changes_layer(line[:-1], line[1:])] = BETWEEN_LAYERS
+    broken = np.flatnonzero(kinds[moves] == BROKEN)
+    return {
+        "centres": _packed(layout.centres(tour.cells), "<f4"),
+        "kinds": _packed(kinds, "u1"),
+        "stubs": _packed(ends[broken[np.argsort(moves[broken], kind="stable")]], "<f4"),
+    }
+
+
+def _shapes(shapes: list[Shape]) -> dict[str, list[Any]]:
+    """Texts, and paths as SVG has them. A path with a width is stroked, and any other is filled."""
+    paths, texts = [], []
+    for shape in shapes:
+        if isinstance(shape, Text):
+            texts.append(shape)
+        elif isinstance(shape, Discs):  # a line of no length, with round ends
+            dots = Lines(np.tile(shape.centres, 2), 0, shape.colour)
+            paths.append([svg.path_data(dots), shape.colour, 2 * shape.radius * svg.UNIT])
+        elif not isinstance(shape, Bitmap):
+            width = shape.width * svg.UNIT if isinstance(shape, Lines) else 0
+            paths.append([svg.path_data(shape), shape.colour, width])
+    return {"paths": paths, "texts": texts}
+
+
+def _packed(values: np.ndarray, kind: str) -> str:
+    return base64.b64encode(values.astype(kind).tobytes()).decode()
