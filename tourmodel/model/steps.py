@@ -18,10 +18,13 @@ def clues_clash(model: Model) -> bool:
     return can_narrow(model, MOST_TO_CHECK) and not possible_steps(model).any()
 
 
-def possible_steps(model: Model) -> np.ndarray:
-    """`possible[k, v]` is false where no tour has node v at step k + 1. All is false if the clues clash."""
+def possible_steps(model: Model, within: np.ndarray | None = None) -> np.ndarray:
+    """`possible[k, v]` is false where no tour has node v at step k + 1. All is false if the clues clash.
+
+    Only tours that lie `within` another such table count.
+    """
     size = model.board.size
-    possible = np.ones((size, size), bool)
+    possible = np.ones((size, size), bool) if within is None else within.copy()
     ends = [
         (cell, [step]) for cell, step in ((model.start_cell, 1), (model.end_cell, size)) if cell is not None
     ]
