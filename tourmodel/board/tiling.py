@@ -5,11 +5,14 @@ their own rows and columns. That of hexagons counts columns in half cells, so th
 """
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from tourmodel.board.piece import Leap, Piece
+from tourmodel.board.piece import MAX_DIRECTIONS, Leap, Piece
+from tourmodel.errors import InputError, shown
+from tourmodel.memory import reserve
 
 
 class Tiling:
@@ -53,5 +56,53 @@ class Tiling:
                 )
 
 
+class Hexagons(Tiling):
+    """Rows of hexagons, in which the odd rows stand half a cell to the right."""
+
+    name = "hex"
+    shades = ("dark", "light", "grey")
+    STEPS = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))  # to the six neighbours, in turn
+
+    def directions(self, piece: Piece, axes: int) -> tuple[Leap, ...]:
+        """The leap [a, b] is a steps one way, and b steps at 60 degrees to that."""
+        found = set()
+        for leap in piece.leaps:
+            if len(leap) > 2:
+                raise InputError(f"the leap {shown(list(leap))} has more lengths than the board has axes")
+            for (a, b), turn in itertools.product((leap, leap[::-1]), range(6)):
+                (down, across), (then_down, then_across) = self.STEPS[turn - 1], self.STEPS[turn]
+                found.add((a * down + b * then_down, a * across + b * then_across))
+            if len(found) > MAX_DIRECTIONS:
+                raise InputError(f"the piece has more than {MAX_DIRECTIONS:,} moves, which is the limit")
+        return tuple(sorted(found))
+
+    def lattice_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        return shape[0], 2 * shape[1]
+
+    def to_lattice(self, point: list[np.ndarray]) -> list[np.ndarray]:
+        return [point[0], 2 * point[1].astype(np.int64) + point[0] % 2]
+
+    def from_lattice(self, point: list[np.ndarray]) -> list[np.ndarray]:
+        row, half_cells = point
+        return [row, np.where((row + half_cells) % 2, -1, half_cells // 2)]
+
+    def spread(self, array: np.ndarray) -> np.ndarray:
+        reserve(2 * array.size * array.itemsize, "the lattice of hexagons")
+        spread = np.zeros(self.lattice_shape(array.shape), array.dtype)
+        spread[::2, ::2], spread[1::2, 1::2] = array[::2], array[1::2]
+        return spread
+
+    def centres(self, points: np.ndarray) -> np.ndarray:
+        return np.stack(self.to_lattice(list(points.T)), axis=-1) * (math.sqrt(3) / 2, 0.5)
+
+    def colours(self, points: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+        return (self.to_lattice(list(points.T))[1] - (shape[0] - 1) % 2) % 3
+
+    def motions(self, points: np.ndarray, keeps_axes: bool) -> Iterator[np.ndarray]:
+        for _ in range(6):
+            yield from (points, points * (1, -1))
+            points = points @ ((1, -3), (1, 1)) // 2  # by 60 degrees
+
+
 SQUARES = Tiling()
-TILINGS = {tiling.name: tiling for tiling in (SQUARES,)}
+TILINGS = {tiling.name: tiling for tiling in (SQUARES, Hexagons())}

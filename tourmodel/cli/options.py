@@ -45,6 +45,7 @@ MODEL_FLAGS = {
         "knight, camel, giraffe, zebra, antelope, fiveleaper, wazir, king, or leaps: '2,2 0,3'.",
     ),
     "wrap": _flag(str, "KIND", "none, cylinder, mobius, torus or klein."),
+    "tiling": _flag(str, "KIND", "square, or hex: odd rows stand half a cell to the right."),
     "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
     **{key: _flag(entry.kind, entry.metavar, entry.help, *entry.names) for key, entry in RULES.items()},
     "objective": _flag(str, "GOAL", "longest, fewest-turns or fewest-crossings."),

@@ -14,12 +14,30 @@ from tourmodel.words import plural
 def colours(graph: TourGraph) -> Reason | None:
     """For a connected board, with the colours that its graph has."""
     if graph.parts.odd.any():
-        return None
+        return _one_of_three(graph.model)
     side = graph.parts.side
     ones = int(np.count_nonzero(side))
     if (commoner := _too_common(graph.model, (len(side) - ones, ones), side[graph.ends].tolist())) is None:
         return None
     return _reason(graph.model, *(graph.cells(np.flatnonzero(side == s)) for s in (commoner, 1 - commoner)))
+
+
+def _one_of_three(model: Model) -> Reason | None:
+    """Hexagons have three colours. If every leap changes colour, none can have over half the steps."""
+    board, tiling = model.board, model.geometry.tiling
+    if len(tiling.shades) != 3 or not all(across % 3 for _, across in model.geometry.leaps):
+        return None
+    painted = tiling.colours(board.points(board.cells), board.shape)
+    commonest = int(np.bincount(painted).argmax())
+    more, fewer = board.cells[painted == commonest], board.cells[painted != commonest]
+    if len(more) - len(fewer) <= (not model.closed):
+        return None
+    shade = tiling.shades[commonest]
+    text = (
+        f"Every move changes colour, so a tour visits another colour between any two {shade} squares. "
+        f"But the board has {len(more):,} {shade} squares and only {plural(len(fewer), 'other')}."
+    )
+    return Reason("colours", text, Proof((Group(1, more), Group(-1, fewer)), ends=-(not model.closed)))
 
 
 def solid_colours(model: Model) -> Reason | None:
