@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tourmodel.board.board import Board
+from tourmodel.board.board import Board, GraphBoard
 from tourmodel.board.geometry import Geometry
 from tourmodel.errors import InputError, did_you_mean, shown
 
@@ -38,11 +38,18 @@ def read_list(value: Any, example: str) -> list[Any]:
 def read_squares(board: Board, value: Any) -> list[int]:
     """The cells of a list of squares, in which none comes twice."""
     cells: dict[int, None] = {}
-    for cell in map(board.cell, read_list(value, '["a1", "h8"]')):
+    squares = [square for item in read_list(value, '["a1", "h8"]') for square in _nodes_in(board, item)]
+    for cell in map(board.cell, squares):
         if cell in cells:
             raise InputError(f"{board.name(cell)} is given twice")
         cells[cell] = None
     return list(cells)
+
+
+def _nodes_in(board: Board, item: Any) -> list[Any]:
+    """On a graph, "1,5,3" is three nodes unless it is the name of one."""
+    is_several = isinstance(board, GraphBoard) and isinstance(item, str) and board.find(item) is None
+    return item.split(",") if is_several else [item]
 
 
 def read_move(board: Board, value: Any) -> Move:

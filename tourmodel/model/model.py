@@ -93,7 +93,7 @@ class Model:
                     else entry.rule.read(value, self.geometry, reading)
                 ):
                     rules[key] = rule
-        covers_all = not (goal and goal.leaves_out)
+        covers_all = not (goal and goal.leaves_out) and not any(rule.leaves_out for rule in rules.values())
         vars(self).update(reading=reading, title=title, closed=closed, objective=goal and goal.name)
         vars(self).update(rules=rules, covers_all=covers_all)
         for key, asked in (*rules.items(), ("objective", goal)):

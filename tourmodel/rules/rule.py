@@ -45,6 +45,7 @@ class Rule(ABC):
     is_basic: ClassVar[bool] = False  # it is part of the tour graph, so that every strategy honours it
     is_numbered: ClassVar[bool] = True  # it matters where the numbering of a closed tour begins
     is_reversible: ClassVar[bool] = False  # the reverse of a tour that keeps it keeps it too
+    leaves_out: ClassVar[bool] = False  # it lets a tour leave squares out, and so adds tours
 
     @classmethod
     @abstractmethod

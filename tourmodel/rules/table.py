@@ -41,6 +41,7 @@ RULES = {
         "Squares with their steps: 'c3=10 a1=1,8,27'.",
         ("--clues", "--clue"),
     ),
+    "visit": Entry("visit.Visit", list[str], "SQUARES", "Only these must be visited: 'a1 h8'."),
     "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
     "uncrossed": Entry(
         "uncrossed.Uncrossed", bool, None, "Whether no two moves may cross.", ("--uncrossed/--crossed",)

@@ -26,11 +26,11 @@ def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tup
     Each subset is judged afresh by `is_refuted`, which may fail to see that it has no tour. As assumptions
     of one search, clues could not narrow the steps, which refutes most.
     """
-    parts = [(key, part) for key, rule in model.rules.items() for part in rule.parts if key == "clues"]
+    parts = [(key, part) for key, rule in model.rules.items() for part in rule.parts]
     with suppress(OutOfTimeError):
         job.say("looking for the rules that conflict")
         _drop_needless(parts, lambda rest: is_refuted(_with_only(model, rest)), job)
-    return tuple(rule for rule in _with_only(model, parts).further_rules if rule.parts)
+    return tuple(rule for rule in _with_only(model, parts).rules.values() if rule.parts)
 
 
 def is_briefly_refuted(model: Model, job: Job) -> bool:
@@ -42,11 +42,7 @@ def is_briefly_refuted(model: Model, job: Job) -> bool:
 
 
 def _with_only(model: Model, parts: list[Part]) -> Model:
-    kept = {
-        key: rule.only([part for of, part in parts if of == key])
-        for key, rule in model.rules.items()
-        if key == "clues"
-    }
+    kept = {key: rule.only([part for of, part in parts if of == key]) for key, rule in model.rules.items()}
     return model.replace(**kept)
 
 

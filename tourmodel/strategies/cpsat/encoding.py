@@ -28,9 +28,7 @@ class TourCircuit(Circuit):
         reserve(BYTES_PER_ARC * len(question.moves.to), f"CP-SAT on {question.board}")
         self.question, board = question, question.board
         self.start, self.end = question.start, question.end
-        optional = (
-            [] if question.covers_all else board.squares(np.setdiff1d(board.cells, question.given_ends))
-        )
+        optional = board.squares(np.flatnonzero(question.optional))
         super().__init__(question.graph, question.closed, self.start, self.end, optional, connect)
         for move in sorted(question.fixed_moves):
             self.require(*board.squares(move))

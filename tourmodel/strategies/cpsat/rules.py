@@ -15,6 +15,7 @@ from tourmodel.rules.clues import Clues
 from tourmodel.rules.rule import Rule
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
+from tourmodel.rules.visit import Visit
 from tourmodel.strategies.cpsat.circuit import Connect, add_circuit
 from tourmodel.strategies.cpsat.encoding import TourCircuit
 
@@ -68,3 +69,8 @@ def keep_uncrossed(rule: Uncrossed, circuit: TourCircuit) -> None:
     """Of two moves that cross, at most one is used."""
     for one, other in crossing_pairs(circuit.question):
         circuit.model.add_at_most_one(circuit.uses(*one), circuit.uses(*other))
+
+
+@keep.register
+def keep_visit(rule: Visit, circuit: TourCircuit) -> None:
+    """Nothing is left to add: the circuit can skip only the model's optional squares."""

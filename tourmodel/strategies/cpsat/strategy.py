@@ -133,14 +133,15 @@ def _best_tour(circuit: TourCircuit, job: Job, parameters: Parameters, proving: 
 
 def _refutation(model: Model, job: Job, clash: bool = False) -> Reason:
     """`clash` is what `clues_clash` said of the model."""
-    rules: tuple[Rule, ...] = tuple(model.further_rules)
+    rules: tuple[Rule, ...] = tuple(rule for rule in model.further_rules if rule.parts)
     is_own = bool(job.constrain) and not clash
     if rules and job.explains and not is_own:
         is_refuted = clues_clash if clash else partial(conflicts.is_briefly_refuted, job=job)
         rules = conflicts.conflict(model, job, is_refuted)
-    kept = [rule.words(model.board) for rule in sorted(rules, key=lambda rule: rule.is_numbered)] + [
-        "your own constraints"
-    ] * is_own
+    kept = [
+        rule.words(model.board)
+        for rule in sorted(rules, key=lambda rule: (not rule.is_basic, rule.is_numbered))
+    ] + ["your own constraints"] * is_own
     keeping = f" that keeps {listed(kept)}" if kept else ""
     only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
     text = f"An exhaustive search by CP-SAT found none{keeping}."
