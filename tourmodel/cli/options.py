@@ -48,7 +48,7 @@ MODEL_FLAGS = {
     "tiling": _flag(str, "KIND", "square, or hex: odd rows stand half a cell to the right."),
     "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
     **{key: _flag(entry.kind, entry.metavar, entry.help, *entry.names) for key, entry in RULES.items()},
-    "objective": _flag(str, "GOAL", "longest, fewest-turns or fewest-crossings."),
+    "objective": _flag(str, "GOAL", "longest, cheapest, fewest-turns or fewest-crossings."),
     "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
     "width": _flag(int, "N", "Resample a picture to this many squares across."),
     "read": _flag(str, "KIND", "How to take a board that could be read two ways: edges, adjacency or order."),

@@ -17,9 +17,9 @@ from tourmodel.board.reading import Reading
 from tourmodel.board.values import Move, read_choice, read_flag
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.model.moves import MoveGraphs, Moves
-from tourmodel.model.spec import board_keys, in_file_form, read_geometry
+from tourmodel.model.spec import board_keys, in_file_form, noted, read_geometry
 from tourmodel.rules.given_moves import fixed_moves
-from tourmodel.rules.objectives import OBJECTIVES, Objective
+from tourmodel.rules.objectives import OBJECTIVES, Cheapest, Objective
 from tourmodel.rules.rule import Rule, Setting
 from tourmodel.rules.table import RULES
 
@@ -93,6 +93,12 @@ class Model:
                     else entry.rule.read(value, self.geometry, reading)
                 ):
                     rules[key] = rule
+        if goal:
+            with located("objective"):
+                rules |= goal.implied(rules, self.geometry, reading)
+        if not isinstance(goal, Cheapest) and (reading.weights is not None or "costs" in rules):
+            unused = "costs" if "costs" in rules else "weights"
+            reading = noted(reading, f"the {unused}, but they are ignored without --objective cheapest")
         covers_all = not (goal and goal.leaves_out) and not any(rule.leaves_out for rule in rules.values())
         vars(self).update(reading=reading, title=title, closed=closed, objective=goal and goal.name)
         vars(self).update(rules=rules, covers_all=covers_all)

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from tourmodel.board.geometry import Geometry
+from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError
+from tourmodel.rules.costs import Costs
 from tourmodel.rules.route import Route
 from tourmodel.rules.rule import Rule, Setting
 from tourmodel.words import plural
@@ -20,6 +22,10 @@ class Objective(ABC):
 
     @abstractmethod
     def value(self, route: Route, rules: Mapping[str, Rule]) -> int: ...
+
+    def implied(self, rules: Mapping[str, Rule], geometry: Geometry, reading: Reading) -> Mapping[str, Rule]:
+        """The keys that it fills in from the board's own file."""
+        return {}
 
     def check(self, setting: Setting) -> None:  # noqa: B027
         """Raise InputError if the objective is not defined on this board."""
@@ -79,7 +85,35 @@ class FewestCrossings(Objective):
             raise InputError(f"crossings are not defined on {setting.geometry.kind}")
 
 
-OBJECTIVES = {goal.name: goal for goal in (Longest(), FewestTurns(), FewestCrossings())}
+class Cheapest(Objective):
+    name, unit = "cheapest", "cost"
+
+    def value(self, route: Route, rules: Mapping[str, Rule]) -> int:
+        return int(costs_in(rules).prices(route.geometry, route.line[:-1], route.line[1:]).sum())
+
+    def implied(self, rules: Mapping[str, Rule], geometry: Geometry, reading: Reading) -> Mapping[str, Rule]:
+        costs = costs_in(rules).over(reading, geometry.board)
+        return {} if costs == Costs() else {"costs": costs}
+
+    def plain_bound(self, setting: Setting) -> int:
+        needed = {cell for rule in setting.rules.values() for cell in rule.needs}
+        squares = setting.geometry.board.size if setting.covers_all else max(1, len(needed))
+        return costs_in(setting.rules).least(setting.geometry) * (
+            max(3, squares) if setting.closed else squares - 1
+        )
+
+    def words(self, value: int, squares: int) -> str:
+        return f"costs {value:,}"
+
+    def better_than(self, bound: int) -> str:
+        return f"costs less than {bound:,}"
+
+
+def costs_in(rules: Mapping[str, Rule]) -> Costs:
+    return costs if isinstance(costs := rules.get("costs"), Costs) else Costs()
+
+
+OBJECTIVES = {goal.name: goal for goal in (Longest(), FewestTurns(), FewestCrossings(), Cheapest())}
 
 
 def cost(objective: str | None, value: int | None) -> int:

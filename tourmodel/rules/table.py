@@ -46,4 +46,5 @@ RULES = {
     "uncrossed": Entry(
         "uncrossed.Uncrossed", bool, None, "Whether no two moves may cross.", ("--uncrossed/--crossed",)
     ),
+    "costs": Entry("costs.Costs", list[str], "COSTS", "Of leaps and moves, for cheapest: '1,1=3 a1-b2=7'."),
 }

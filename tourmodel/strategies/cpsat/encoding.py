@@ -54,7 +54,7 @@ class TourCircuit(Circuit):
     def tour(self, is_true: Callable[[Literal], bool]) -> Tour:
         """The tour in a solution, given the solver's `boolean_value`."""
         squares = self.order(is_true)
-        cells = [self._cells[square] for square in squares]
+        cells = [self.cells[square] for square in squares]
         if not self.closed:
             return Tour(self.question, cells)
         if not self.is_numbered:
@@ -107,7 +107,7 @@ class TourCircuit(Circuit):
         return tally
 
     @cached_property
-    def _cells(self) -> dict[Square, int]:
+    def cells(self) -> dict[Square, int]:
         return dict(zip(self.graph, self.question.board.cells.tolist(), strict=True))
 
     def _node(self, square: Any) -> Square:

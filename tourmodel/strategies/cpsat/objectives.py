@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
 from tourmodel.model.pairs import crossing_pairs, straight_pairs
+from tourmodel.rules.objectives import costs_in
 from tourmodel.strategies.cpsat.circuit import DUMMY, Arc, Literal, total
 from tourmodel.strategies.cpsat.encoding import TourCircuit, keep_one_direction
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
@@ -51,7 +53,19 @@ def fewest_crossings(circuit: TourCircuit) -> None:
     circuit.model.minimize(total([both(circuit, circuit.uses(*a), circuit.uses(*b)) for a, b in pairs]))
 
 
-GOALS = {"longest": most_squares, "fewest-turns": fewest_turns, "fewest-crossings": fewest_crossings}
+def cheapest(circuit: TourCircuit) -> None:
+    model, arcs = circuit.question, [arc for arc in circuit.arcs if DUMMY not in arc]
+    a, b = np.array([[circuit.cells[a], circuit.cells[b]] for a, b in arcs], np.int64).reshape(-1, 2).T
+    prices = costs_in(model.rules).prices(model.geometry, a, b).tolist()
+    circuit.model.minimize(cp_model.LinearExpr.weighted_sum([circuit.arcs[arc] for arc in arcs], prices))
+
+
+GOALS = {
+    "cheapest": cheapest,
+    "longest": most_squares,
+    "fewest-turns": fewest_turns,
+    "fewest-crossings": fewest_crossings,
+}
 
 
 def both(circuit: TourCircuit, one: Literal, other: Literal) -> Literal:
