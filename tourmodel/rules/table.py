@@ -41,6 +41,9 @@ RULES = {
         "Squares with their steps: 'c3=10 a1=1,8,27'.",
         ("--clues", "--clue"),
     ),
+    "one_way": Entry(
+        "one_way.OneWay", list[str], "MOVES", "Moves that go only from the first square: 'a1-b3'."
+    ),
     "visit": Entry("visit.Visit", list[str], "SQUARES", "Only these must be visited: 'a1 h8'."),
     "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
     "uncrossed": Entry(

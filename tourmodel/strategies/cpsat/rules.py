@@ -12,6 +12,7 @@ from tourmodel.model.model import Model
 from tourmodel.model.pairs import crossing_pairs
 from tourmodel.model.steps import can_narrow, possible_steps
 from tourmodel.rules.clues import Clues
+from tourmodel.rules.one_way import OneWay
 from tourmodel.rules.rule import Rule
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
@@ -74,3 +75,10 @@ def keep_uncrossed(rule: Uncrossed, circuit: TourCircuit) -> None:
 @keep.register
 def keep_visit(rule: Visit, circuit: TourCircuit) -> None:
     """Nothing is left to add: the circuit can skip only the model's optional squares."""
+
+
+@keep.register
+def keep_one_way(rule: OneWay, circuit: TourCircuit) -> None:
+    """The arc against a one-way move is false, if the move is not forbidden altogether."""
+    against = ((circuit.square(b), circuit.square(a)) for a, b in rule.items)
+    circuit.model.add_bool_and([~circuit.arcs[arc] for arc in against if arc in circuit.arcs])
