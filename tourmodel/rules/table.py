@@ -44,6 +44,7 @@ RULES = {
     "one_way": Entry(
         "one_way.OneWay", list[str], "MOVES", "Moves that go only from the first square: 'a1-b3'."
     ),
+    "order": Entry("order.Order", list[str], "SQUARES", "Squares to visit in this order: 'a1 h8 d4'."),
     "visit": Entry("visit.Visit", list[str], "SQUARES", "Only these must be visited: 'a1 h8'."),
     "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
     "uncrossed": Entry(

@@ -13,6 +13,7 @@ from tourmodel.model.pairs import crossing_pairs
 from tourmodel.model.steps import can_narrow, possible_steps
 from tourmodel.rules.clues import Clues
 from tourmodel.rules.one_way import OneWay
+from tourmodel.rules.order import Order
 from tourmodel.rules.rule import Rule
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
@@ -82,3 +83,12 @@ def keep_one_way(rule: OneWay, circuit: TourCircuit) -> None:
     """The arc against a one-way move is false, if the move is not forbidden altogether."""
     against = ((circuit.square(b), circuit.square(a)) for a, b in rule.items)
     circuit.model.add_bool_and([~circuit.arcs[arc] for arc in against if arc in circuit.arcs])
+
+
+@keep.register
+def keep_order(rule: Order, circuit: TourCircuit) -> None:
+    """The tour has passed k of the listed squares once it is on the kth."""
+    places = {circuit.square(cell): place for place, cell in enumerate(rule.items, 1)}
+    passed = circuit.tallies(places)
+    for square, place in places.items():
+        circuit.model.add(passed[square] == place)
