@@ -45,6 +45,9 @@ RULES = {
         "one_way.OneWay", list[str], "MOVES", "Moves that go only from the first square: 'a1-b3'."
     ),
     "order": Entry("order.Order", list[str], "SQUARES", "Squares to visit in this order: 'a1 h8 d4'."),
+    "sums": Entry(
+        "sums.Sums", list[str], "SUMS", "Equal sums of steps, and totals: 'rows columns diagonals a1+h8=65'."
+    ),
     "visit": Entry("visit.Visit", list[str], "SQUARES", "Only these must be visited: 'a1 h8'."),
     "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
     "uncrossed": Entry(

@@ -1,5 +1,6 @@
 """One function for each rule, which adds it to the circuit."""
 
+from collections.abc import Iterable
 from functools import singledispatch
 
 import numpy as np
@@ -15,10 +16,11 @@ from tourmodel.rules.clues import Clues
 from tourmodel.rules.one_way import OneWay
 from tourmodel.rules.order import Order
 from tourmodel.rules.rule import Rule
+from tourmodel.rules.sums import Sums, Total, lines_of
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
 from tourmodel.rules.visit import Visit
-from tourmodel.strategies.cpsat.circuit import Connect, add_circuit
+from tourmodel.strategies.cpsat.circuit import Connect, add_circuit, total
 from tourmodel.strategies.cpsat.encoding import TourCircuit
 
 
@@ -92,3 +94,20 @@ def keep_order(rule: Order, circuit: TourCircuit) -> None:
     passed = circuit.tallies(places)
     for square, place in places.items():
         circuit.model.add(passed[square] == place)
+
+
+@keep.register
+def keep_sums(rule: Sums, circuit: TourCircuit) -> None:
+    """Given squares add up to their total, and each line to its share of all the steps."""
+    board = circuit.question.board
+
+    def steps_on(cells: Iterable[int]) -> cp_model.LinearExpr:
+        return total([circuit.step(circuit.square(cell)) for cell in cells])
+
+    whole = steps_on(board.cells) if circuit.skips else board.size * (board.size + 1) // 2
+    for item in rule.items:
+        if isinstance(item, Total):
+            circuit.model.add(steps_on(item.cells) == item.total)
+        else:
+            for cells, shares in lines_of(item, board):
+                circuit.model.add(shares * steps_on(cells) == whole)
