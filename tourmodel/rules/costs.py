@@ -60,8 +60,8 @@ class Costs(Rule):
             :1
         ]:
             raise InputError(
-                f"the edge {'-'.join(map(board.name, ends[at]))} weighs {weights[at]:g}, but a cost is a whole "
-                f"number from 0 to {MAX_COST:,}: scale the weights and round them"
+                f"the edge {'-'.join(map(board.name, ends[at]))} weighs {weights[at]:g}, but a cost is a "
+                f"whole number from 0 to {MAX_COST:,}: scale the weights and round them"
             )
         given = dict(zip(map(tuple, ends.tolist()), weights.astype(int).tolist(), strict=True))
         own, moves, arcs = dict(self.moves), {}, {}

@@ -32,7 +32,7 @@ class Order(ListedRule):
     def faults(self, route: Route, first_step: int) -> Iterator[str]:
         name, steps = route.board.name, route.grid.ravel()
         if missed := [cell for cell in self.items if not steps[cell]]:
-            yield f"{route.board.names(missed)} must be visited in order, and {'is' if len(missed) == 1 else 'are'} not"
+            yield f"the tour misses {route.board.names(missed)}, which it must visit in order"
         for a, b in pairwise(cell for cell in self.items if steps[cell]):
             if steps[a] > steps[b]:
                 at_a, at_b = steps[[a, b]] + first_step - 1

@@ -47,26 +47,18 @@ class Sums(ListedRule):
         )
 
     def faults(self, route: Route, first_step: int) -> Iterator[str]:
-        grid = route.grid
+        steps, board = route.grid.ravel(), route.board
         counted = " (counting steps from 1)" * (first_step != 1)
         for item in self.items:
             if isinstance(item, Total):
-                if (found := int(grid.ravel()[list(item.cells)].sum(dtype=np.int64))) != item.total:
-                    yield f"the total on {route.board.names(item.cells)} is {found:,}, not {item.total:,}{counted}"
+                if (found := int(steps[list(item.cells)].sum())) != item.total:
+                    yield f"the total on {board.names(item.cells)} is {found:,}, not {item.total:,}{counted}"
                 continue
-            lines = (
-                [np.diag(grid), np.diag(grid[::-1])]
-                if item == "diagonals"
-                else grid.T
-                if item == "columns"
-                else grid
-            )
-            totals, shares = np.sum(lines, axis=1, dtype=np.int64), grid.shape[item == "columns"]
-            share, rest = divmod(len(route) * (len(route) + 1) // 2, shares)
-            if rest or (totals != share).any():
+            lines, whole = lines_of(item, board), len(route) * (len(route) + 1) // 2
+            totals, shares = [int(steps[cells].sum()) for cells, _ in lines], lines[0][1]
+            if any(total * shares != whole for total in totals):
                 found_totals = listed([f"{total:,}" for total in totals[:12]], len(totals))
-                wanted = f"{share + rest / shares:,.2f}" if rest else f"{share:,}"
-                yield f"the {item} add up to {found_totals}, not to {wanted} each{counted}"
+                yield f"the {item} add up to {found_totals}, not to {whole / shares:,.15g} each{counted}"
 
     def words(self, board: Board) -> str:
         lines = [item for item in self.items if isinstance(item, str)]
@@ -99,7 +91,8 @@ class Sums(ListedRule):
 def lines_of(kind: str, board: Board) -> list[tuple[np.ndarray, int]]:
     """The squares of each row, column or diagonal, and how many such shares make the sum of all steps."""
     cells = np.arange(board.mask.size).reshape(board.shape)
-    lines = {"rows": cells, "columns": cells.T, "diagonals": [np.diag(cells), np.diag(cells[::-1])]}[kind]
+    diagonals = np.stack([np.diag(cells), np.diag(cells[::-1])])
+    lines = {"rows": cells, "columns": cells.T, "diagonals": diagonals}[kind]
     return [(line[board.holds(line)], board.shape[kind == "columns"]) for line in lines]
 
 

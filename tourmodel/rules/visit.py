@@ -28,7 +28,7 @@ class Visit(ListedRule):
 
     def faults(self, route: Route, first_step: int) -> Iterator[str]:
         if missed := [cell for cell in self.items if not route.grid.flat[cell]]:
-            yield f"{route.board.names(missed)} must be visited, and {'is' if len(missed) == 1 else 'are'} not"
+            yield f"the tour misses {route.board.names(missed)}, which it must visit"
 
     def words(self, board: Board) -> str:
         return (
