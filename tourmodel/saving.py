@@ -8,6 +8,7 @@ from typing import BinaryIO
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.atomic import check_writable, replacing
+from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InputError, shown
 from tourmodel.formats import step_grid
 from tourmodel.model.model import Model
@@ -22,7 +23,7 @@ class NothingToWriteError(InputError):
 
 
 def save(
-    answer: Answer | Tour | Model,
+    answer: Answer | Tour | Model | Starts,
     path: str | Path,
     *,
     style: str | None = None,
@@ -33,19 +34,23 @@ def save(
 ) -> None:
     """Write an answer or a tour as .json, .txt, .csv or .npy, or draw it as .svg, .png, .pdf, .gif or .html.
 
-    A model is drawn as the question alone. The other arguments shape a picture, as the flags of `draw` do:
-    `style="line", colour="navy", line_width="0.5mm", paper="a4"`. A failure leaves `path` as it was.
+    A model is drawn as the question alone, and the result of `starts` as its map. The other arguments shape a
+    picture, as the flags of `draw` do. A failure leaves `path` as it was.
     """
     subject = Answer(answer.model, answer) if isinstance(answer, Tour) else answer
-    if not isinstance(subject, Answer | Model):
-        raise InputError(f"cannot save {shown(answer)}: it is not an answer, a tour or a model")
+    if not isinstance(subject, Answer | Model | Starts):
+        raise InputError(
+            f"cannot save {shown(answer)}: it is not an answer, a tour, a model or a map of starts"
+        )
     path, options = Path(path), Options.read(style, colour, line_width, paper, labels)
     check_writable(path, [*WRITERS, *SUFFIXES])
     suffix = path.suffix.lower()
-    if isinstance(subject, Model) and suffix in WRITERS:
-        raise InputError(f"a model alone has no answer to write; draw it as {', '.join(SUFFIXES)}")
-    if isinstance(subject, Model) and (options.style == "line" or options.labels is not None):
-        raise InputError("a model alone has no tour to draw as a line, or to label: solve it first")
+    if not isinstance(subject, Answer):
+        what = "a model alone" if isinstance(subject, Model) else "a map of starts"
+        if suffix in WRITERS:
+            raise InputError(f"cannot write {path}: {what} is saved as a picture: {', '.join(SUFFIXES)}")
+        if options.style == "line" or options.labels is not None:
+            raise InputError(f"{what} has no tour to draw as a line, or to label")
     with replacing(path) as file:
         if isinstance(subject, Answer) and suffix in WRITERS:
             WRITERS[suffix](subject, file)

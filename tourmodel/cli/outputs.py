@@ -12,8 +12,8 @@ from tourmodel.cli.terminal import note, progress_line
 from tourmodel.errors import InputError
 
 if TYPE_CHECKING:
-    from tourmodel.answer.answer import Answer
     from tourmodel.model.model import Model
+    from tourmodel.pictures.composing import Subject
 
 PictureFlags = dict[str, str]
 
@@ -22,13 +22,21 @@ def _flag(metavar: str, text: str, *names: str) -> Any:
     return Annotated[str | None, typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Pictures")]
 
 
+Paper = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SIZE",
+        help="Fit the picture to paper: a4, a3-landscape, letter, 300x200mm.",
+        rich_help_panel="Pictures",
+    ),
+]
 PICTURE_FLAGS = {
     "style": _flag(
         "STYLE", "board; line, the bare tour for a plotter; or grid, its numbers or labels alone."
     ),
     "colour": _flag("COLOUR", "One colour for the tour: navy, '#cc3f6b'.", "--colour", "--color"),
     "line_width": _flag("LENGTH", "The width of its line: 0.5mm, 1pt."),
-    "paper": _flag("SIZE", "Fit the picture to paper: a4, a3-landscape, letter, 300x200mm."),
+    "paper": Paper,
     "labels": _flag("TEXT", "Write these letters, or syl-la-bles, along the tour."),
 }
 
@@ -71,7 +79,7 @@ def check_outputs(paths: Sequence[Path], picture: PictureFlags, model: "Model | 
         raise InputError(f"--{flag} shapes a picture, and none is asked for: add -o tour.svg")
 
 
-def save_all(subject: "Answer | Model", paths: Sequence[Path], picture: PictureFlags, quiet: bool) -> None:
+def save_all(subject: "Subject", paths: Sequence[Path], picture: PictureFlags, quiet: bool) -> None:
     """Pictures come last, so that one that fails loses nothing else."""
     if not paths:
         return

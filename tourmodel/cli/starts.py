@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tourmodel.cli import options
+from tourmodel.cli.outputs import Paper, check_outputs, save_all
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
 
@@ -18,7 +19,6 @@ tourmodel starts 5x5
 tourmodel starts 8x8 --end h8
 tourmodel starts 4x30 -o starts.svg"""
 
-PICTURES = (".svg", ".png")
 PRINTED_CELLS, PRINTED_COLUMNS = 2500, 50  # the largest map that is printed
 
 
@@ -27,20 +27,23 @@ def command(
     flags: options.Flags,
     source: options.Source,
     time_limit: options.TimeLimit = 60,
-    outputs: Annotated[list[Path] | None, options.outputs_option("the map as .svg or .png")] = None,
+    outputs: Annotated[
+        list[Path] | None, options.outputs_option("the map as .svg, .png, .pdf or .html")
+    ] = None,
+    paper: Paper = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Map the squares on which an open tour can start."""
     from tourmodel.atomic import check_writable
     from tourmodel.counting.start_squares import starts
-    from tourmodel.pictures.limits import check_drawable
+    from tourmodel.pictures.limits import SUFFIXES
 
     for path in outputs or ():
-        check_writable(path, PICTURES)
+        check_writable(path, SUFFIXES)
+    picture = {} if paper is None else {"paper": paper}
     model = _open_model(source, flags, quiet)
-    for path in outputs or ():
-        check_drawable(model, path.suffix)
+    check_outputs(outputs or [], picture, model)
     try:
         with progress_line(quiet) as show:
             found = starts(model, time_limit=time_limit, progress=show)
@@ -51,10 +54,7 @@ def command(
         emit([found.to_json(), "\n"])
     elif not quiet:
         _describe(found, saved=bool(outputs))
-    for path in outputs or ():
-        _draw(model, found, path)
-        if not quiet:
-            note(f"Wrote {path}")
+    save_all(found, outputs or [], picture, quiet)
     raise typer.Exit(code)
 
 
@@ -83,11 +83,3 @@ def _describe(found: "Starts", saved: bool) -> None:
     say("\n".join(found.sentences(beside_map=is_printed and not model.is_graph)))
     if not is_printed and not saved:
         say("Draw the map with -o starts.png, or list the squares with --json.")
-
-
-def _draw(model: "Model", found: "Starts", path: Path) -> None:
-    from tourmodel.atomic import replacing
-    from tourmodel.pictures.start_map import write
-
-    with replacing(path) as file:
-        write(model, found.start_cells.tolist(), found.undecided_cells.tolist(), path.suffix.lower(), file)

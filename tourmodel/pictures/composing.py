@@ -1,6 +1,7 @@
-"""The scene of any answer, or of a question alone."""
+"""The scene of any answer, of a map of starts, or of a question alone."""
 
 from tourmodel.answer.answer import Answer
+from tourmodel.counting.start_map import Starts
 from tourmodel.model.model import Model
 from tourmodel.pictures import marks
 from tourmodel.pictures.framing import Figure, lay_out
@@ -10,9 +11,10 @@ from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.proof_figure import proof_figure
 from tourmodel.pictures.question import question_figure, task
 from tourmodel.pictures.scene import Scene
+from tourmodel.pictures.start_map import start_figure
 from tourmodel.pictures.tour_figure import film_of
 
-Subject = Answer | Model
+Subject = Answer | Model | Starts
 
 
 def scene_of(
@@ -27,14 +29,17 @@ def scene_of(
 
 
 def figure_of(subject: Subject, viewport: Viewport) -> Figure:
-    """For a question, or an answer without a tour."""
+    """For anything but a tour."""
     if isinstance(subject, Model):
         return question_figure(subject, viewport)
+    if isinstance(subject, Starts):
+        return start_figure(subject, viewport)
     if subject.reason and subject.reason.proof:
         return proof_figure(subject.model, subject.reason, viewport)
     figure = Figure.of_board(lay_out(subject.model, viewport))
+    if subject.reason:
+        marks.mark_clash(figure, subject.reason.clash)
     marks.mark_rules(figure)
-    marks.mark_givens(figure)
     return figure
 
 

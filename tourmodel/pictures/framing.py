@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.board.tiling import SQUARES
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
+from tourmodel.pictures.hexagons import HexSheet
 from tourmodel.pictures.layout import DESK, Layout, Viewport
 from tourmodel.pictures.network import Network
+from tourmodel.pictures.panels import Window
 from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.scene import Scene, Shape, Text
 from tourmodel.pictures.sheet import OVERHANG, Sheet
@@ -36,6 +39,7 @@ class Figure:
     notes: list[str] = field(default_factory=list)
     overlay: list[Shape] = field(default_factory=list)  # what lies above a tour's lines
     is_ruled: bool = False  # whether the squares are white, to be written on
+    is_mapped: bool = False  # whether a colour map will cover `shapes`
     beside: float = 0  # the room that shapes take to the right of the board
     below: float = 0  # and beneath it
 
@@ -106,7 +110,11 @@ def lay_out(model: Model, viewport: Viewport = DESK, order: Callable[[], np.ndar
     """The whole board. `order` gives the cells of its tour, and is called only for a graph."""
     if model.is_graph:
         return Network(model, viewport, order() if order else None)
-    return Sheet(model, viewport=viewport)
+    return sheet_of(model, viewport)
+
+
+def sheet_of(model: Model, viewport: Viewport, window: Window | None = None) -> Sheet:
+    return (Sheet if model.geometry.tiling is SQUARES else HexSheet)(model, window, viewport)
 
 
 def _wrapped(text: str, width: float) -> Iterator[str]:

@@ -14,6 +14,14 @@ HOLE = "#8d8a93"  # among white squares
 LEFT_OUT, SPARE = "#00897b", "#8ff0dc"  # a square left out, among lines and in a colour map
 STRONG, PALE = "#1f3f77", "#cfe0fb"  # a positive weight, on a dark square and on a light one
 DEEP, MILD = "#7a4310", "#ffdfa3"  # a negative weight likewise
+RINGS = (
+    ("#0b63c5", "#d9e9fd"),
+    ("#1b7f3b", "#d9f2df"),
+    ("#8a3ab9", "#eedff8"),
+    ("#9a5b00", "#fbe8c8"),
+)  # and tints
+ARROW, TAG, GLOW = "#00707a", "#e4f3f1", "#ffa8a0"  # a one-way move, a move's label, and a move in a clash
+TILES = {"light": LIGHT, "dark": DARK}  # by the name of a tiling's shade. A third is PLAIN
 PROVED = "#7f9bc9"
 STOPS = ("#1c2670", "#53279b", "#962a94", "#cc3f6b", "#e96a3a", "#f2a007")  # from the first step to the last
 SHADES = 256

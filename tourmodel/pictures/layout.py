@@ -61,6 +61,11 @@ class Layout(ABC):
         return self.pitch >= ROOMY
 
     @property
+    def is_legible(self) -> bool:
+        """Whether a word that fills a square can be read."""
+        return self.pitch >= ROOMY / 2
+
+    @property
     def disc(self) -> float:
         """The radius of the disc that holds a step's number."""
         return float(np.interp(self.pitch, [ROOMY, LARGEST], [0.34, 0.19]))

@@ -1,43 +1,141 @@
-"""Draw what a model asks for."""
+"""Draw what a model asks for. Rules are known here only by the marks that they give."""
+
+import itertools
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tourmodel.pictures import ink
-from tourmodel.pictures.framing import Figure
-from tourmodel.pictures.scene import Lines, dashed
-from tourmodel.pictures.symbols import END, START, end_mark, start_mark, stroke, swatch, writing
+from tourmodel.answer.tour import Tour
+from tourmodel.model.model import Model
+from tourmodel.pictures import ink, symbols
+from tourmodel.pictures.framing import Figure, Key
+from tourmodel.pictures.move_marks import mark_moves, segments_of
+from tourmodel.pictures.scene import Discs, Lines, Shape, circles
+from tourmodel.rules.rule import Marks, Rule
+from tourmodel.words import listed
+
+MOST_BOLD = 300  # rings that are enlarged to be seen on a large board
+MOST_PARTS = 50  # of a rule, up to which each is asked for its marks
+CORNERS = ((1, -1), (1, 1), (-1, 1))  # that badges take in turn. The top left is for the start and the end
 
 
-def mark_rules(figure: Figure) -> None:
-    """Show the squares that have clues, and the moves that are required or forbidden."""
-    layout, model = figure.layout, figure.layout.model
-    if len(clues := layout.shown(np.array(list(model.clue_steps), int))):
-        framed = [layout.shade(clues, ink.TEXT, 0.06), layout.shade(clues, ink.CLUE, 0.08)]
-        if figure.is_ruled and layout.pitch >= 12 and not model.is_graph:
-            figure.shapes.insert(0, layout.shade(clues, ink.GIVEN))
+def marks_of(model: Model) -> list[Marks]:
+    return [marks for rule in model.rules.values() for marks in rule.marks(model.geometry)]
+
+
+def unmarked_rules(model: Model) -> str:
+    """What the model asks that no mark shows, as the end of "It keeps ...". Empty if there is nothing."""
+    words = []
+    for rule in model.further_rules:
+        if len(rule.parts) <= MOST_PARTS:
+            alone = ((part, rule.only([part])) for part in rule.parts)
+            rest = rule.only([part for part, one in alone if one and not one.marks(model.geometry)])
         else:
-            figure.add(framed, swatch(ink.CLUE, "clue"))
-    for moves, meaning, colour, width, share in (
-        (model.required_moves, "required", ink.TEXT, 0.14, 1),
-        (model.forbidden_moves, "forbidden", ink.ALERT, 0.05, 0.5),
+            rest = None if rule.marks(model.geometry) else rule
+        if rest:
+            words.append(rest.words(model.board))
+    return listed(words)
+
+
+def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | np.ndarray = ()) -> None:
+    """Add the marks. The middles of the squares are left to the `tour`, or those of the `taken` cells."""
+    layout, busy = figure.layout, set(np.asarray(taken).tolist()) if figure.layout.is_legible else set()
+    clues_first = sorted(marks_of(layout.model), key=lambda marks: marks.style != "clue")
+    rings, corners = itertools.count(), itertools.cycle(CORNERS)
+    for marks in clues_first:
+        cells, colour = layout.shown(np.array(list(marks.squares), int)), ink.TEXT
+        if len(cells) and marks.style == "clue":
+            _shade_clues(figure, cells, marks.meaning)
+        elif len(cells) and marks.style == "ring":
+            colour = _ring(figure, cells, marks.meaning, next(rings))
+        words = {cell: text for cell in cells.tolist() if (text := marks.squares[cell])}
+        free = (
+            {} if tour or not layout.is_legible else {c: text for c, text in words.items() if c not in busy}
+        )
+        room = layout.room * (1 if marks.style == "clue" else 0.7)
+        figure.overlay += symbols.writing(
+            layout.centres(np.array(list(free), int)), list(free.values()), room, colour
+        )
+        busy.update(free)
+        if len(free) < len(words) and marks.style != "clue":  # a step's own number says what its clue did
+            _badges(figure, {c: text for c, text in words.items() if c not in free}, colour, next(corners))
+        if marks.moves:
+            mark_moves(figure, marks, tour)
+        elif not marks.squares:
+            figure.notes.append(f"{marks.meaning[:1].upper()}{marks.meaning[1:]}.")
+    if tour is None:
+        _mark_ends(figure, busy)
+    elif rules := unmarked_rules(layout.model):
+        figure.notes.append(f"It keeps {rules}.")
+
+
+def mark_clash(figure: Figure, rules: Sequence[Rule]) -> None:
+    """Pick out the squares and moves of the rules that no tour can keep together."""
+    layout, geometry = figure.layout, figure.layout.model.geometry
+    cells, moves = set[int](), set[tuple[int, int]]()
+    for rule in rules:
+        shown = rule.marks(geometry)
+        cells.update(*(marks.squares for marks in shown), () if shown else rule.needs)
+        moves.update(*(marks.moves for marks in shown))
+    if moves:
+        figure.shapes.append(Lines(segments_of(layout, sorted(moves))[0], 0.3 * layout.boldness, ink.GLOW))
+        figure.keys.append(symbols.stroke(ink.GLOW, "in the clash", 0.6))
+    if cells:
+        around = circles(layout.centres(np.array(sorted(cells))), 0.52 * layout.boldness)
+        figure.overlay.append(Lines(around, 0.06 * layout.boldness, ink.ALERT))
+        key = Key(lambda at, em: [Lines(circles(at, 0.5 * em), 0.15 * em, ink.ALERT)], "in the clash")
+        figure.keys.append(key)
+
+
+def _shade_clues(figure: Figure, cells: np.ndarray, meaning: str) -> None:
+    layout = figure.layout
+    if figure.is_ruled and layout.is_legible and not layout.model.is_graph:
+        figure.shapes.insert(0, layout.shade(cells, ink.GIVEN))
+    elif layout.is_legible or len(cells) > MOST_BOLD:
+        if not figure.is_mapped:
+            framed = [layout.shade(cells, ink.TEXT, 0.06), layout.shade(cells, ink.CLUE, 0.08)]
+            figure.add(framed, symbols.swatch(ink.CLUE, meaning))
+    else:
+        figure.overlay += symbols.tiles(layout.centres(cells), 0.4 * layout.em, ink.CLUE)
+        figure.keys.append(symbols.swatch(ink.CLUE, meaning))
+
+
+def _ring(figure: Figure, cells: np.ndarray, meaning: str, place: int) -> str:
+    """Each set of rings has its own colour and size, so that a square can show several. Gives the colour."""
+    layout, (colour, tint) = figure.layout, ink.RINGS[place % len(ink.RINGS)]
+
+    def rings(centres: np.ndarray, radius: float) -> list[Shape]:
+        return [Discs(centres, radius, colour), Discs(centres, 0.87 * radius, tint)]
+
+    radius = 0.47 - 0.05 * (place % 3)
+    if not layout.is_legible and len(cells) <= MOST_BOLD:
+        figure.overlay += rings(layout.centres(cells), radius * layout.em)
+    elif figure.is_mapped:
+        return colour
+    else:
+        figure.shapes += rings(layout.centres(cells), radius)
+    figure.keys.append(Key(lambda at, em: rings(at, 0.55 * em), meaning))
+    return colour
+
+
+def _badges(figure: Figure, words: Mapping[int, str], colour: str, corner: tuple[int, int]) -> None:
+    """Small words at a corner of their squares."""
+    layout = figure.layout
+    if layout.is_roomy or len(words) <= MOST_BOLD // 5:
+        size = max(0.22, 0.62 * layout.em)
+        centres = layout.centres(np.array(list(words))) + np.array(corner) * max(0.33, 0.85 * size)
+        figure.overlay += symbols.tags(centres, list(words.values()), size, ink.PAPER, colour)
+
+
+def _mark_ends(figure: Figure, busy: set[int]) -> None:
+    layout = figure.layout
+    model = layout.model
+    for end, mark, key in (
+        (model.start_cell, symbols.start_mark, symbols.START),
+        (model.end_cell, symbols.end_mark, symbols.END),
     ):
-        if moves and not layout.is_dense and len(ends := layout.segments(*np.array(sorted(moves)).T)[0]):
-            width *= 1 if layout.is_roomy else 3
-            key = stroke(colour, meaning, 2.2 * min(width, 0.17), share)
-            figure.add([Lines(dashed(ends, 0.25, share), width, colour)], key)
-
-
-def mark_givens(figure: Figure, taken: np.ndarray | None = None) -> None:
-    """On a board without a tour, show the given ends and the clues' steps. `taken` squares are written on."""
-    layout, model = figure.layout, figure.layout.model
-    clues = layout.shown(np.array(list(model.clue_steps), int))
-    if layout.pitch >= 12:
-        clues = clues if taken is None else np.setdiff1d(clues, taken)
-        steps = [model.clue_steps[int(cell)] for cell in clues]
-        words = [",".join(map(str, some[:2])) + "…" * (len(some) > 2) for some in steps]
-        figure.overlay += writing(layout.centres(clues), words, layout.room, ink.TEXT)
-    for end, mark, key in ((model.start_cell, start_mark, START), (model.end_cell, end_mark, END)):
         if end is not None and len(cells := layout.shown(np.array([end]))):
-            aside = layout.is_roomy and (end in model.clue_steps or (taken is not None and end in taken))
-            radius = 0.14 if aside else max(0.24, 0.4 * layout.em)
-            figure.add(mark(layout.centres(cells) - 0.33 * aside, radius), key)
+            aside = layout.is_roomy and end in busy
+            radius = 0.12 if aside else max(0.24, 0.4 * layout.em)
+            figure.overlay += mark(layout.centres(cells) - 0.33 * aside, radius)
+            figure.keys.append(key)

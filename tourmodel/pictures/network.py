@@ -9,7 +9,7 @@ from tourmodel.board.board import GraphBoard
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.layout import Layout, Viewport
-from tourmodel.pictures.scene import Discs, Lines, Shape, Text
+from tourmodel.pictures.scene import Discs, Lines, Shape, Text, circles
 
 MOST_SPRUNG = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
 RING = 0.33  # the radius of a region's outline around each of its nodes
@@ -72,9 +72,7 @@ class Network(Layout):
         return Discs(self.centres(cells), (0.5 - inset) * self.boldness, colour)
 
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
-        angles = np.linspace(0, 2 * math.pi, 25)
-        ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (RING + inset) * self.boldness
-        return (np.tile(self.centres(cells), 2)[:, None] + np.hstack([ring[:-1], ring[1:]])).reshape(-1, 4)
+        return circles(self.centres(cells), (RING + inset) * self.boldness)
 
 
 def _spread(points: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ def player_of(tour: Tour, options: Options) -> Player:
     keys = symbols.tour_keys(len(tour), None if options.colour else ink.SCALE)
     keys += [Key(lambda at, em: [Discs(at, 0.5 * em, ink.TEXT)], "the piece"), *figure.keys]
     written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
-    notes = [JOINS[model.wrap]] if model.wrap in JOINS else []
+    notes = [*filter(None, [JOINS.get(model.wrap)]), *figure.notes]
     return Player(data, keys, notes, "".join([*names, *words, *written]))
 
 
@@ -60,7 +60,7 @@ def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
     """The rules' marks, and all else that depends on where the squares are."""
     layout = lay_out(tour.model, viewport, lambda: tour.cells)
     figure = Figure(layout.close_up(), [])
-    marks.mark_rules(figure)
+    marks.mark_rules(figure, tour)
     data = {"size": [layout.width, layout.height], "em": layout.em} | _moves(tour, layout)
     if isinstance(layout, Network):
         mark_left_out(figure, tour, mapped=False)

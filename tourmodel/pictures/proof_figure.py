@@ -6,10 +6,10 @@ from tourmodel.answer.proof import Group, Proof, Reason
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink, marks, symbols
 from tourmodel.pictures.cropping import add_overview, window_on
-from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.framing import Figure, lay_out, sheet_of
 from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.scene import Lines, dashed
-from tourmodel.pictures.sheet import Sheet, is_dark_square
+from tourmodel.pictures.sheet import tones_of
 from tourmodel.proofs.wording import shade
 
 BORDERS = ((ink.ALERT, 1), (ink.TEXT, 0.45), (ink.LEFT_OUT, 0.05))  # a colour, and the share that is dashes
@@ -25,20 +25,20 @@ MOST_MOVES = 16  # from the squares of positive weight, up to which they are dra
 def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Figure:
     proof = reason.proof or Proof()
     window = window_on(model, proof)
-    figure = Figure.of_board(Sheet(model, window, viewport) if window else lay_out(model, viewport))
+    figure = Figure.of_board(sheet_of(model, viewport, window) if window else lay_out(model, viewport))
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
     fills, chequered = reason.kind == "colours", _speaks_of_the_chequer(model, reason)
+    taken = np.concatenate([np.empty(0, int), *(group.cells for group in weighted)])
     if not fills:
-        marks.mark_rules(figure)
+        marks.mark_rules(figure, taken=taken)
         _draw_moves(figure, proof)
     for sign in (1, -1):
         groups = [group for group in weighted if sign * group.weight > 0 and len(group.cells)]
         if groups:
             _shade(figure, groups, chequered, fills)
     if fills:
-        marks.mark_rules(figure)
+        marks.mark_rules(figure, taken=taken)
     _outline(figure, proof.regions)
-    marks.mark_givens(figure, np.concatenate([np.empty(0, int), *(group.cells for group in weighted)]))
     if not model.closed and proof.ends:
         figure.notes.append(f"A step off the board at either end has weight {_signed(proof.ends)}.")
     if window:
@@ -63,7 +63,7 @@ def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) ->
     layout, positive = figure.layout, groups[0].weight > 0
     cells = np.concatenate([group.cells for group in groups])
     names = np.array([_signed(group.weight) for group in groups])
-    is_dark = is_dark_square(layout.model, cells) if chequered else np.full(len(cells), positive)
+    is_dark = tones_of(layout.model, cells) == 0 if chequered else np.full(len(cells), positive)
     meaning = (
         f"weight {names[0]}" if len(set(names)) == 1 else f"{'positive' if positive else 'negative'} weight"
     )
@@ -75,7 +75,7 @@ def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) ->
         if inset:
             figure.shapes.append(layout.shade(cells[these], ink.TEXT, inset - 0.02))
         figure.shapes.append(layout.shade(cells[these], fill, inset))
-        if layout.pitch >= 12:
+        if layout.is_legible:
             weights = names.repeat([len(group.cells) for group in groups])[these].tolist()
             figure.overlay += symbols.writing(layout.centres(cells[these]), weights, 0.5, pen)
         tone = f"{'dark' if dark else 'light'}, " * (chequered or fills)

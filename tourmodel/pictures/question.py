@@ -1,5 +1,6 @@
 """The picture of a question alone, such as a blank puzzle."""
 
+from tourmodel.answer.summary import noun
 from tourmodel.model.model import Model
 from tourmodel.pictures import marks
 from tourmodel.pictures.framing import Figure, lay_out
@@ -10,10 +11,19 @@ def question_figure(model: Model, viewport: Viewport = DESK) -> Figure:
     """White, ruled squares with the model's marks, fit to fill in with a pencil."""
     figure = Figure.of_board(lay_out(model, viewport), ruled=True)
     marks.mark_rules(figure)
-    marks.mark_givens(figure)
     return figure
 
 
 def task(model: Model) -> str:
-    """The question in words."""
-    return f"Find {'a closed' if model.closed else 'an open'} tour of {model}."
+    """The question in words. With clues to fill in, it is put as a puzzle."""
+    if model.covers_all and any(shown.style == "clue" for shown in marks.marks_of(model)):
+        last = f"{model.board.size:,}"
+        text = f"Number the {noun(model)}s from 1 to {last}, each {model.a_move} from the one before"
+        text += f", and 1 from {last}." if model.closed else "."
+    else:
+        text = f"Find {'a closed' if model.closed else 'an open'} tour of {model}."
+    if rules := marks.unmarked_rules(model):
+        text += f" It must keep {rules}."
+    if not model.covers_all:
+        text += f" It may leave {noun(model)}s out."
+    return f"{text} Objective: {model.objective.replace('-', ' ')}." if model.objective else text

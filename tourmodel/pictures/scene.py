@@ -114,6 +114,13 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
     return np.hstack([corners, np.roll(corners, -1, axis=0)])
 
 
+def circles(centres: np.ndarray, radius: float) -> np.ndarray:
+    """The ends of the lines that make a circle about each centre."""
+    angles = np.linspace(0, 2 * np.pi, 33)
+    ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius
+    return (np.tile(centres, 2)[:, None] + np.hstack([ring[:-1], ring[1:]])).reshape(-1, 4)
+
+
 def polylines(ends: np.ndarray) -> Iterator[list[list[int]]]:
     """The points of each run of lines in which one begins where the last ended."""
     lifts = np.flatnonzero((ends[1:, :2] != ends[:-1, 2:]).any(axis=1)) + 1

@@ -60,17 +60,24 @@ class Sheet(Layout):
     @cached_property
     def dark(self) -> np.ndarray:
         """The places of the dark squares."""
-        return (self.places >= 0) & is_dark_square(self.model, self.places.clip(0))
+        return (self.places >= 0) & (tones_of(self.model, self.places.clip(0)) == 0)
 
     def chequer(self) -> np.ndarray:
         """The empty board, as a pixel of RGBA for each place."""
-        pixels = np.zeros((*self.places.shape, 4), np.uint8)
-        pixels[self.places >= 0], pixels[self.dark] = ink.rgba(ink.PLAIN), ink.rgba(ink.DARK)
-        return pixels
+        shades = self.model.geometry.tiling.shades
+        colours = np.array([ink.rgba(ink.TILES.get(name, ink.PLAIN)) for name in shades])
+        return colours[tones_of(self.model, self.places.clip(0))] * (self.places >= 0)[..., None]
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
+        return self.middles(self._places_of(cells))
+
+    def middles(self, places: np.ndarray) -> np.ndarray:
+        """From a row and a column of the sheet each, to (x, y)."""
+        return places[:, ::-1] + 0.5
+
+    def _places_of(self, cells: np.ndarray) -> np.ndarray:
         panel, inner = self.panels.locate(self.board.points(cells))
-        return (self.panels.corners(panel) + inner)[:, ::-1] + 0.5
+        return self.panels.corners(panel) + inner
 
     def shown(self, cells: np.ndarray) -> np.ndarray:
         return cells[self.panels.holds(self.board.points(cells))]
@@ -98,14 +105,14 @@ class Sheet(Layout):
             return [self.colour_map(lambda cells: ink.rgba(ink.DARK))]
         present = self.places >= 0
         if self.pitch < CHEQUERED:
-            return [Boxes(_runs(present), ink.PLAIN)]
+            return [Boxes(runs(present), ink.PLAIN)]
         if ruled:
             border = Lines(self._uncut(_border(present, 0)), 0.13 * self.em, ink.TEXT)
-            return [self._shaded_holes(), Lines(_rulings(present), 0.06 * self.em, ink.FAINT), border]
+            return [self.shaded_holes(), Lines(_rulings(present), 0.06 * self.em, ink.FAINT), border]
         border = Lines(self._uncut(_border(present, 0)), 0.07 * self.em, ink.EDGE)
-        return [Boxes(_runs(present), ink.LIGHT), Boxes(_runs(self.dark), ink.DARK), border]
+        return [Boxes(runs(present), ink.LIGHT), Boxes(runs(self.dark), ink.DARK), border]
 
-    def _shaded_holes(self) -> Shape:
+    def shaded_holes(self) -> Shape:
         """Holes with squares on every side would look like blank squares."""
         cells, present = self.panels.cells_at(*map(np.arange, self.panels.extent)), self.places >= 0
         inner = (cells >= 0) & ~present
@@ -122,7 +129,7 @@ class Sheet(Layout):
         for top in range(0, len(rows), band):
             cells = self._squares_at(rows[top : top + band], columns)
             pixels[top : top + band][cells >= 0] = colour(cells[cells >= 0])
-        return self._bitmap(pixels)
+        return self.bitmap(pixels)
 
     def shade(self, cells: np.ndarray, colour: str, inset: float = 0) -> Shape:
         if not self.is_dense:
@@ -130,9 +137,8 @@ class Sheet(Layout):
         rows, columns = (-(-side // self.stride) for side in self.panels.extent)
         pixels = np.zeros((rows, columns, 4), np.uint8)
         for at in range(0, len(cells), BATCH):
-            x, y = self.centres(cells[at : at + BATCH]).astype(int).T // self.stride
-            pixels[y, x] = ink.rgba(colour)
-        return self._bitmap(pixels)
+            pixels[tuple(self._places_of(cells[at : at + BATCH]).T // self.stride)] = ink.rgba(colour)
+        return self.bitmap(pixels)
 
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
         return self._uncut(_border(np.isin(self.places, cells), inset))
@@ -201,7 +207,7 @@ class Sheet(Layout):
         cells = self.panels.cells_at(rows, columns)
         return np.where(self.board.holds(cells), cells, -1)
 
-    def _bitmap(self, pixels: np.ndarray) -> Bitmap:
+    def bitmap(self, pixels: np.ndarray) -> Bitmap:
         rows, columns = pixels.shape[:2]
         return Bitmap((0, 0, columns * self.stride, rows * self.stride), Image.fromarray(pixels))
 
@@ -230,21 +236,26 @@ class Sheet(Layout):
     def _stubs(self, points: np.ndarray, leaps: np.ndarray) -> np.ndarray:
         """Lines from these points along their leaps, as far as just past the edge of the panel."""
         panel, inner = self.panels.locate(points)
+        places = self.panels.corners(panel) + inner
         inner, leaps = inner + 0.5, leaps[:, self.panels.plane]
         room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + OVERHANG * (
             not self.viewport.is_bare
         )
         share = (room / abs(leaps).clip(1e-9)).min(axis=1, keepdims=True).clip(max=1)
-        starts = self.panels.corners(panel) + inner
-        return np.hstack([starts[:, ::-1], (starts + share * leaps)[:, ::-1]])
+        starts, ends = self.middles(places), self.middles(places + leaps)
+        return np.hstack([starts, starts + share * (ends - starts)])
 
 
-def is_dark_square(model: Model, cells: np.ndarray) -> np.ndarray:
-    """a1 is dark, as in chess."""
-    return (model.board.points(cells).sum(axis=-1) + model.board.shape[0]) % 2 == 1
+def tones_of(model: Model, cells: np.ndarray) -> np.ndarray:
+    """The colour of each cell, as a place in its tiling's shades. A box is chequered along every axis."""
+    board = model.board
+    points = board.points(cells.ravel())
+    if len(board.shape) == 2:
+        return model.geometry.tiling.colours(points, board.shape).reshape(cells.shape)
+    return (points.sum(axis=1) + board.shape[0] + 1).reshape(cells.shape) % 2
 
 
-def _runs(marked: np.ndarray) -> np.ndarray:
+def runs(marked: np.ndarray) -> np.ndarray:
     """The corners of each unbroken run of marked places along a row."""
     rows, columns = np.nonzero(np.diff(marked, axis=1, prepend=False, append=False))
     return np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1)
@@ -252,7 +263,7 @@ def _runs(marked: np.ndarray) -> np.ndarray:
 
 def _rulings(marked: np.ndarray) -> np.ndarray:
     """The ends of the lines between marked places."""
-    level, upright = (_runs(places[1:] & places[:-1]) for places in (marked, marked.T))
+    level, upright = (runs(places[1:] & places[:-1]) for places in (marked, marked.T))
     return np.vstack([level[:, [0, 3, 2, 3]], upright[:, [3, 0, 3, 2]]])
 
 
@@ -261,7 +272,7 @@ def _border(marked: np.ndarray, inset: float) -> np.ndarray:
     lines = []
     for inside, order in ((np.pad(marked, 1), [0, 1, 2, 3]), (np.pad(marked.T, 1), [1, 0, 3, 2])):
         for beyond, level in ((np.roll(inside, 1, axis=0), inset), (np.roll(inside, -1, axis=0), 1 - inset)):
-            left, row, right, _ = _runs(inside & ~beyond).T
+            left, row, right, _ = runs(inside & ~beyond).T
             # A line stops short at an outer corner, and runs on at an inner one.
             start = left + np.where(inside[row, left - 1], -inset, inset)
             stop = right + np.where(inside[row, right], inset, -inset)

@@ -1,34 +1,18 @@
 """The picture of the squares from which an open tour can start."""
 
-from collections.abc import Sequence
-from typing import BinaryIO
-
 import numpy as np
 
-from tourmodel.model.model import Model
+from tourmodel.counting.start_map import Starts
 from tourmodel.pictures import ink, marks, symbols
 from tourmodel.pictures.framing import Figure, Key, lay_out
-from tourmodel.pictures.layout import DESK, Viewport
-from tourmodel.pictures.limits import check_drawable
-from tourmodel.pictures.scene import Discs, Scene
-from tourmodel.pictures.writing import draw
-from tourmodel.proofs.wording import noun
-from tourmodel.words import plural
+from tourmodel.pictures.layout import Viewport
+from tourmodel.pictures.scene import Discs
 
 
-def write(model: Model, starts: Sequence[int], undecided: Sequence[int], suffix: str, file: BinaryIO) -> None:
-    """Draw the cells `starts` and `undecided` on the board, as ".svg", ".png" or ".pdf"."""
-    draw(start_map(model, starts, undecided), suffix, file)
-
-
-def start_map(
-    model: Model, starts: Sequence[int], undecided: Sequence[int], viewport: Viewport = DESK
-) -> Scene:
-    check_drawable(model, ".svg")
-    layout = lay_out(model, viewport)
+def start_figure(starts: Starts, viewport: Viewport) -> Figure:
+    layout, found, unknown = lay_out(starts.model, viewport), starts.start_cells, starts.undecided_cells
     figure = Figure.of_board(layout)
-    marks.mark_rules(figure)
-    found, unknown = np.asarray(starts, int), np.asarray(undecided, int)
+    marks.mark_rules(figure, taken=np.concatenate([found, unknown]))
     if len(found) and layout.is_roomy:
         key = Key(lambda at, em: [Discs(at, 0.5 * em, ink.STRONG)], "a tour starts here")
         figure.add([Discs(layout.centres(found), 0.28, ink.STRONG)], key)
@@ -41,14 +25,4 @@ def start_map(
         )
         if sign:
             figure.shapes += symbols.writing(layout.centres(unknown), [sign] * len(unknown), 0.5, ink.TEXT)
-    marks.mark_givens(figure, np.concatenate([found, unknown]))
-    return figure.framed(_caption(model, len(found), len(unknown)))
-
-
-def _caption(model: Model, found: int, unknown: int) -> str:
-    squares = plural(model.board.size, noun(model))
-    if not unknown:
-        return f"A tour of {model} can start from {f'{found:,}' if found else 'none'} of its {squares}."
-    return (
-        f"A tour of {model} can start from at least {found:,} of its {squares}, with {unknown:,} undecided."
-    )
+    return figure

@@ -40,8 +40,8 @@ def tour_keys(length: int, scale: np.ndarray | None) -> list[Key]:
 
 def swatch(colour: str, meaning: str, sign: str = "", sign_colour: str = ink.TEXT) -> Key:
     def draw(at: np.ndarray, em: float) -> list[Shape]:
-        box = [squares(at, 0.55 * em, ink.TEXT), squares(at, 0.5 * em, colour)]
-        return [*box, *writing(at, [sign], em, sign_colour)] if sign else [*box]
+        box = tiles(at, 0.55 * em, colour)
+        return [*box, *writing(at, [sign], em, sign_colour)] if sign else box
 
     return Key(draw, meaning)
 
@@ -54,6 +54,18 @@ def stroke(colour: str, meaning: str, width: float, share: float = 1) -> Key:
         return [Lines(dashed(ends, 0.55 * em, share), width * em, colour)]
 
     return Key(draw, meaning, 1.8)
+
+
+def tiles(centres: np.ndarray, radius: float, colour: str) -> list[Shape]:
+    return [squares(centres, radius, ink.TEXT), squares(centres, 0.9 * radius, colour)]
+
+
+def tags(centres: np.ndarray, words: list[str], size: float, colour: str, ground: str) -> list[Shape]:
+    """Each word that is not empty, on a rounded ground."""
+    said = [(x, y, word) for (x, y), word in zip(centres.tolist(), words, strict=True) if word]
+    reaches = [size * max(0.02, ink.text_width(word) / 2 - 0.35) for *_, word in said]
+    ends = np.array([[x - reach, y, x + reach, y] for (x, y, _), reach in zip(said, reaches, strict=True)])
+    return [Lines(ends.reshape(-1, 4), 1.25 * size, ground), *(Text(*at, size, colour) for at in said)]
 
 
 def writing(centres: np.ndarray, words: list[str], room: float, colour: str) -> list[Text]:

@@ -27,11 +27,13 @@ def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: V
     words, scale = step_words(tour, layout, options), ink.scale(options.colour)
     mapped = layout.is_dense or (len(tour.model.board.shape) > 2 and not words)
     if mapped:
-        figure = Figure(layout, [*layout.labels()], notes=["Each square has the colour of its step."])
+        figure = Figure(
+            layout, [*layout.labels()], notes=["Each square has the colour of its step."], is_mapped=True
+        )
         figure.notes += layout.notes
     else:
         figure = Figure.of_board(layout, ruled=options.style == "grid")
-        marks.mark_rules(figure)
+    marks.mark_rules(figure, tour)
     mark_left_out(figure, tour, mapped)
     if options.style == "grid":
         written = symbols.writing(layout.centres(tour.cells), words, layout.room, ink.TEXT)
