@@ -14,6 +14,7 @@ HOLE = "#8d8a93"  # among white squares
 LEFT_OUT, SPARE = "#00897b", "#8ff0dc"  # a square left out, among lines and in a colour map
 STRONG, PALE = "#1f3f77", "#cfe0fb"  # a positive weight, on a dark square and on a light one
 DEEP, MILD = "#7a4310", "#ffdfa3"  # a negative weight likewise
+GREYS = "#9aa3b2", "#b0a79b"  # either weight, on a hexagon of the third shade
 RINGS = (
     ("#0b63c5", "#d9e9fd"),
     ("#1b7f3b", "#d9f2df"),

@@ -28,10 +28,10 @@ def draw(scene: Scene, file: BinaryIO) -> None:
     image.save(file, "PNG", pnginfo=notes, dpi=dpi, compress_level=6 if math.prod(image.size) <= SMALL else 2)
 
 
-def image_of(scene: Scene, scale: float) -> Image.Image:
-    """The picture, with `scale` pixels to a square."""
+def image_of(scene: Scene, scale: float, factor: int | None = None) -> Image.Image:
+    """The picture, with `scale` pixels to a square. It is drawn `factor` times as large, and reduced."""
     pixels = math.ceil(math.prod(scene.size) * scale**2)
-    factor = 4 if pixels <= SMALL else 2
+    factor = factor or (4 if pixels <= SMALL else 2)
     reserve(4 * (factor**2 + 2) * pixels, "drawing the picture")
     canvas = Canvas(scene, scale, factor)
     canvas.paint(scene.shapes)

@@ -10,15 +10,14 @@ from tourmodel.pictures.framing import Figure, lay_out, sheet_of
 from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.scene import Lines, dashed
 from tourmodel.pictures.sheet import tones_of
-from tourmodel.proofs.wording import shade
 
 BORDERS = ((ink.ALERT, 1), (ink.TEXT, 0.45), (ink.LEFT_OUT, 0.05))  # a colour, and the share that is dashes
-FILLS = {  # by whether the weight is positive, and whether the square is dark
-    (True, True): ink.STRONG,
-    (True, False): ink.PALE,
-    (False, True): ink.DEEP,
-    (False, False): ink.MILD,
+FILLS = {  # for a square of each shade: with a positive weight, with a negative one, and the writing on it
+    "dark": (ink.STRONG, ink.DEEP, ink.PAPER),
+    "grey": (*ink.GREYS, ink.TEXT),
+    "light": (ink.PALE, ink.MILD, ink.TEXT),
 }
+RECOLOURS = "dark, its neighbours light"  # in a sentence that colours the board anew
 MOST_MOVES = 16  # from the squares of positive weight, up to which they are drawn
 
 
@@ -27,7 +26,7 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     window = window_on(model, proof)
     figure = Figure.of_board(sheet_of(model, viewport, window) if window else lay_out(model, viewport))
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
-    fills, chequered = reason.kind == "colours", _speaks_of_the_chequer(model, reason)
+    fills, chequered = reason.kind == "colours", len(model.board.shape) == 2 and RECOLOURS not in reason.text
     taken = np.concatenate([np.empty(0, int), *(group.cells for group in weighted)])
     if not fills:
         marks.mark_rules(figure, taken=taken)
@@ -46,40 +45,37 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     return figure
 
 
-def _speaks_of_the_chequer(model: Model, reason: Reason) -> bool:
-    """Whether "light" and "dark" are the chessboard's. If not, the squares of positive weight are dark."""
-    if len(model.board.shape) != 2:
-        return False
-    if reason.kind != "colours" or reason.proof is None:
-        return True
-    return {shade(model, group.cells) for group in reason.proof.weights} == {"light", "dark"}
-
-
 def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) -> None:
     """Weights of one sign. The sign sets the hue, and each square is as light or dark as it is called.
 
+    Unless the board's own colours count (`chequered`), the positive squares are the dark ones.
     A proof by colours `fills` its squares, since it may colour the board anew.
     """
     layout, positive = figure.layout, groups[0].weight > 0
     cells = np.concatenate([group.cells for group in groups])
     names = np.array([_signed(group.weight) for group in groups])
-    is_dark = tones_of(layout.model, cells) == 0 if chequered else np.full(len(cells), positive)
+    shades = layout.model.geometry.tiling.shades
+    tones = (
+        tones_of(layout.model, cells)
+        if chequered
+        else np.full(len(cells), shades.index("dark" if positive else "light"))
+    )
     meaning = (
         f"weight {names[0]}" if len(set(names)) == 1 else f"{'positive' if positive else 'negative'} weight"
     )
     inset = 0 if fills and not layout.model.is_graph else 0.21
-    for dark in (True, False):
-        if not (these := is_dark == dark).any():
+    for tone, shade in enumerate(shades):
+        if not (these := tones == tone).any():
             continue
-        fill, pen = FILLS[positive, dark], ink.PAPER if dark else ink.TEXT
+        fill, pen = FILLS[shade][not positive], FILLS[shade][2]
         if inset:
             figure.shapes.append(layout.shade(cells[these], ink.TEXT, inset - 0.02))
         figure.shapes.append(layout.shade(cells[these], fill, inset))
         if layout.is_legible:
             weights = names.repeat([len(group.cells) for group in groups])[these].tolist()
             figure.overlay += symbols.writing(layout.centres(cells[these]), weights, 0.5, pen)
-        tone = f"{'dark' if dark else 'light'}, " * (chequered or fills)
-        figure.keys.append(symbols.swatch(fill, tone + meaning, names[0][0], pen))
+        called = f"{shade}, " * (chequered or fills)
+        figure.keys.append(symbols.swatch(fill, called + meaning, names[0][0], pen))
 
 
 def _outline(figure: Figure, regions: tuple[Group, ...]) -> None:

@@ -1,0 +1,63 @@
+"""What a notebook shows: a small picture, or for a count a table."""
+
+import base64
+import html
+import io
+
+from tourmodel.answer.answer import Answer
+from tourmodel.answer.tour import Tour
+from tourmodel.counting.counts import Count, digits
+from tourmodel.display import Bundle
+from tourmodel.errors import UnsupportedError
+from tourmodel.pictures import png
+from tourmodel.pictures.composing import Subject, scene_of
+from tourmodel.pictures.layout import Viewport
+from tourmodel.pictures.scene import Scene
+
+CELL = Viewport(560, 560, most_places=25_000, map_side=600)
+THUMBNAIL = CELL._replace(width=300, height=300)
+MOST_TOURS = 6  # of a count, that are drawn
+
+
+def bundle_of(value: Subject | Tour | Count) -> Bundle:
+    """What is too large to draw is left to its plain repr."""
+    try:
+        if isinstance(value, Count):
+            return {"text/html": _count_table(value)}, {}
+        scene = scene_of(Answer(value.model, value) if isinstance(value, Tour) else value, viewport=CELL)
+    except UnsupportedError:
+        return {}, {}
+    width, height = (round(side * scene.pitch) for side in scene.size)
+    return {"image/png": _png(scene)}, {
+        "image/png": {"width": width, "height": height, "alt": scene.description}
+    }
+
+
+def _count_table(count: Count) -> str:
+    rows = {
+        "Tours": "at least " * (not count.complete) + digits(count.count),
+        "Counted": "each direction apart" if count.directed else "a tour and its reverse as one",
+        "Stopped": count.note,
+        "Listed": f"{len(count.tours):,}"
+        + f", of which {MOST_TOURS} are shown" * (len(count.tours) > MOST_TOURS)
+        if count.tours
+        else "",
+    }
+    cells = "".join(
+        f"<tr><th>{name}</th><td>{html.escape(text)}</td></tr>" for name, text in rows.items() if text
+    )
+    scenes = [
+        scene_of(Answer(tour.model, tour), caption="", viewport=THUMBNAIL)
+        for tour in count.tours[:MOST_TOURS]
+    ]
+    images = "".join(
+        f'<img src="data:image/png;base64,{_png(scene)}" width="{THUMBNAIL.width}" alt="Tour {number}">'
+        for number, scene in enumerate(scenes, 1)
+    )
+    return f"<table>{cells}</table>{images}"
+
+
+def _png(scene: Scene) -> str:
+    """With two pixels to each of the screen's, to be sharp on a fine one."""
+    png.image_of(scene, 2 * scene.pitch, factor=2).save(file := io.BytesIO(), "PNG", compress_level=3)
+    return base64.b64encode(file.getvalue()).decode()
