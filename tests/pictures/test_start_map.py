@@ -7,11 +7,13 @@ import pytest
 from PIL import Image, ImageColor
 
 import tourmodel as tm
-from tourmodel.pictures import ink, start_map
+from tourmodel.counting.start_map import Starts
+from tourmodel.pictures import ink, writing
 
 
 def drawn(model, starts, undecided, suffix):
-    start_map.write(model, starts, undecided, suffix, file := io.BytesIO())
+    found = Starts(model, np.array(starts, int), np.array(undecided, int), "time ran out")
+    writing.write(found, suffix, file := io.BytesIO())
     return file.getvalue()
 
 
@@ -21,11 +23,11 @@ def test_starts_have_dots_and_the_undecided_have_question_marks():
     assert [dot for dot in dots if dot[0] < 300] == [(50, 50), (150, 350)]
     doubt = next(text for text in root.findall(".//{*}text") if text.text == "?")
     assert (int(doubt.get("y")) // 100, int(doubt.get("x")) // 100) == (2, 1)
-    assert "at least 2 of its 12 squares, with 1 undecided" in root.find("{*}title").text
+    assert "at least 2 of its 12 squares. Undecided: 1 more" in root.find("{*}title").text
 
 
 def test_no_start_at_all():
-    assert b"from none of its 9 squares" in drawn(tm.Model("3x3", closed=False), [], [], ".svg")
+    assert b"no open tour of 3x3, from any start" in drawn(tm.Model("3x3", closed=False), [], [], ".svg")
 
 
 @pytest.mark.parametrize("board", ["60x60", "800x800", "3x3x3", nx.path_graph(6)])
