@@ -33,7 +33,7 @@ def test_a_time_limit_is_undecided(run):
 
 
 def test_bad_input(run):
-    for arguments, cause in ((["--closed"], "open tours"), (["-o", "map.pdf"], "unknown format")):
+    for arguments, cause in ((["--closed"], "open tours"), (["-o", "map.csv"], "unknown format")):
         done = run("starts", "5x5", *arguments)
         assert done.returncode == 2
         assert cause in done.stderr
