@@ -18,6 +18,7 @@ from typing import TypeVar
 import numpy as np
 
 from tourmodel.errors import InputError, OutOfTimeError, shown
+from tourmodel.notebook import displaying
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
@@ -41,6 +42,7 @@ class Budget:
         self.began = time.perf_counter()
         self.halt = np.zeros(1, np.uint8)  # set to stop; an array, so that compiled loops can watch it
         self.stage = "starting"
+        self.parent: Budget | None = None  # that of the work which waits for this
         self._stoppers: list[Callable[[], None]] = []
 
     @property
@@ -71,9 +73,15 @@ class Budget:
         finally:
             self._stoppers.remove(stop)
 
-    def supervise(self, work: Callable[[], T], progress: Progress | None = None) -> T:
-        """Return what `work` returns. Raise OutOfTimeError if it runs on past the limit."""
+    def supervise(
+        self, work: Callable[[], T], progress: Progress | None = None, describe: Callable[[str], str] = str
+    ) -> T:
+        """Return what `work` returns. Raise OutOfTimeError if it runs on past the limit.
+
+        `progress` hears what `describe` makes of each stage. Without one, a notebook shows it.
+        """
         future: Future[T] = Future()
+        self.parent = current.get()
 
         def run() -> None:
             current.set(self)
@@ -85,9 +93,9 @@ class Budget:
         thread = threading.Thread(target=run, name="tourmodel", daemon=True)
         try:
             thread.start()
-            while self.remaining and not wait([future], min(TICK, self.remaining)).done:
-                if progress:
-                    progress(self.stage)
+            with displaying() as display:
+                while self.remaining and not wait([future], min(TICK, self.remaining)).done:
+                    (progress or display.show)(describe(self.stage))
         finally:
             if not future.done() and not self._stop(future):
                 stragglers.append(thread)

@@ -1,4 +1,5 @@
 import csv
+import os
 import signal
 import subprocess
 import sys
@@ -34,7 +35,8 @@ def rows(path):
 
 def test_the_default_entrants_and_every_output(run, tmp_path):
     outputs = [f"--output=out.{suffix}" for suffix in ("csv", "json", "html", "svg", "png")]
-    result = run("compare", "3x3..3x4", "--open", *outputs)
+    environment = os.environ | {"MPLBACKEND": "a backend that is not installed"}
+    result = run("compare", "3x3..3x4", "--open", "--title", "Fish & <chips>", *outputs, env=environment)
     assert result.returncode == 0, result.stderr
     strategies = ["auto", "cpsat", "weave", "backtrack", "warnsdorff"]
     assert result.stdout.splitlines()[0].split() == ["Model", "Verdict", *strategies]
@@ -42,6 +44,7 @@ def test_the_default_entrants_and_every_output(run, tmp_path):
         "tour"
     ] * 5
     assert len([path for path in tmp_path.glob("out.*") if path.stat().st_size]) == 5
+    assert "<h1>Fish &amp; &lt;chips&gt;</h1>" in (tmp_path / "out.html").read_text("utf-8")
 
 
 def test_a_no_that_meets_a_tour_fails_loudly(run):
@@ -50,7 +53,9 @@ def test_a_no_that_meets_a_tour_fails_loudly(run):
     assert "CONFLICT: On 6x6, mine:denier (seed 0) says that there is no tour" in result.stderr
 
 
-@pytest.mark.parametrize(("ending", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+@pytest.mark.parametrize(
+    ("ending", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)]
+)
 def test_a_stopped_comparison_keeps_its_rows_and_resumes(run, tmp_path, ending, code):
     arguments = [
         "compare",

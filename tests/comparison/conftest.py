@@ -1,6 +1,7 @@
 import pytest
 
 import tourmodel as tm
+from tests.browser import browser, open_page  # noqa: F401
 from tourmodel.comparison.plan import facts_of
 from tourmodel.comparison.results import Comparison
 

@@ -8,11 +8,13 @@ import sys
 import time
 
 import networkx as nx
+import numpy as np
 import psutil
 import pytest
 
 import tourmodel as tm
 from tourmodel.memory import reserve
+from tourmodel.strategies.table import STRATEGIES
 
 
 def is_gone(pid):
@@ -44,11 +46,56 @@ def test_every_strategy_meets_every_model(tmp_path):
         ("turns", "warnsdorff", "unsupported", None),
     }
     header, *lines = csv.reader(files[0].read_text().splitlines())
-    assert header == ["model", "strategy", "seed", "status", "seconds", "peak_mb", "objective"]
+    assert header[:7] == ["model", "strategy", "seed", "status", "seconds", "peak_mb", "objective"]
     assert [line[3] for line in lines] == [row.status for row in comparison.rows]
     saved = json.loads(files[1].read_text())
     assert (saved["complete"], len(saved["rows"])) == (True, 12)
     assert saved["machines"][0]["versions"]["tourmodel"] == tm.__version__
+
+
+def test_every_named_strategy_can_enter_and_a_formulation_gives_its_counts(tmp_path):
+    entrants = [name for name in STRATEGIES if name not in ("auto", "weave")]  # those warm up at length
+    files = [tmp_path / "runs.csv", tmp_path / "runs.json"]
+    comparison = tm.compare("5x6", entrants, time_limit=np.int64(600), outputs=files)
+    rows = {row.strategy: row for row in comparison.rows}
+    assert {row.status for row in rows.values()} <= {"tour", "unknown"}
+    assert rows["cpsat"].variables >= 2 * tm.Model("5x6").graph.number_of_edges()
+    assert rows["cpsat"].constraints > 0 and rows["cpsat"].branches > 0
+    assert rows["warnsdorff"].variables is None
+    for path in files:
+        resumed = tm.compare("5x6", entrants, time_limit=600, outputs=path, resume=True).rows
+        assert [(row.variables, row.cuts, row.seconds) for row in resumed] == [
+            (row.variables, row.cuts, row.seconds) for row in comparison.rows
+        ]
+
+
+def test_no_limits_and_an_interrupt(tmp_path):
+    def interrupt(comparison, stage):
+        if comparison.rows:
+            raise KeyboardInterrupt
+
+    question = {
+        "models": ["3x3", "5x6"],
+        "strategies": "warnsdorff",
+        "time_limit": None,
+        "memory_limit": None,
+    }
+    files = [tmp_path / "runs.json", tmp_path / "report.html"]
+    with pytest.raises(KeyboardInterrupt) as stop:
+        tm.compare(**question, outputs=files, progress=interrupt)
+    assert [(row.model, row.status) for row in stop.value.result.rows] == [("3x3", "unknown")]
+    assert json.loads(files[0].read_text())["time_limit"] is None
+    assert tm.compare(**question, outputs=files, resume=True).rows[0] == stop.value.result.rows[0]
+    assert "and no limits." in files[1].read_text()
+
+
+def test_a_run_does_not_inherit_what_a_dask_nanny_sets(monkeypatch):
+    def tells(model):
+        raise KeyError(os.environ["PYTHONHASHSEED"], os.environ.get("MALLOC_TRIM_THRESHOLD_"))
+
+    monkeypatch.setenv("PYTHONHASHSEED", "6640")
+    monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
+    assert "('0', None)" in tm.compare("6x6", tells).rows[0].note
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +180,7 @@ def test_memory_is_measured_and_limited_and_compiling_stops_the_clock():
         from tourmodel import budget
 
         began = budget.current.get().began
-        numba.njit(lambda: 1)()
+        budget.current.get().within(600, lambda part: numba.njit(lambda: 1)())
         assert budget.current.get().began > began
 
     def vast(model):
@@ -159,6 +206,7 @@ def test_memory_is_measured_and_limited_and_compiling_stops_the_clock():
         ({"seeds": 99_999}, "499,995 runs"),
         ({"time_limit": float("nan")}, "time limit must be"),
         ({"memory_limit": -1}, "memory limit must be"),
+        ({"title": 5}, "title must be text"),
         ({"jobs": 0}, "jobs must be"),
         ({"jobs": 2, "scheduler": ""}, "not both"),
         ({"outputs": ["runs.xlsx"]}, "unknown format"),

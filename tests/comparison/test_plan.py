@@ -1,7 +1,8 @@
 import pytest
 
 import tourmodel as tm
-from tourmodel.comparison.plan import facts_of, read_models, read_strategies, sizes_in
+from tourmodel.comparison.plan import facts_of, read_models, read_strategies
+from tourmodel.comparison.ranges import sizes_in
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,10 @@ from tourmodel.comparison.plan import facts_of, read_models, read_strategies, si
         ("5X6 .. 6×7", ["5x6", "6x7"]),
         ("2x2x2..3x3x3", ["2x2x2", "3x3x3"]),
         ("8x8..8x8", ["8x8"]),
+        ("3..4x5..6", ["3x5", "3x6", "4x5", "4x6"]),
+        ("3 × 10 .. 14:2", ["3x10", "3x12", "3x14"]),
+        ("3..4X8", ["3x8", "4x8"]),
+        ("2..3x2x4..5", ["2x2x4", "2x2x5", "3x2x4", "3x2x5"]),
         ("../boards/8x8.txt", ["../boards/8x8.txt"]),
     ],
 )
@@ -25,6 +30,9 @@ def test_ranges(text, sizes):
         ("10..20", "FIRST..LAST:STEP"),
         ("9x9..5x5", "smaller size to the larger"),
         ("5x5..9x9:0", "step of 1 or more"),
+        ("9..3x3..9", "smaller size to the larger"),
+        ("3..9x3..", "FIRST..LAST:STEP"),
+        ("1..9999999999x1..9999999999", "the limit is 10,000"),
         ("5x5..9x7", "same amount"),
         ("5x5..9x9x9", "same number of sides"),
         ("1x1..1x9999999999", "the limit is 10,000"),

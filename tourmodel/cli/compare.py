@@ -19,7 +19,10 @@ tourmodel compare 10x10..100x100:10 --seeds 5 --time-limit 10 -o runs.csv -o rep
 tourmodel compare 20x20 --strategy cpsat --strategy cpsat:linearization_level=2
 tourmodel compare 8x8 --open --strategy warnsdorff --strategy my_module:my_function"""
 
-MOST = 10  # errors and conflicts that are printed
+TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="The time that a run may take.")]
+MemoryLimit = Annotated[float, typer.Option(metavar="MB", help="The memory that a run may take.")]
+Jobs = Annotated[int, typer.Option(metavar="N", help="How many runs at once on this machine.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 @options.with_model_flags
@@ -41,12 +44,10 @@ def command(
         ),
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", help="Run each with the seeds 0 to N-1.")] = 1,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="The time that a run may take.")] = 60,
-    memory_limit: Annotated[float, typer.Option(metavar="MB", help="The memory that a run may take.")] = 4000,
-    jobs: Annotated[int, typer.Option(metavar="N", help="How many runs at once on this machine.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    time_limit: TimeLimit = 60,
+    memory_limit: MemoryLimit = 4000,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     outputs: Annotated[list[Path] | None, options.outputs_option(".csv, .json, .html, .svg or .png")] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Skip the runs that the .csv or .json holds.")
@@ -55,10 +56,11 @@ def command(
 ) -> None:
     """Time strategies against each other, each run in a process of its own."""
     from tourmodel.comparison.comparing import ENTRANTS, compare
-    from tourmodel.comparison.plan import naming, sizes_in
+    from tourmodel.comparison.plan import naming
+    from tourmodel.comparison.ranges import sizes_in
     from tourmodel.cores import cores
 
-    models = {}
+    models, title = {}, flags.pop("title", None)
     for name in dict.fromkeys(size for source in sources for size in sizes_in(source)):
         with naming(name):
             models[name] = options.load_model(name, flags, quiet)
@@ -77,11 +79,12 @@ def command(
             scheduler=scheduler,
             outputs=outputs or [],
             resume=resume,
+            title=title,
             progress=progress,
         )
     _conclude(comparison, quiet)
-    for path in () if quiet else outputs or ():
-        note(f"Wrote {path}")
+    if outputs and not quiet:
+        note("\n".join(f"Wrote {path}" for path in outputs))
     raise typer.Exit(_exit_code(comparison))
 
 
@@ -110,10 +113,8 @@ def _conclude(comparison: "Comparison", quiet: bool) -> None:
         print_table(tables.model_table(comparison))
         print_table(tables.strategy_table(comparison))
         say(tables.settings(comparison))
-    conflicts = [f"CONFLICT: {conflict}" for conflict in comparison.conflicts]
-    for lines in (tables.remarks(comparison, ("error",)), conflicts):
-        for line in lines[:MOST] + [f"and {len(lines) - MOST:,} more"] * (len(lines) > MOST):
-            note(line)
+    for line in tables.alarms(comparison):
+        note(line)
 
 
 def _exit_code(comparison: "Comparison") -> Exit:

@@ -12,6 +12,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from tourmodel import tabular
 from tourmodel.cli.terminal import emit, note, say
 from tourmodel.comparison import tables
 from tourmodel.comparison.results import Comparison
@@ -64,13 +65,13 @@ class Scoreboard:
         for row in comparison.rows[self._told :]:
             self._told += 1
             run = f"{row.model}, {row.strategy}, seed {row.seed}"
-            note(f"[{self._told}/{comparison.planned}] {run}: {row.status}, {tables.duration(row.seconds)}")
+            note(f"[{self._told}/{comparison.planned}] {run}: {row.status}, {tabular.duration(row.seconds)}")
         if stage != self._stage and stage.startswith("waiting"):
             note(stage.capitalize())
         self._stage = stage
 
 
-def print_table(table: tables.Table) -> None:
+def print_table(table: tabular.Table) -> None:
     is_terminal = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if is_terminal else UNBOUNDED
     Console(file=(text := io.StringIO()), force_terminal=is_terminal, width=width).print(_laid_out(table))
@@ -78,7 +79,7 @@ def print_table(table: tables.Table) -> None:
     say(f"{table.legend}\n")
 
 
-def _laid_out(table: tables.Table) -> Table:
+def _laid_out(table: tabular.Table) -> Table:
     layout = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column, name in enumerate(table.header):
         layout.add_column(_text(name), justify="right" if column else "left", overflow="fold")
@@ -89,4 +90,4 @@ def _laid_out(table: tables.Table) -> Table:
 
 def _text(text: str, style: str = "") -> Text:
     """A name is neither markup nor a control code."""
-    return Text("".join(mark if mark.isprintable() else " " for mark in text), style)
+    return Text(tabular.printable(text), style)

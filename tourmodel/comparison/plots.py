@@ -1,18 +1,34 @@
 """The cactus plot, and time against size. Markers and dashes tell the strategies apart without colour."""
 
 import io
+import math
+import os
+import sys
 import warnings
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
-
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from tourmodel.comparison.results import Comparison
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
+from tourmodel.tabular import printable
+
+# matplotlib refuses to load if MPLBACKEND, which a notebook sets, names a backend that it lacks. These plots
+# use none, so it is set afterwards, for the user's own plots, if it can be.
+_backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+try:
+    import matplotlib
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+    from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+finally:
+    if _backend:
+        os.environ["MPLBACKEND"] = _backend
+if _backend:
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = _backend
 
 COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 MARKERS = "os^DvPX<>p*"
@@ -38,38 +54,49 @@ STYLE: Any = {
 }
 
 
-def as_svg(comparison: Comparison) -> bytes:
-    return _rendered(comparison, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+def as_svg(comparison: Comparison, stacked: bool = False) -> bytes:
+    return _rendered(
+        comparison, stacked, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    )
 
 
 def as_png(comparison: Comparison) -> bytes:
-    return _rendered(comparison, format="png", dpi=220)
+    return _rendered(comparison, False, format="png", dpi=220)
 
 
-def _rendered(comparison: Comparison, **options: Any) -> bytes:
+def for_page(comparison: Comparison) -> list[bytes]:
+    """The plots side by side, and stacked for a phone. The page has the title already."""
+    return [as_svg(replace(comparison, title=None), stacked) for stacked in (False, True)]
+
+
+def _rendered(comparison: Comparison, stacked: bool, **options: Any) -> bytes:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw(comparison).savefig(data := io.BytesIO(), **options)
+        draw(comparison, stacked).savefig(data := io.BytesIO(), **options)
     return data.getvalue()
 
 
-def draw(comparison: Comparison) -> Figure:
+def draw(comparison: Comparison, stacked: bool = False) -> Figure:
     names = [_label(name) for name in comparison.strategies]
-    columns = max(1, min(len(names), 6, 115 // (max(map(len, names)) + 9)))
-    height = 3.5 + 0.2 * -(-len(names) // columns)
-    figure = Figure(figsize=(8.6, height), layout="constrained", facecolor="white")
-    cactus, growth = figure.subplots(1, 2, sharey=True)
+    width, height = (3.6, 5.6) if stacked else (8.6, 3.5)  # inches
+    columns = max(1, min(len(names), 6, int(width * 13.4) // (max(map(len, names)) + 9)))
+    height += 0.2 * -(-len(names) // columns)
+    figure = Figure(figsize=(width, height), layout="constrained", facecolor="white")
+    cactus, growth = figure.subplots(*((2, 1) if stacked else (1, 2)), sharey=True)
     _time_axis(comparison, cactus, growth, lanes=_mark_undecided(comparison, growth))
+    growth.set_ylabel(cactus.get_ylabel() * stacked)
     _cactus(comparison, cactus)
     _growth(comparison, growth)
     handles = [Line2D([], [], **_look(index)) for index in range(len(names))]
     figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False, handlelength=3.6)
+    if comparison.title:
+        figure.suptitle(_label(comparison.title, 2 * LABEL))
     return figure
 
 
-def _label(name: str) -> str:
-    name = "".join(mark if mark.isprintable() else " " for mark in name)
-    return name if len(name) <= LABEL else f"{name[: LABEL // 2]}…{name[1 - LABEL // 2 :]}"
+def _label(name: str, most: int = LABEL) -> str:
+    name = printable(name)
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def _look(index: int) -> dict[str, Any]:
@@ -83,7 +110,8 @@ def _time_axis(comparison: Comparison, *panels: Axes, lanes: int) -> None:
     """It leaves room above the time limit for `lanes` lines of marks."""
     limit = comparison.time_limit
     times = [max(FLOOR, time) for score in by_strategy(comparison).values() for time in score.times]
-    low, high = min([limit / 100, *times]) / 2, max([limit, *times])
+    reach = limit if limit < math.inf else max(times, default=1.0)
+    low, high = min([reach / 100, *times]) / 2, max([reach, *times])
     top = low * (high / low) ** (1 / (1 - LANE * (max(lanes, 1) + 1)))
     panels[0].set(yscale="log", ylim=(low, top), ylabel="Time (s)")
     for minor, digits in ((False, [1]), (True, range(2, 10))):
@@ -93,6 +121,12 @@ def _time_axis(comparison: Comparison, *panels: Axes, lanes: int) -> None:
     panels[0].yaxis.set_minor_formatter(NullFormatter())
     for axes in panels:
         axes.grid(axis="y")
+    if limit < math.inf:
+        _limit_line(limit, panels)
+
+
+def _limit_line(limit: float, panels: tuple[Axes, ...]) -> None:
+    for axes in panels:
         axes.axhline(limit, color=GREY, linewidth=0.7)
     place = {"xycoords": ("axes fraction", "data"), "xytext": (0, 3), "textcoords": "offset points"}
     panels[0].annotate(f"time limit, {limit:g} s", (0.02, limit), color=GREY, fontsize=8, **place)  # type: ignore[arg-type]

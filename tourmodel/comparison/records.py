@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import math
 
-from tourmodel.comparison.results import Comparison
+from tourmodel.comparison.results import COUNTS, Comparison
+from tourmodel.tabular import inert
 
 FORMAT = 1
 COLUMNS = ("model", "strategy", "seed", "status", "seconds", "peak_mb", "objective")
@@ -13,23 +15,20 @@ COLUMNS = ("model", "strategy", "seed", "status", "seconds", "peak_mb", "objecti
 def as_csv(comparison: Comparison) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    counts = COUNTS if comparison.counted else ()
+    writer.writerow([*COLUMNS, *counts])
     for row in comparison.rows:
         measures = f"{row.seconds:.6f}", f"{row.peak_mb:.1f}", row.objective
-        writer.writerow([inert(row.model), inert(row.strategy), row.seed, row.status, *measures])
+        numbers = (getattr(row, name) for name in counts)
+        writer.writerow([inert(row.model), inert(row.strategy), row.seed, row.status, *measures, *numbers])
     return text.getvalue().encode(errors="replace")
-
-
-def inert(text: str) -> str:
-    """An apostrophe in front keeps a spreadsheet from running a name as a formula."""
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@'")) or text[:1] in ("\t", "\r") else text
 
 
 def as_json(comparison: Comparison) -> bytes:
     fields = {
         "format": FORMAT,
         "complete": len(comparison.rows) == comparison.planned,
-        **vars(comparison),
+        **{name: None if value == math.inf else value for name, value in vars(comparison).items()},
         "models": {name: facts._asdict() for name, facts in comparison.models.items()},
         "rows": [vars(row) for row in comparison.rows],
         "conflicts": list(map(str, comparison.conflicts)),

@@ -1,13 +1,14 @@
 """A comparison as one page, which needs no other file and runs no script."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
 
-from tourmodel.comparison import machine, tables
-from tourmodel.comparison.plots import as_svg
+from tourmodel import tabular
+from tourmodel.comparison import tables
+from tourmodel.comparison.plots import for_page
 from tourmodel.comparison.results import Comparison
+from tourmodel.runner import machine
 
 STYLE = """
 body { font: 16px/1.45 Charter, Georgia, serif; color: #111; background: #fff;
@@ -21,7 +22,7 @@ thead th { border-bottom: 1px solid #111; font-weight: 600; vertical-align: bott
 th, td { padding: .3rem .6rem; text-align: right; vertical-align: top }
 td { white-space: nowrap }
 tr { break-inside: avoid }
-th:first-child { text-align: left }
+.left { text-align: left; white-space: normal }
 tbody th { font-weight: 400; min-width: 7rem }
 small { display: block; font-size: 11px; font-weight: 400; color: #555 }
 figure { margin: 2rem 0; break-inside: avoid }
@@ -31,7 +32,22 @@ figcaption, .legend, li { font-size: 14px; color: #333 }
 .faint { color: #666; font-style: italic }
 .alarm { color: #b00020; font-weight: 700 }
 div.alarm { border: 3px solid; padding: 0 1rem }
+@media screen and (max-width: 40rem) {  /* each row becomes a card, whose cells name their columns */
+  body { margin: 1rem auto; overflow-wrap: anywhere }
+  h1 { font-size: 1.4rem }
+  table, tbody { display: block }
+  thead { display: none }
+  tbody tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(6rem, 1fr)); padding: .4rem 0 }
+  tbody tr + tr { border-top: 1px solid #ccc }
+  tbody th { grid-column: 1 / -1; font-weight: 600 }
+  th, td { padding: .2rem .5rem .2rem 0; text-align: left; white-space: normal }
+  td { align-self: end }
+  td::before { content: attr(data-column); display: block; font: 12px/1.3 system-ui, sans-serif; color: #555 }
+  small { font-size: 12px }
+  figure { margin: 1.5rem 0 }
+}
 """
+TITLE = "Comparison of tour strategies"
 CAPTION = (
     "(a) Each strategy's decided runs, quickest first: lower and further right is better. "
     "(b) The median time on each model that a strategy decided, with a bar from its fastest seed to its "
@@ -47,18 +63,21 @@ METHOD = (
 
 
 def as_html(comparison: Comparison) -> bytes:
-    plot = b64encode(as_svg(comparison)).decode()
+    wide, narrow = (f"data:image/svg+xml;base64,{b64encode(plot).decode()}" for plot in for_page(comparison))
+    title = escape(comparison.title or TITLE)
     notes = tables.remarks(comparison, ("error", "unsupported", "unknown"))
     parts = [
         '<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>Comparison of tour strategies</title><style>{STYLE}</style></head>\n<body>",
-        f"<h1>Comparison of tour strategies</h1><p>{escape(tables.settings(comparison))}</p>",
+        f"<title>{title}</title><style>{STYLE}</style></head>\n<body>",
+        f"<h1>{title}</h1><p>{escape(tables.settings(comparison))}</p>",
         _conflicts(comparison),
         _table(tables.strategy_table(comparison)),
-        f'<figure><img alt="A cactus plot, and time against size" src="data:image/svg+xml;base64,{plot}">',
+        f'<figure><picture><source media="screen and (max-width: 40rem)" srcset="{narrow}">',
+        f'<img alt="A cactus plot, and time against size" src="{wide}"></picture>',
         f"<figcaption>{CAPTION}</figcaption></figure>",
         _table(_described(comparison, tables.model_table(comparison))),
+        _table(tables.effort_table(comparison)),
         f"<h2>Undecided runs</h2>{_list(notes)}" * bool(notes),
         f"<h2>Method</h2><p>{METHOD}</p>{_list(_machines(comparison))}",
         "</body>\n</html>\n",
@@ -74,12 +93,12 @@ def _conflicts(comparison: Comparison) -> str:
     )
 
 
-def _described(comparison: Comparison, table: tables.Table) -> tables.Table:
+def _described(comparison: Comparison, table: tabular.Table) -> tabular.Table:
     """Say under each model's name what the name leaves out."""
     for line in table.body:
         facts = comparison.models[name := line[0].text]
         description = facts.description.removeprefix(f"{name}, ")
-        line[0] = tables.Cell(name, f"{description}, {facts.squares:,} squares")
+        line[0] = tabular.Cell(name, f"{description}, {facts.squares:,} squares")
     return table
 
 
@@ -89,25 +108,8 @@ def _machines(comparison: Comparison) -> list[str]:
     return [*map(machine.in_words, comparison.machines), *missing]
 
 
-def _table(table: tables.Table) -> str:
-    header = "".join(f'<th scope="col">{_breakable(name)}</th>' for name in table.header)
-    lines = (_cell("th", name) + "".join(_cell("td", cell) for cell in cells) for name, *cells in table.body)
-    body = "\n".join(f"<tr>{line}</tr>" for line in lines)
-    return (
-        f'<h2>{table.title}</h2><div class="wide"><table><thead><tr>{header}</tr></thead>\n'
-        f'<tbody>{body}</tbody></table></div><p class="legend">{escape(table.legend)}</p>'
-    )
-
-
-def _cell(tag: str, cell: tables.Cell) -> str:
-    mark = f' class="{cell.mark}"' * bool(cell.mark)
-    detail = f"<small>{escape(cell.detail)}</small>" * bool(cell.detail)
-    return f"<{tag}{mark}>{_breakable(cell.text) if tag == 'th' else escape(cell.text)}{detail}</{tag}>"
-
-
-def _breakable(name: str) -> str:
-    """A variant's name or a path may be long, and has no spaces to wrap at."""
-    return "<wbr>".join(map(escape, re.split(r"(?<=[:,/_])", name))) if len(name) > 16 else escape(name)
+def _table(table: tabular.Table) -> str:
+    return f"<h2>{table.title}</h2>{tabular.as_html(table)}" * bool(table.body)
 
 
 def _list(items: Iterable[str]) -> str:

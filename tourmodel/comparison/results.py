@@ -10,6 +10,7 @@ from tourmodel.rules.objectives import beats, cost
 
 STATUSES = ("tour", "impossible", "unknown", "unsupported", "error")
 CLAIMED = "claimed without a proof"  # the note on a "no" from a user's strategy
+COUNTS = ("variables", "constraints", "conflicts", "branches", "cuts")
 
 Key = tuple[str, str, int]  # a run: its model, its strategy and its seed
 
@@ -19,6 +20,7 @@ class Row:
     """One run. `peak_mb` is the most memory that it held beyond what its warm process began with.
 
     `note` says why it stopped short, or the kind of its "no". `machine` is an index into `machines`.
+    The fields of `COUNTS` are the size of its formulation and its solver's own counts, where it has them.
     """
 
     model: str
@@ -31,6 +33,11 @@ class Row:
     bound: int | None = None
     note: str = ""
     machine: int | None = None
+    variables: int | None = None
+    constraints: int | None = None
+    conflicts: int | None = None
+    branches: int | None = None
+    cuts: int | None = None
 
     @property
     def key(self) -> Key:
@@ -66,7 +73,10 @@ class Conflict(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """Every strategy on every model with every seed. `rows` holds the runs that have finished."""
+    """Every strategy on every model with every seed. `rows` holds the runs that have finished.
+
+    A limit that was not set is infinite.
+    """
 
     models: dict[str, ModelFacts]
     strategies: tuple[str, ...]
@@ -75,6 +85,7 @@ class Comparison:
     memory_limit: float
     rows: list[Row] = field(default_factory=list)
     machines: list[dict[str, Any]] = field(default_factory=list)
+    title: str | None = None
 
     def __repr__(self) -> str:
         return f"<Comparison: {len(self.rows):,} of {self.planned:,} runs>"
@@ -108,6 +119,11 @@ class Comparison:
         best = {model: min(rows, key=self.cost) for model, rows in tours.items()}
         pairs = (Conflict(row, best[row.model]) for row in self.rows if row.model in best)
         return [pair for pair in pairs if pair.wrong.status == "impossible" or self._is_beaten(*pair)]
+
+    @property
+    def counted(self) -> list[Row]:
+        """The rows that have any of `COUNTS`."""
+        return [row for row in self.rows if any(getattr(row, name) is not None for name in COUNTS)]
 
     def cost(self, row: Row) -> int:
         """The row's objective, signed so that less is better."""

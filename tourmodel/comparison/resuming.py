@@ -1,24 +1,20 @@
-"""Read back the rows of a comparison, even after a spreadsheet has saved them in its own way."""
+"""Read back the rows of a comparison."""
 
-import csv
-import io
 import json
-import re
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tourmodel.board.readers.files import opened, plain, read_text
-from tourmodel.comparison import machine
-from tourmodel.comparison.records import COLUMNS, FORMAT, inert
-from tourmodel.comparison.results import CLAIMED, STATUSES, Comparison, Key, Row
+from tourmodel.board.readers.files import opened, read_text
+from tourmodel.comparison.records import COLUMNS, FORMAT
+from tourmodel.comparison.results import CLAIMED, COUNTS, STATUSES, Comparison, Key, Row
+from tourmodel.comparison.spreadsheet import csv_records, read_number, read_whole, spellings
 from tourmodel.errors import InputError, located, shown
+from tourmodel.runner import machine
 from tourmodel.strategies.table import STRATEGIES
 
 AFRESH = "Give the same models, strategies and limits as before, or write to another file"
-BLANKS = ("", "na", "n/a", "nan", "none", "null", "-")
-SEPARATORS = ",;\t|"
-PREAMBLE = 50  # lines that may stand above the header
 
 
 def resume_from(path: Path, comparison: Comparison) -> None:
@@ -46,13 +42,13 @@ def _json_rows(text: str, comparison: Comparison) -> list[tuple[str, Row]]:
         rows = []
         for number, fields in enumerate(saved["rows"], 1):
             with located(place := f"row {number}"):
-                index = _whole("machine", str(fields.get("machine")))
+                index = read_whole("machine", str(fields.get("machine")))
                 more = {
-                    "bound": _whole("bound", str(fields.get("bound"))),
+                    "bound": read_whole("bound", str(fields.get("bound"))),
                     "note": str(fields.get("note") or ""),
                     "machine": None if index is None else machines[index],
                 }
-                rows.append((place, _row({column: str(fields[column]) for column in COLUMNS}, **more)))
+                rows.append((place, _row({column: str(value) for column, value in fields.items()}, **more)))
         return rows
     except InputError:
         raise
@@ -66,8 +62,8 @@ def _check_settings(saved: dict[str, Any], comparison: Comparison) -> None:
     if saved["format"] != FORMAT:
         raise InputError(f"it has format {shown(saved['format'])}, and this version reads {FORMAT}")
     for limit, unit in (("time_limit", "s"), ("memory_limit", "MB")):
-        if saved[limit] != getattr(comparison, limit):
-            raise InputError(f"its runs had a {limit.replace('_', ' ')} of {saved[limit]:g} {unit}. {AFRESH}")
+        if (had := saved[limit] or math.inf) != getattr(comparison, limit):
+            raise InputError(f"its runs had a {limit.replace('_', ' ')} of {had:g} {unit}. {AFRESH}")
     for name, facts in comparison.models.items():
         if name in saved["models"] and saved["models"][name]["digest"] != facts.digest:
             raise InputError(f"its runs were on another model named {name}. {AFRESH}")
@@ -79,8 +75,8 @@ def _machine_index(described: dict[str, Any], comparison: Comparison) -> int:
 
 
 def _csv_rows(text: str, comparison: Comparison) -> Iterator[tuple[str, Row]]:
-    models, strategies = _spellings(comparison.models), _spellings(comparison.strategies)
-    for place, cells in _records(text):
+    models, strategies = spellings(comparison.models), spellings(comparison.strategies)
+    for place, cells in csv_records(text, COLUMNS):
         cells["model"] = models.get(cells["model"], cells["model"])
         cells["strategy"] = strategy = strategies.get(cells["strategy"], cells["strategy"])
         is_claim = cells["status"].lower() == "impossible" and strategy.partition(":")[0] not in STRATEGIES
@@ -89,68 +85,12 @@ def _csv_rows(text: str, comparison: Comparison) -> Iterator[tuple[str, Row]]:
         yield place, row
 
 
-def _spellings(names: Iterable[str]) -> dict[str, str]:
-    """A spreadsheet may keep the apostrophe that guards a name, or drop it."""
-    return {_tidy(spell(name)): name for spell in (str, inert) for name in names}
-
-
-def _tidy(cell: str) -> str:
-    return plain(cell).strip().encode(errors="replace").decode()
-
-
-def _records(text: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """The lines below the header, as cells by column. Blank lines and repeats of the header are skipped."""
-    lines = io.StringIO(text)
-    above, separator, header = _find_header(lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            place = f"line {above + reader.line_num}"
-            if any(cells := list(map(_tidy, cells))) and list(map(_column, cells)) != header:
-                if any(cells[len(header) :]) or any(c in COLUMNS[:-1] for c in header[len(cells) :]):
-                    raise InputError(f"{place} has {len(cells)} cells, but the header has {len(header)}")
-                yield place, {"objective": ""} | dict(zip(header, cells, strict=False))
-    except csv.Error as error:
-        raise InputError(f"line {above + reader.line_num}: {error}") from None
-
-
-def _find_header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
-    for number, line in zip(range(1, PREAMBLE), lines, strict=False):
-        for separator in SEPARATORS:
-            if set(header := list(map(_column, line.split(separator)))) >= set(COLUMNS):
-                if twice := [column for column in COLUMNS if header.count(column) > 1]:
-                    raise InputError(f"line {number}: two columns are named {twice[0]}")
-                return number, separator, header
-    raise InputError(f"there is no header with the columns {', '.join(COLUMNS)}")
-
-
-def _column(cell: str) -> str:
-    return re.sub(r"[ -]", "_", _tidy(cell).strip('" ').lower())
-
-
 def _row(cells: dict[str, str], **more: Any) -> Row:
     if (status := cells["status"].lower()) not in STATUSES:
         raise InputError(f"the status {shown(cells['status'])} is none of {', '.join(STATUSES)}")
-    if (seed := _whole("seed", cells["seed"])) is None:
+    if (seed := read_whole("seed", cells["seed"])) is None:
         raise InputError("the seed is missing")
-    seconds, peak_mb = (_number(column, cells[column]) for column in ("seconds", "peak_mb"))
-    objective = _whole("objective", cells["objective"])
+    seconds, peak_mb = (read_number(column, cells[column]) for column in ("seconds", "peak_mb"))
+    objective = read_whole("objective", cells["objective"])
+    more |= {name: read_whole(name, cells.get(name, "")) for name in COUNTS}
     return Row(cells["model"], cells["strategy"], seed, status, seconds, peak_mb, objective, **more)
-
-
-def _number(column: str, text: str) -> float:
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text):
-        raise InputError(
-            f"{column}: the comma in {text} may mark thousands or decimals; write it with a point"
-        )
-    if not re.fullmatch(r"\+?([0-9]{1,15}[.,]?[0-9]{0,30}|[.,][0-9]{1,30})([eE][-+]?[0-9]{1,2})?", text):
-        raise InputError(f"{column}: {shown(text)} is not a plain number, zero or more")
-    return float(text.replace(",", "."))
-
-
-def _whole(column: str, text: str) -> int | None:
-    if text.lower() in BLANKS:
-        return None
-    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text) or not _number(column, text).is_integer():
-        raise InputError(f"{column}: {shown(text)} is not a plain whole number")
-    return int(_number(column, text))

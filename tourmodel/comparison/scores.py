@@ -1,5 +1,6 @@
 """Statistics of groups of runs."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -50,8 +51,8 @@ class Score:
 
     def par2(self, time_limit: float) -> float | None:
         """The mean time, where a run that did not decide counts as twice the limit."""
-        penalties = 2 * time_limit * (len(self.rows) - len(self.decided))
-        return (sum(self.times) + penalties) / len(self.rows) if self.rows else None
+        total = sum(self.times + [2 * time_limit] * (len(self.rows) - len(self.decided)))
+        return total / len(self.rows) if self.rows and total < math.inf else None
 
 
 def by_strategy(comparison: Comparison) -> dict[str, Score]:

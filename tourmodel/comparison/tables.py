@@ -1,45 +1,28 @@
-"""The two tables of a comparison, as text that the terminal and the report both lay out."""
+"""The tables of a comparison, as text that the terminal and the report both lay out."""
 
+import math
 from collections import Counter
-from typing import NamedTuple
+from statistics import median_low
 
-from tourmodel.comparison.results import CLAIMED, Comparison, Row
+from tourmodel.comparison.results import CLAIMED, COUNTS, Comparison, Row
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
+from tourmodel.tabular import BLANK, Cell, Table, duration, first_few
 from tourmodel.words import plural
 
-BLANK = "–"
 UNDECIDED = ("unknown", "unsupported", "error", "wrong")
-
-
-class Cell(NamedTuple):
-    text: str
-    detail: str = ""  # for a layout that has room
-    mark: str = ""  # "best", "faint" or "alarm"
-
-
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    body: list[list[Cell]]
-    legend: str
-
-
-def duration(seconds: float | None) -> str:
-    """To three figures, such as "0.84 ms" or "12.3 s"."""
-    if seconds is None:
-        return BLANK
-    number, unit = (seconds * 1000, "ms") if seconds < 0.9995 else (seconds, "s")
-    return f"{number:,.{(number < 9.995) + (number < 99.95)}f} {unit}"
 
 
 def settings(comparison: Comparison) -> str:
     done, planned = len(comparison.rows), comparison.planned
     runs = plural(planned, "run") if done == planned else f"Unfinished: {done:,} of {planned:,} runs"
     where = " or ".join(dict.fromkeys(str(machine["runs"]) for machine in comparison.machines))
+    limits = [(comparison.time_limit, "s"), (comparison.memory_limit, "MB")]
+    finite = [f"{limit:g} {unit}" for limit, unit in limits if limit < math.inf]
+    bounded = ("no limits", "a limit of {} a run", "limits of {} and {} a run")[len(finite)].format(*finite)
     return (
         f"{runs}{', ' * bool(where)}{where}: "
         f"{plural(len(comparison.models), 'model')}, {plural(comparison.seeds, 'seed')}, "
-        f"and limits of {comparison.time_limit:g} s and {comparison.memory_limit:g} MB a run."
+        f"and {bounded}."
     )
 
 
@@ -91,6 +74,27 @@ def model_table(comparison: Comparison) -> Table:
     return Table("By model", ["Model", "Verdict", *comparison.strategies], body, legend)
 
 
+def effort_table(comparison: Comparison) -> Table:
+    """A line for each model and strategy that has a formulation or a solver that counts."""
+    scores, counted = (
+        by_model_and_strategy(comparison),
+        dict.fromkeys(row.key[:2] for row in comparison.counted),
+    )
+
+    def middle(rows: list[Row], name: str) -> Cell:
+        numbers = [number for row in rows if (number := getattr(row, name)) is not None]
+        return Cell(f"{median_low(numbers):,}" if numbers else BLANK)
+
+    body = [[*map(Cell, pair), *(middle(scores[pair].rows, name) for name in COUNTS)] for pair in counted]
+    legend = (
+        "Medians over the seeds. The size is that of the largest model that a run solved, before presolve. "
+        "The rest are each solver's own counts, summed over a run, so their units differ between solvers."
+    )
+    return Table(
+        "Size and search effort", ["Model", "Strategy", *map(str.title, COUNTS)], body, legend, (0, 1)
+    )
+
+
 def _rank(comparison: Comparison, score: Score) -> tuple[int, float | None]:
     return min(map(comparison.cost, score.decided)), score.median
 
@@ -118,6 +122,12 @@ def _cell(comparison: Comparison, score: Score, is_best: bool) -> Cell:
         text = f"({len(times)}/{len(score.rows)}) {text}"
     detail = f"{duration(times[0])} to {duration(times[-1])}" if len(times) > 1 else ""
     return Cell(text, detail, "best" * is_best)
+
+
+def alarms(comparison: Comparison) -> list[str]:
+    """The first few errors and conflicts."""
+    conflicts = [f"CONFLICT: {conflict}" for conflict in comparison.conflicts]
+    return [*first_few(remarks(comparison, ("error",))), *first_few(conflicts)]
 
 
 def remarks(comparison: Comparison, statuses: tuple[str, ...]) -> list[str]:

@@ -22,3 +22,16 @@ def test_every_subsolver_that_is_named_runs(capfd, workers):
         tm.solve(tm.Model("7x7"), strategy=strategy, workers=workers, time_limit=None).status == "impossible"
     )
     assert re.search(r"#Done +\S+ max_lp", capfd.readouterr().err)
+
+
+def test_the_counts_are_the_solvers_own(capfd):
+    strategy = "cpsat:linearization_level=2,cp_model_presolve=false"
+    counts = tm.solve(tm.Model("4x10"), strategy=strategy, time_limit=None).counts
+    assert capfd.readouterr() == ("", "")
+    tm.solve(tm.Model("4x10"), strategy=f"{strategy},log_search_progress=true", time_limit=None)
+    log = capfd.readouterr().err.replace("'", "")
+    for name in ("conflicts", "branches"):
+        assert f"\n{name}: {counts[name]}\n" in log
+    assert f"#Variables: {counts['variables']} " in log
+    by_kind = re.findall(r"(?m): +(\d+)$", log.partition("\nLp Cut")[2].partition("\n\n")[0])
+    assert counts["cuts"] == sum(map(int, by_kind)) > 0

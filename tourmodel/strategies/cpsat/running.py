@@ -1,6 +1,7 @@
 """Run CP-SAT so that it can be stopped and repeats itself."""
 
 import math
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -35,15 +36,33 @@ def run_solver(
         set_parameter(solver, name, value)
     if "num_full_subsolvers" not in parameters:
         _run_every_subsolver(solver.parameters)
-    solver.parameters.log_to_stdout = False  # that is for results
-    if solver.parameters.log_search_progress:
-        solver.log_callback = lambda line: print(line, file=sys.stderr)
+    _route_log(solver)
+    for name in ("variables", "constraints"):
+        job.counts[name] = max(job.counts[name], len(getattr(model.proto, name)))
     solver.parameters.max_time_in_seconds = min(solver.parameters.max_time_in_seconds, job.remaining)
     with job.stopping(solver.stop_search):
         status = solver.solve(model, callback)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT rejected the model: {solver.solution_info()}")
+    cuts = _cuts(solver.response_proto.solve_log)
+    job.counts.update(conflicts=solver.num_conflicts, branches=solver.num_branches, cuts=cuts)
     return status, solver
+
+
+def _route_log(solver: cp_model.CpSolver) -> None:
+    """A log that was asked for goes to standard error. With an LP there is one anyway, for `_cuts`."""
+    settings = solver.parameters
+    settings.log_to_stdout = False
+    if settings.log_search_progress:
+        solver.log_callback = lambda line: print(line, file=sys.stderr)
+    if settings.linearization_level or settings.subsolvers or settings.num_workers != 1:
+        settings.log_search_progress = settings.log_to_response = True
+
+
+def _cuts(log: str) -> int:
+    """CP-SAT reports them only in a table of its log: a line for each subsolver, which ends CUTS/CALLS."""
+    table = log.partition("Cuts/Call\n")[2].partition("\n\n")[0]
+    return sum(int(cuts.replace("'", "")) for cuts in re.findall(r"(?m) ([\d']+)/[\d']+$", table))
 
 
 def _run_every_subsolver(parameters: Any) -> None:

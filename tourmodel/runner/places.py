@@ -3,17 +3,18 @@
 import secrets
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
-from tourmodel.comparison.hosts import Hosts, Result
-from tourmodel.comparison.trial import Order
 from tourmodel.errors import InputError, TourModelError, shown
+from tourmodel.runner.hosts import Hosts, Result
+from tourmodel.runner.order import Order, check_count
+from tourmodel.strategies.job import MAX_WORKERS
 
 CONNECT = 10  # seconds to wait for a scheduler
 FAREWELL = 1.5  # seconds to wait for its workers to end their hosts
 
-_hosts: dict[str, Hosts] = {}  # on a worker: by comparison
+_hosts: dict[str, Hosts] = {}  # on a Dask worker: by client
 
 
 class Place(NamedTuple):
@@ -23,8 +24,15 @@ class Place(NamedTuple):
     manner: str  # how the runs share a machine, in words
 
 
+def place_for(jobs: int, scheduler: str | None) -> AbstractContextManager[Place]:
+    """Nothing starts until it is entered."""
+    if check_count("jobs", jobs, MAX_WORKERS) > 1 and scheduler is not None:
+        raise InputError("give jobs or a scheduler, not both: a cluster takes one run for each worker thread")
+    return _locally(int(jobs)) if scheduler is None else _on_cluster(scheduler)
+
+
 @contextmanager
-def locally(jobs: int) -> Iterator[Place]:
+def _locally(jobs: int) -> Iterator[Place]:
     hosts, manner = Hosts(), "one at a time" if jobs == 1 else f"{jobs} at a time"
     with ThreadPoolExecutor(jobs) as threads:
         try:
@@ -34,7 +42,7 @@ def locally(jobs: int) -> Iterator[Place]:
 
 
 @contextmanager
-def on_cluster(address: str) -> Iterator[Place]:
+def _on_cluster(address: str) -> Iterator[Place]:
     """Dask gives the run of a worker that dies to another, and each future still has one result."""
     token = secrets.token_hex(8)
     with _connect(address) as client:

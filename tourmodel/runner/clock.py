@@ -5,6 +5,7 @@ This changes how the whole process imports, so it is only for a process that exi
 
 import builtins
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,12 +17,16 @@ from tourmodel import budget
 
 
 class Clock(event.Listener):
-    """Stops the budget of the thread that imports or compiles. `on_change` hears the time left, or None."""
+    """Stops the budget of the thread that imports or compiles, and those that wait for it.
+
+    `on_change` hears None as the clock stops, and the length of the pause as it goes on.
+    """
 
     def __init__(self) -> None:
-        self.on_change: Callable[[float | None], None] = lambda remaining: None
-        self._depth = 0
-        self._stopped_at = self._limit = 0.0
+        self.on_change: Callable[[float | None], None] = lambda pause: None
+        self._depth, self._lock = 0, threading.Lock()
+        self._limits: dict[budget.Budget, float] = {}  # of those that stand still
+        self._stopped_at = 0.0
 
     def install(self) -> None:
         plain_import = builtins.__import__
@@ -40,18 +45,26 @@ class Clock(event.Listener):
 
     def on_start(self, _: object = None) -> None:
         if job := budget.current.get():
-            self._depth += 1
-            if self._depth == 1:
-                self._stopped_at, self._limit, job.limit = time.perf_counter(), job.limit, float("inf")
-                self.on_change(None)
+            with self._lock:
+                self._depth += 1
+                if self._depth == 1:
+                    self._stopped_at = time.perf_counter()
+                    while job:
+                        self._limits[job], job.limit = job.limit, float("inf")
+                        job = job.parent
+                    self.on_change(None)
 
     def on_end(self, _: object = None) -> None:
-        if job := budget.current.get():
-            self._depth -= 1
-            if not self._depth:
-                job.began += time.perf_counter() - self._stopped_at
-                job.limit = self._limit
-                self.on_change(job.remaining)
+        if budget.current.get():
+            with self._lock:
+                self._depth -= 1
+                if not self._depth:
+                    pause = time.perf_counter() - self._stopped_at
+                    while self._limits:
+                        job, limit = self._limits.popitem()
+                        job.began += pause
+                        job.limit = limit
+                    self.on_change(pause)
 
     @contextmanager
     def _stopped(self) -> Iterator[None]:

@@ -16,15 +16,21 @@ from typing import Any
 
 import psutil
 
-from tourmodel.comparison.trial import Fields, Order
 from tourmodel.errors import InternalError, UnsupportedError
+from tourmodel.runner.order import Fields, Order
 
 Result = tuple[Fields, dict[str, Any] | None]  # with the machine that it ran on
 
 LAUNCH = (
     "import sys; line = int(sys.argv[1]); sys.path[:] = sys.argv[2:]; del sys.argv[1:]; "
-    "from tourmodel.comparison.host import serve; serve(line)"
+    "from tourmodel.runner.host import serve; serve(line)"
 )
+
+
+def _environment() -> dict[str, str]:
+    """Dask's nanny sets a hash seed and slows malloc. A run should be the same on a cluster as here."""
+    inherited = {name: value for name, value in os.environ.items() if name != "MALLOC_TRIM_THRESHOLD_"}
+    return inherited | {"PYTHONHASHSEED": "0"}
 
 
 class Host:
@@ -32,7 +38,7 @@ class Host:
 
     def __init__(self) -> None:
         if not hasattr(os, "fork"):
-            raise UnsupportedError("compare forks a process for each run, so on Windows it needs WSL")
+            raise UnsupportedError("compare and batch fork their workers, so on Windows they need WSL")
         self._line, far_end = Pipe()
         self._machine: dict[str, Any] | None = None
         with far_end:
@@ -42,7 +48,7 @@ class Host:
                 stdout=2,  # what a strategy prints is no result
                 pass_fds=[far_end.fileno()],
                 start_new_session=True,
-                env={"PYTHONHASHSEED": "0", **os.environ},
+                env=_environment(),
             )
 
     def run(self, order: Order) -> Result:
@@ -52,8 +58,8 @@ class Host:
             return self._line.recv(), self._machine
         except (EOFError, OSError):
             self.end()
-        if self._machine is None and self.process.returncode > 0:
-            raise InternalError("the process that hosts the runs could not start")
+        if self.process.returncode > 0:
+            raise InternalError("the process that hosts the runs failed")
         return {"status": "error", "note": "the process that hosted it was killed"}, self._machine
 
     def end(self) -> None:
