@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 import tourmodel as tm
+from tourmodel.batches.batching import batch
 
 STRATEGY = """
 import os, pathlib, time
@@ -96,6 +97,10 @@ def test_a_cluster_gives_the_local_verdicts_though_a_worker_is_killed(cluster, t
     assert {row.status for row in remote.rows} == {"tour", "impossible", "unknown"}
     eventually(lambda: has_ended(stalled[0]))
     assert not [host for child in workers[0].children() for host in child.children()]
+
+    sweep = batch(["3x9..10", "ring.txt", "missing.txt"], scheduler=address, time_limit=500)
+    assert [row.status for row in sweep.rows] == ["impossible", "tour", "tour", "error"]
+    assert tm.verify(sweep.answers["ring.txt"]).valid
 
     with pytest.raises(tm.InputError, match="the connection was lost"):
         tm.compare("6x6", "weave", seeds=50, scheduler=address, progress=lambda *_: kill_all([scheduler]))

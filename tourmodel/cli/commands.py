@@ -8,14 +8,15 @@ import typer
 from tourmodel import __version__
 from tourmodel.cli.terminal import emit
 
-COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare")
+COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare", "batch")
 
 EXAMPLES = """\
 tourmodel solve 6x6
 tourmodel solve 5x5 --open --start a1 -o tour.svg
 tourmodel verify my-tour.txt
 tourmodel count 6x6
-tourmodel compare 8x8 30x30"""
+tourmodel compare 8x8 30x30
+tourmodel batch 3..10x3..10"""
 
 
 def _epilog(examples: str) -> str:

@@ -1,0 +1,118 @@
+import ctypes
+import json
+import os
+import signal
+import time
+
+import networkx as nx
+import pytest
+from bs4 import BeautifulSoup
+
+import tourmodel as tm
+from tourmodel.batches.batching import batch
+
+
+def has_closed_tour(m, n):
+    """Schwenk's theorem."""
+    m, n = sorted((m, n))
+    return not (m * n % 2 or m in (1, 2, 4) or (m == 3 and n in (4, 6, 8)))
+
+
+def test_schwenks_theorem():
+    result = batch("1..10x1..10", jobs=2, time_limit=None)
+    sizes = [(m, n) for m in range(1, 11) for n in range(1, 11)]
+    expected = [(f"{m}x{n}", "tour" if has_closed_tour(m, n) else "impossible") for m, n in sizes]
+    assert [(row.model, row.status) for row in result.rows] == expected
+    assert result.complete and all(tm.verify(answer).valid for answer in result.answers.values())
+    signs = [sign for line in result.text.splitlines()[1:11] for sign in line.split()[1:]]
+    assert signs == ["T" if has_closed_tour(*size) else "." for size in sizes]
+
+
+def test_the_answers_are_those_of_solve_and_keys_apply_to_all():
+    models = ["5x5", tm.Model("3x7", title="strip"), tm.Model(nx.path_graph(4), title="path")]
+    result = batch(models, closed=False, seed=3, time_limit=None)
+    assert [row.status for row in result.rows] == ["tour"] * 3
+    for answer in result.answers.values():
+        assert answer.tour.squares == tm.solve(answer.model, seed=3, time_limit=None).tour.squares
+
+
+def test_counting():
+    result = batch(["3..4x4..5", "5x5"], count=True, closed=False, limit=100, time_limit=None)
+    counts = [(row.count, row.complete) for row in result.rows]
+    assert counts == [(8, True), (0, True), (0, True), (82, True), (100, False)]
+    assert result.complete and "100+" in result.text
+    assert json.loads(result.to_json())["rows"][3]["count"] == 82
+
+
+def test_no_model_stops_the_others(tmp_path):
+    def unruly(model):
+        with (tmp_path / "processes").open("a") as log:
+            print(os.getpid(), file=log)
+        if model.title == "crashes":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if model.title == "hangs":
+            ctypes.PyDLL(None).sleep(600)  # holds the interpreter's lock
+        if model.title == "lingers":
+            time.sleep(600)
+        if model.title == "hoards":
+            time.sleep(len(b"x" * 200_000_000))
+        return {"raises": lambda: {}["oops"]}.get(model.title, lambda: range(3))()
+
+    kinds = ["first", "raises", "second", "crashes", "hangs", "lingers", "hoards", "last"]
+    (tmp_path / "bad.toml").write_text("board = ")
+    models = [tm.Model(nx.cycle_graph(3), title=kind) for kind in kinds]
+    unreadable = [tmp_path / "bad.toml", "missing.txt", "0x3", "9..3x4", 8]
+    result = batch([*unreadable, *models], strategy=unruly, time_limit=2, memory_limit=100)
+    assert [row.is_unreadable for row in result.rows] == [True] * 5 + [False] * 8
+    statuses = "tour error tour error unknown unknown unknown tour"
+    assert [row.status for row in result.rows[5:]] == statuses.split()
+    assert "signal 9" in result.rows[8].note and "memory limit" in result.rows[11].note
+    processes = (tmp_path / "processes").read_text().split()
+    assert len(set(processes[:4])) == 1, "a sound worker is used again"
+    assert len(set(processes[3:])) == 5, "a spoilt one is not"
+
+
+def test_a_file_that_never_ends_is_left_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr("tourmodel.batches.questions.LEAST_READING", 0)
+    os.mkfifo(pipe := tmp_path / "board.txt")
+    first, second = batch([pipe, "3x3"], time_limit=1).rows
+    pipe.write_text("")
+    assert (first.status, "while it was read" in first.note) == ("unknown", True)
+    assert second.squares == 9
+
+
+def test_an_interrupt_keeps_the_rows_and_names_stay_text():
+    def interrupt(result, stage):
+        if result.rows:
+            raise KeyboardInterrupt
+
+    name = "<script>\x1b[2J</script>"
+    with pytest.raises(KeyboardInterrupt) as stop:
+        batch({name: "3x3", "other": "4x4"}, progress=interrupt)
+    result = stop.value.result
+    assert (result.summary, result.complete) == ("1 of 2 models: 1 with no tour.", False)
+    page = BeautifulSoup(result._repr_html_(), "html.parser")
+    assert (page.find("script"), page.tbody.th.text) == (None, name)
+    assert "\x1b" not in result.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"models": []}, "no model"),
+        ({"strategy": "cpsta"}, "Did you mean 'cpsat'"),
+        ({"peice": "king"}, "Did you mean 'piece'"),
+        ({"seed": 0.5}, "seed must be"),
+        ({"time_limit": 0}, "time limit must be"),
+        ({"limit": 2}, "needs count"),
+        ({"count": True, "limit": 0}, "limit must be"),
+        ({"count": True, "strategy": "weave"}, "takes no strategy"),
+        ({"jobs": 2, "scheduler": ""}, "not both"),
+        ({"outputs": "all.json"}, "Did you mean '.jsonl'"),
+        ({"models": "a.csv", "outputs": "a.csv"}, "both a model and an output"),
+        ({"resume": True}, "nothing to resume from"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_runs(arguments, message):
+    with pytest.raises(tm.InputError, match=message):
+        batch(**{"models": "6x6", "progress": pytest.fail} | arguments)
