@@ -162,12 +162,13 @@ class GraphBoard(Board):
     def spec(self) -> dict[str, Any]:
         """The graph as JSON holds it: a label is a whole number or text, and an edge a pair of cells."""
         reserve(40 * len(self.labels) + 150 * len(self.edges), f"listing {self}")
-        if isinstance(self.labels, range):
-            nodes: list[int | str] = list(self.labels)
-        else:
-            nodes = [int(label) if isinstance(label, Integral) else str(label) for label in self.labels]
-        fields = {"nodes": nodes, "edges": self.edges.tolist()}
+        fields = {"nodes": self.stored_labels(), "edges": self.edges.tolist()}
         return fields if self.pos is None else fields | {"pos": self.pos.tolist()}
+
+    def stored_labels(self) -> list[int | str]:
+        if isinstance(self.labels, range):
+            return list(self.labels)
+        return [int(label) if isinstance(label, Integral) else str(label) for label in self.labels]
 
     def squares(self, cells: np.ndarray | Sequence[int]) -> list[Square]:
         return [self.labels[cell] for cell in np.asarray(cells).tolist()]

@@ -1,6 +1,6 @@
 """What a reader of boards returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,3 +22,6 @@ class Reading:
     one_way: np.ndarray | None = None  # a row for each move that may be made only from its first cell
     weights: np.ndarray | None = None  # floats, a row for each edge that has a weight: two cells, then that
     is_directed: bool = False  # whether each weight holds only from its first cell to its second
+
+    def remarking(self, *remarks: str) -> "Reading":
+        return replace(self, note="; ".join([self.note, *remarks]))

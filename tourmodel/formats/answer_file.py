@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,11 @@ import numpy as np
 from tourmodel.answer.answer import Answer, Status
 from tourmodel.answer.proof import KINDS, Group, Proof, Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import Board
+from tourmodel.board.board import Board, GraphBoard
 from tourmodel.board.readers import files
 from tourmodel.board.readers.picture import is_picture
 from tourmodel.board.readers.sources import is_declared
+from tourmodel.board.readers.workbook import is_workbook, read_workbook
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.formats.model_file import (
     BOARD_KEY,
@@ -26,14 +26,16 @@ from tourmodel.formats.model_file import (
     read_json,
     stored_model,
 )
+from tourmodel.formats.moving import located_cells, moved, moved_cells, score_alike
 from tourmodel.formats.other_tours import tour_from_array, tour_from_list, tour_from_text
-from tourmodel.formats.placing import Flags, Found, MisfitError, cells_at
+from tourmodel.formats.placing import Flags, MisfitError, ParsedAnswer, cells_at
 from tourmodel.model.model import Model
 
+CellsOf = Callable[[list[Any], str], np.ndarray]
 TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}
 
 
-def find_answer(source: Any, model: Any, flags: Flags) -> Found:
+def find_answer(source: Any, model: Any, flags: Flags) -> ParsedAnswer:
     """Read a path, text, an Answer, a grid or a list of squares. The answer is not checked.
 
     It is put on `model` if there is one, else on its own, else on a board inferred from the tour.
@@ -47,17 +49,19 @@ def find_answer(source: Any, model: Any, flags: Flags) -> Found:
     if isinstance(source, Tour):
         source = Answer(source.model, source)
     if isinstance(source, Answer):
-        return Found(_moved(source, model or (source.model.replace(**flags) if flags else source.model)))
+        return ParsedAnswer(
+            moved(source, model or (source.model.replace(**flags) if flags else source.model))
+        )
     if _is_path(source):
         return _from_file(source, model, flags)
     if isinstance(source, str):
         return _from_text(files.with_plain_ends(source), model, flags)
     if isinstance(source, np.ndarray) and source.dtype.kind != "U":
-        return tour_from_array(source, model, flags)
+        return tour_from_array(source, model, flags, is_exact=True)
     if isinstance(source, Mapping):
         return _from_fields(source, model, flags)
     if isinstance(source, Iterable) and not isinstance(source, bytes):
-        return tour_from_list(list(source), model, flags)
+        return tour_from_list(list(source), model, flags, is_exact=True)
     raise InputError(f"{shown(source)} is not an answer, a file, text, a grid or a list of squares")
 
 
@@ -71,20 +75,23 @@ def _is_path(source: Any) -> bool:
     return os.path.lexists(source) or bool(looks_named and not is_json_object(source))
 
 
-def _from_file(path: str | Path, model: Model | None, flags: Flags) -> Found:
+def _from_file(path: str | Path, model: Model | None, flags: Flags) -> ParsedAnswer:
     with files.opened(path) as file:
         if is_picture(file):
             raise InputError("a tour cannot be read from a picture; give its numbers or its squares as text")
         titled = {"title": files.file_name(path)} | flags
         if files.is_npy(file):
-            return tour_from_array(files.read_npy(file), model, titled)
+            return tour_from_array(files.read_npy(file), model, titled, is_exact=False)
+        if is_workbook(file):
+            text, remarks = read_workbook(file)
+            return _from_text(text, model, titled).remarking(*remarks)
         text = files.read_text(file)
         if is_json_object(text):
             return _from_fields(read_json(text), model, flags)
-        return _from_text(text, model, titled, Path(path).suffix.lower() == ".csv")
+        return _from_text(text, model, titled, files.suffix(path) == ".csv")
 
 
-def _from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> Found:
+def _from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> ParsedAnswer:
     if is_json_object(text):
         return _from_fields(read_json(text), model, flags)
     if _is_model(text[:4096]):
@@ -101,16 +108,23 @@ def _is_model(head: str) -> bool:
     return is_declared(head) and head.strip() != "1" and "TOUR_SECTION" not in head.upper()
 
 
-def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -> Found:
+def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -> ParsedAnswer:
     check_format(fields)
     if "model" not in fields and (model is None or "status" not in fields):
         lists = [value for value in fields.values() if isinstance(value, list)]
         if not isinstance(tour := fields.get("tour", lists[0] if len(lists) == 1 else None), list):
             raise InputError("the JSON has neither a model nor a tour; for a proof, give its MODEL too")
-        return tour_from_list(tour, model, flags)
+        return tour_from_list(tour, model, flags, is_exact=False)
     own = stored_model(fields["model"], {}) if "model" in fields else None
     model = model or (own if own and not flags else stored_model(fields["model"], flags))
     tour = reason = None
+
+    def cells(squares: list[Any], noun: str) -> np.ndarray:
+        """A node is stored as its place in the answer's own graph, and is matched by its label."""
+        if own is None or not (own.is_graph or model.is_graph):
+            return _cells(squares, model.board, noun)
+        return moved_cells(_cells(squares, own.board, noun), own.board, model.board, noun)
+
     status = _field(fields, "status", str).strip().lower()
     if status not in tuple(Status):
         raise InputError(f"status: unknown value {shown(status)}. {did_you_mean(status, map(str, Status))}")
@@ -118,20 +132,15 @@ def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -
         if fields.get(key) and status != owner:
             raise InputError(f"the status is {status!r}, but there is a {key}")
     if status == Status.TOUR:
-        tour = Tour(model, _cells(_field(fields, "tour", list), model.board, "step"))
+        tour = Tour(model, cells(_field(fields, "tour", list), "step"))
     elif status == Status.IMPOSSIBLE:
-        reason = _reason(_field(fields, "reason", dict), model.board)
+        reason = _reason(_field(fields, "reason", dict), cells)
     claim, bound = (_field(fields, key, int, None) for key in ("objective", "bound"))
-    if own and not _score_alike(own, model):
+    if own and not score_alike(own, model):
         claim = bound = None
     strategy, note = (_field(fields, key, str, "") for key in ("strategy", "note"))
     seconds, cross_check = _field(fields, "seconds", float, 0.0), _field(fields, "cross_check", str, None)
-    return Found(Answer(model, tour, reason, bound, strategy, seconds, note, cross_check), claim=claim)
-
-
-def _score_alike(one: Model, other: Model) -> bool:
-    """Whether a tour has the same value in both, so that an answer's claims carry over."""
-    return (one.objective, one.closed) == (other.objective, other.closed)
+    return ParsedAnswer(Answer(model, tour, reason, bound, strategy, seconds, note, cross_check), claim=claim)
 
 
 def _field(fields: Mapping[str, Any], key: str, kind: type, *default: Any) -> Any:
@@ -144,7 +153,7 @@ def _field(fields: Mapping[str, Any], key: str, kind: type, *default: Any) -> An
     return value
 
 
-def _reason(fields: dict[str, Any], board: Board) -> Reason:
+def _reason(fields: dict[str, Any], cells: CellsOf) -> Reason:
     kind, text, hint = (
         _field(fields, "kind", str).lower(),
         *(_field(fields, k, str, "") for k in ("text", "hint")),
@@ -154,16 +163,16 @@ def _reason(fields: dict[str, Any], board: Board) -> Reason:
     if (proof := _field(fields, "proof", dict, None)) is None:
         return Reason(kind, text, None, hint)
     with located("proof"):
-        weights, regions = (_groups(_field(proof, key, list), board) for key in ("weights", "regions"))
+        weights, regions = (_groups(_field(proof, key, list), cells) for key in ("weights", "regions"))
         return Reason(kind, text, Proof(weights, regions, _field(proof, "ends", int)), hint)
 
 
-def _groups(given: list[Any], board: Board) -> tuple[Group, ...]:
+def _groups(given: list[Any], cells: CellsOf) -> tuple[Group, ...]:
     for group in given:
         if not isinstance(group, dict):
             raise InputError(f"{shown(group)} is not a table of a weight and its squares")
     return tuple(
-        Group(_field(group, "weight", int), _cells(_field(group, "squares", list), board, "square"))
+        Group(_field(group, "weight", int), cells(_field(group, "squares", list), "square"))
         for group in given
     )
 
@@ -172,6 +181,8 @@ def _cells(squares: list[Any], board: Board, noun: str) -> np.ndarray:
     """The cells of a JSON list of squares. `noun` is what a message calls a place in the list."""
     if not squares:
         return np.empty(0, np.int32)
+    if isinstance(board, GraphBoard) and all(type(square) in (int, str) for square in squares):
+        return located_cells(squares, board, noun)
     if all(isinstance(square, str) for square in squares):
         return np.array([board.locate(square) for square in squares], np.int32)
     width = len(squares[0]) if isinstance(squares[0], list | tuple) else 0
@@ -185,22 +196,3 @@ def _cells(squares: list[Any], board: Board, noun: str) -> np.ndarray:
     except OverflowError:
         points = np.array(squares, object)
     return cells_at(points, board, lambda at: f"{noun} {at + 1}, {shown(squares[at])},")
-
-
-def _moved(answer: Answer, model: Model) -> Answer:
-    """The same squares on another model."""
-    if model is answer.model:
-        return answer
-    old, new, tour, reason = answer.model.board, model.board, answer.tour, answer.reason
-
-    def moved(cells: np.ndarray, noun: str) -> np.ndarray:
-        return cells if old.shape == new.shape else _cells(old.points(cells).tolist(), new, noun)
-
-    def groups(given: tuple[Group, ...]) -> tuple[Group, ...]:
-        return tuple(Group(group.weight, moved(group.cells, "square")) for group in given)
-
-    if reason and (proof := reason.proof):
-        reason = replace(reason, proof=Proof(groups(proof.weights), groups(proof.regions), proof.ends))
-    tour = None if tour is None else Tour(model, moved(tour.cells, "step"))
-    bound = answer.bound if _score_alike(answer.model, model) else None
-    return replace(answer, model=model, tour=tour, reason=reason, bound=bound)

@@ -11,8 +11,9 @@ from typing import Any, BinaryIO
 
 from tourmodel.answer.answer import FORMAT
 from tourmodel.board.readers import files
-from tourmodel.board.readers.picture import is_picture
-from tourmodel.board.readers.sources import SNIFFED, names_file, read_board, read_file, read_value
+from tourmodel.board.readers.choices import Choices
+from tourmodel.board.readers.graphs.exchange import is_graph6
+from tourmodel.board.readers.sources import SNIFFED, is_binary, names_file, read_file, read_source, read_value
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -106,24 +107,24 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
     """The model's arguments, with the board read."""
-    marks = overrides.get("squares"), overrides.get("width")
-    if is_picture(file) or files.is_npy(file):
-        return {"board": read_file(file, *marks)} | overrides
+    choices, suffix = Choices.from_keys(overrides), files.suffix(path)
+    if is_binary(file):
+        return {"board": read_file(file, choices)} | overrides
     text = files.read_text(file)
-    if is_json_object(text):
+    if is_json_object(text) and not is_graph6(text):
         keys = read_json(text)
         if "model" in keys:
             return _stored_keys(keys["model"], overrides)
         keys = {"board": keys} if "nodes" in keys else keys
-    elif path.suffix.lower() == ".toml" or BOARD_KEY.search(text, 0, SNIFFED):
+    elif suffix == ".toml" or BOARD_KEY.search(text, 0, SNIFFED):
         keys = _read_toml(text)
     else:
-        return {"board": read_value(text, *marks)} | overrides
+        return {"board": read_value(text, choices, suffix)} | overrides
     keys = _with_board(known_keys(keys) | overrides)
     board = keys["board"]
     if names_file(board) and "board" not in overrides:
         board = path.parent / board.replace("\\", "/")  # so that a model made on Windows works anywhere
-    reading = read_board(board, keys.get("squares"), keys.get("width"))
+    reading = read_source(board, Choices.from_keys(keys))
     return keys | {"board": replace(reading, title=None)}
 
 
@@ -136,7 +137,7 @@ def _stored_keys(fields: Any, overrides: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(
                 f"board: {shown(keys['board'])} is no size or map, and an answer cannot name a file"
             )
-        return keys | {"board": read_value(keys["board"], keys.get("squares"), keys.get("width"))}
+        return keys | {"board": read_value(keys["board"], Choices.from_keys(keys))}
 
 
 def _with_board(keys: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, column_name
-from tourmodel.board.readers.grid.table import Table
+from tourmodel.board.readers.grid.cells import MarkGrid
+from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
 from tourmodel.errors import InputError, shown
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
@@ -20,7 +21,7 @@ Flags = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Found:
+class ParsedAnswer:
     """An answer as read. `first_step` is what its author counts from, `claim` the value that they state."""
 
     answer: Answer
@@ -28,22 +29,28 @@ class Found:
     first_step: int = 1
     claim: int | None = None
 
+    def remarking(self, *remarks: str) -> "ParsedAnswer":
+        return replace(self, note="; ".join(filter(None, [self.note, *remarks])))
+
 
 class MisfitError(InputError):
     """The answer was read, but does not lie on the board. It is wrong, and not merely unreadable."""
 
 
-def fit_grid(table: Table, model: Model | None, flags: Flags, is_array: bool = False) -> Found:
-    _check_is_tour(table)
-    table = table.trimmed() if model is None else _placed(table, model.board)
-    cells, remarks, first_step = table.cells, list(table.remarks), 1
+def fit_grid(marked: MarkGrid, model: Model | None, flags: Flags, is_array: bool = False) -> ParsedAnswer:
+    _check_is_tour(marked)
+    _check_size(marked)
+    marked = marked.trimmed() if model is None else _placed(marked, model.board)
+    cells, remarks, first_step = marked.cells, list(marked.remarks), 1
     grid = np.maximum(cells, 0) if cells.min() < 0 else cells
     if (zeros := cells.size - np.count_nonzero(cells)) == 1:
         zero = int(np.argmax(cells == 0))
-        motion = model or Model(Board.solid(cells.shape), **_only(flags, "piece", "wrap", "objective"))
+        motion = model or Model(
+            Board.solid(cells.shape), **_only(flags, "piece", "wrap", "tiling", "objective")
+        )
         if _zero_is_a_step(grid, zero, motion, is_array):
             grid, first_step = grid + (cells >= 0), 0
-        role = "the first step" if first_step == 0 else "a square left out" if _may_skip(motion) else "a hole"
+        role = "the first step" if first_step == 0 else "a hole" if motion.covers_all else "a square left out"
         remarks.append(f"took the 0 on {motion.board.name(zero)} for {role}")
     elif zeros and model is None:
         remarks.append("took each 0 for a place that the tour does not visit")
@@ -55,7 +62,7 @@ def fit_grid(table: Table, model: Model | None, flags: Flags, is_array: bool = F
     return _inferred(board, flags, lambda model: Tour(model, grid=grid), what, remarks, first_step)
 
 
-def fit_names(names: np.ndarray, model: Model | None, flags: Flags) -> Found:
+def fit_names(names: np.ndarray, model: Model | None, flags: Flags) -> ParsedAnswer:
     """`names` has the rank and the column of each square."""
     if model is not None and len(model.board.shape) != 2:
         raise InputError(f"chess names need a board of rows and columns, not {model.board}")
@@ -68,20 +75,25 @@ def fit_names(names: np.ndarray, model: Model | None, flags: Flags) -> Found:
     )
 
 
-def fit_coordinates(given: np.ndarray, model: Model | None, flags: Flags) -> Found:
-    """People count from 0 or from 1, and write the row or the column first. The board shows which."""
+def fit_coordinates(
+    given: np.ndarray, model: Model | None, flags: Flags, is_exact: bool = False
+) -> ParsedAnswer:
+    """People count from 0 or from 1, and write the row or the column first. The board shows which.
+
+    Python's values are exact: they have the row first, and count from 0.
+    """
     if model is not None and given.shape[1] != len(model.board.shape):
         raise MisfitError(f"the squares have {given.shape[1]} coordinates, but the board is {model.board}")
     if model is None and given.min() < 0:
         raise InputError(f"a coordinate is {given.min()}, but they count from 0 or from 1")
-    what, points = next(ways := _conventions(given))
+    what, points = next(ways := _conventions(given, is_exact))
     if model is not None:
         board = model.board
         what, points = max([(what, points), *ways], key=lambda way: _on_board(way[1], board).sum())
     return _fit_points(points, model, flags, what, lambda at: f"({','.join(map(str, given[at]))})")
 
 
-def fit_cells(cells: np.ndarray, model: Model, what: str) -> Found:
+def fit_cells(cells: np.ndarray, model: Model, what: str) -> ParsedAnswer:
     cells, remarks = _each_once(cells)
     return _found(Tour(model, cells), what, remarks)
 
@@ -93,14 +105,15 @@ def cells_at(points: np.ndarray, board: Board, name: Callable[[int], str]) -> np
     return np.ravel_multi_index(tuple(points.T), board.shape).astype(np.int32)
 
 
-def _conventions(given: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def _conventions(given: np.ndarray, is_exact: bool) -> Iterator[tuple[str, np.ndarray]]:
     """The likeliest first."""
-    for origin in (1, 0) if given.min() > 0 else (0,):
+    for origin in (1, 0) if given.min() > 0 and not is_exact else (0,):
         if given.shape[1] != 2:
             yield f"coordinates from {origin}", given - origin
         else:
             yield f"(row, column) pairs from {origin}", given - origin
-            yield f"(column, row) pairs from {origin}", given[:, ::-1] - origin
+            if not is_exact:
+                yield f"(column, row) pairs from {origin}", given[:, ::-1] - origin
 
 
 def _on_board(points: np.ndarray, board: Board) -> np.ndarray:
@@ -110,7 +123,7 @@ def _on_board(points: np.ndarray, board: Board) -> np.ndarray:
 
 def _fit_points(
     points: np.ndarray, model: Model | None, flags: Flags, what: str, name: Callable[[int], str]
-) -> Found:
+) -> ParsedAnswer:
     box = Board.solid((points.max(axis=0) + 1).tolist()) if model is None else model.board
     listed = cells_at(points, box, lambda at: f"step {at + 1}, {name(at)},")
     if model is not None:
@@ -141,11 +154,11 @@ def _inferred(
     what: str,
     remarks: list[str],
     first_step: int = 1,
-) -> Found:
+) -> ParsedAnswer:
     """The tour on the squares that it visits, closed if it can return, unless `flags` say otherwise."""
     keys: Flags = {"closed": False, **flags}
     model = Model(Board.solid(board.shape), **keys)
-    if not board.is_solid and not _may_skip(model) and "holes" not in flags:
+    if not board.is_solid and model.covers_all and "holes" not in flags:
         model = Model(board, **keys)
         holes = np.flatnonzero(~board.mask)
         remarks.append(f"no board was given, so unvisited places count as holes: {board.names(holes)}")
@@ -156,44 +169,55 @@ def _inferred(
     return _found(tour, f"{what}, and inferred the board {tour.model}", remarks, first_step)
 
 
-def _found(tour: Tour, what: str, remarks: list[str], first_step: int = 1) -> Found:
-    return Found(Answer(tour.model, tour), "; ".join([what, *remarks]), first_step)
+def _found(tour: Tour, what: str, remarks: list[str], first_step: int = 1) -> ParsedAnswer:
+    return ParsedAnswer(Answer(tour.model, tour), "; ".join([what, *remarks]), first_step)
 
 
 def _only(flags: Flags, *keys: str) -> Flags:
     return {key: flags[key] for key in keys if key in flags}
 
 
-def _may_skip(model: Model) -> bool:
-    return not model.covers_all
-
-
-def _check_is_tour(table: Table) -> None:
-    last = table.cells.max()
-    has_digits = any(re.search("[2-9]", mark) for mark in table.marks)
-    if not has_digits and (last < 1 or (last == 1 and np.count_nonzero(table.cells == 1) > 1)):
+def _check_is_tour(marked: MarkGrid) -> None:
+    last = marked.cells.max()
+    has_digits = any(re.search("[2-9]", mark) for mark in marked.marks)
+    if not has_digits and (last < 1 or (last == 1 and np.count_nonzero(marked.cells == 1) > 1)):
         raise InputError(
             "there are no step numbers, chess names or coordinates. Is this a board, not a tour?"
         )
-    for place, mark in enumerate(table.marks):
+    for place, mark in enumerate(marked.marks):
         if mark != "-1" and (len(set(mark)) > 1 or mark.isdigit()):
-            raise InputError(f"{table.place(~place)}: {shown(mark)} is not a step number")
+            raise InputError(f"{marked.place(~place)}: {shown(mark)} is not a step number")
+    letters = [place for place, mark in enumerate(marked.marks) if mark.isalpha()]
+    if len({marked.marks[place].lower() for place in letters}) > 1:  # one letter may mark the holes
+        raise InputError(
+            f"{marked.place(~letters[1])}: {shown(marked.marks[letters[1]])} is not a step number"
+        )
 
 
-def _placed(table: Table, board: Board) -> Table:
+def _check_size(marked: MarkGrid) -> None:
+    """Around a tour, a lone number may be either side."""
+    if marked.sizes:
+        cells = marked.cells
+        counts = [*cells.shape, int(np.count_nonzero(cells > 0)), int(np.count_nonzero(cells >= 0))]
+        sizes = [disagreeing(marked.sizes, grid.cells.shape, counts) for grid in (marked, marked.trimmed())]
+        if sizes[0] and sizes[1]:
+            raise size_refusal(sizes[0], cells.shape)
+
+
+def _placed(marked: MarkGrid, board: Board) -> MarkGrid:
     """The grid in the board's shape. Its author may have left off rows and columns that are all holes."""
-    cells = table.cells
+    cells = marked.cells
     if cells.shape == board.shape or (
         len(board.shape) == 1 and board.shape[0] == cells.size == max(cells.shape)
     ):
-        return Table(cells.reshape(board.shape), remarks=table.remarks)
-    inner = table.trimmed()
+        return MarkGrid(cells.reshape(board.shape), remarks=marked.remarks)
+    inner = marked.trimmed()
     if inner.cells.ndim == len(board.shape) == 2:
         rows, columns = (np.flatnonzero(board.mask.any(axis=axis)) for axis in (1, 0))
         if inner.cells.shape == (rows[-1] - rows[0] + 1, columns[-1] - columns[0] + 1):
             cells = np.full(board.shape, -1, np.int32)
             cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] = inner.cells
-            return Table(cells, remarks=inner.remarks)
+            return MarkGrid(cells, remarks=inner.remarks)
     raise MisfitError(f"the grid is {'x'.join(map(str, cells.shape))}, but the board is {board.dimensions}")
 
 
@@ -201,5 +225,5 @@ def _zero_is_a_step(grid: np.ndarray, zero: int, model: Model, is_array: bool) -
     """It is if it lies a leap from 1. But our own arrays have 0 in a hole, and on a square left out."""
     first, last = int(np.argmax(grid == 1)), int(grid.argmax())
     from_zero, returns = model.geometry.joins(np.array([zero, last]), np.array([first, first]))
-    is_ours = is_array and (_may_skip(model) or (returns and grid.max() > 2))
+    is_ours = is_array and (not model.covers_all or (returns and grid.max() > 2))
     return bool(from_zero and model.board.mask.flat[zero] and not is_ours)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -19,25 +20,37 @@ BRACKETED = re.compile(r"[(\[{]\s*+(-?[0-9]++(?:[\s,;]++-?[0-9]++)++)\s*+[)\]}]"
 BROKEN = re.compile(r"[(\[{] *-?[0-9][^\n(\[{]{0,20}|[0-9]{1,9}, *[0-9]{1,9} *[)\]}]")
 COMPACT = re.compile(r"(?<![0-9,])[0-9]++(?:,[0-9]++)++")
 NUMBERS_ONLY = re.compile(r'[-0-9 \t,;:|.)"]*')
-LABEL_SEPARATORS = ("->|→", r"[,;\t]", r"[\s,;]", r"[\s,;>-]")
 MOST_NUMBERS = 9  # in one square: a step and eight axes
 LONG_ROW = re.compile(rf"(?<![0-9])(?:[0-9]++[ \t,;]++){{{MOST_NUMBERS + 1}}}")
 GRID_HEADING = re.compile(r"^[ |,;\t]*+(?:a[ |,;\t]++b\b|a *$|layer [0-9])", re.IGNORECASE | re.MULTILINE)
 
 
-def find_names(text: str) -> np.ndarray | None:
-    """The rank and the column of each chess name, or None if the text is not mainly names."""
+def find_names(text: str) -> tuple[np.ndarray, list[int]] | None:
+    """The rank and column of each chess name, and the lines skipped. None if the text is not mainly names."""
     head = SIZE.sub("", text[:SNIFFED])
     found = len(NAME.findall(head))
     if not found or 2 * found + 3 < len(re.findall("[0-9]+", NAME.sub("", head))) or _has_rows(head):
         return None
-    lines = [(line, names) for line in SIZE.sub("", text).split("\n") if (names := NAME.findall(line))]
-    # A line such as "Start: a1" is a caption, unless every line is like it.
-    listing = [names for line, names in lines if len(names) > 2 or not is_prose(NAME.sub(" ", line))]
-    if 2 * sum(map(len, listing)) < sum(len(names) for _, names in lines):
-        listing = [names for _, names in lines]
+    names, skipped = _listed(SIZE.sub("~", text), NAME)
     column = cache(lambda letters: column_number(letters.lower()))
-    return np.array([(int(rank), column(letters)) for names in listing for letters, rank in names], np.int64)
+    return np.array([(int(rank), column(letters)) for letters, rank in names], np.int64), skipped
+
+
+def _listed(text: str, square: re.Pattern[str]) -> tuple[list[Any], list[int]]:
+    """What `square` finds, and the other lines. "Start: a1" is a caption, unless most are like it."""
+    lines = {number: (line, square.findall(line)) for number, line in enumerate(text.split("\n"), 1)}
+    having = {number: found for number, (_, found) in lines.items() if found}
+    listing = {
+        n: found
+        for n, found in having.items()
+        if len(found) > 2 or not is_prose(square.sub(" ", lines[n][0]))
+    }
+    if 2 * sum(map(len, listing.values())) < sum(map(len, having.values())):
+        listing = having
+    skipped = [
+        number for number, (line, _) in lines.items() if number not in listing and re.search(r"[\w~]", line)
+    ]
+    return [item for found in listing.values() for item in found], skipped
 
 
 def _has_rows(text: str) -> bool:
@@ -47,19 +60,26 @@ def _has_rows(text: str) -> bool:
     return bare >= sum(bool(NAME.search(line)) for line in lines)
 
 
-def find_number_rows(text: str) -> np.ndarray | None:
-    """Short rows of numbers, which may be coordinates. They are in brackets, or a row to a line."""
+def find_number_rows(text: str) -> tuple[np.ndarray, list[int]] | None:
+    """Short rows of numbers, bracketed or one to a line, which may be squares; and the lines skipped."""
     if (LONG_ROW.search(text, 0, SNIFFED) and not _is_compact(text)) or GRID_HEADING.search(text):
         return None
     text = AXIS_NAME.sub("", text) if ":" in text or "=" in text else text
-    items = BRACKETED.findall(text)
+    items, skipped = (
+        _listed(BRACKETED.sub(_on_one_line, text), BRACKETED) if BRACKETED.search(text) else ([], [])
+    )
     if len(items) < 20 and _has_rows(BRACKETED.sub("a1", text[:SNIFFED])):  # they are in a grid's caption
         items = []
     if len(items) < 2 and _is_compact(text):
-        items = COMPACT.findall(text)
+        items, skipped = _listed(text, COMPACT)
     elif len(items) < 2:
-        lines = [line for line in text.split("\n") if re.search("[0-9#]", line) and not is_prose(line)]
-        items = items or (lines if all(map(NUMBERS_ONLY.fullmatch, lines)) else [])
+        lines = dict(enumerate(text.split("\n"), 1))
+        kept = {n: line for n, line in lines.items() if re.search("[0-9#]", line) and not is_prose(line)}
+        if not items and all(map(NUMBERS_ONLY.fullmatch, kept.values())):
+            items, skipped = (
+                list(kept.values()),
+                [n for n in lines.keys() - kept if re.search(r"\w", lines[n])],
+            )
     rows = [INTEGER.findall(re.sub(r"\.0+\b", "", item) if ".0" in item else item) for item in items]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     if not 2 <= width <= MOST_NUMBERS or any(len(number) > 9 for row in rows for number in row):
@@ -69,7 +89,11 @@ def find_number_rows(text: str) -> np.ndarray | None:
     odd += BROKEN.findall(BRACKETED.sub("", text))[:1]
     if odd and width <= 3 and repeats_itself(numbers):
         raise InputError(f"{shown(odd[0].strip())} is not a square of {width} numbers, as the others are")
-    return None if odd else numbers
+    return None if odd else (numbers, skipped)
+
+
+def _on_one_line(square: re.Match[str]) -> str:
+    return square[0].replace("\n", " ") + "\n" * square[0].count("\n")
 
 
 def _is_compact(text: str) -> bool:
@@ -91,25 +115,3 @@ def in_step_order(rows: np.ndarray) -> np.ndarray | None:
         if counts and repeats_itself(others):
             return others[np.argsort(steps, kind="stable")]
     return None
-
-
-def find_labels(text: str, known: set[str]) -> list[str]:
-    """The nodes of a path through a graph whose labels, as text, are `known`."""
-    if section := re.search(r"TOUR_SECTION\s+(.*?)(?:\s-1\b|\bEOF|\Z)", text, re.IGNORECASE | re.DOTALL):
-        return section[1].split()
-    labels: list[str] = []
-    for line in filter(None, map(str.strip, text.split("\n"))):
-        splits = (_split(line, separator, known) for separator in LABEL_SEPARATORS)
-        parts = [line] if line in known else max(splits, key=lambda parts: _share(parts, known))
-        if _share(parts, known) >= 0.5 or not is_prose(line):
-            labels += parts
-    return labels
-
-
-def _split(line: str, separator: str, known: set[str]) -> list[str]:
-    parts = (part.strip() for part in re.split(separator, line))
-    return list(filter(None, (part if part in known else part.strip("[]()\"' ") for part in parts)))
-
-
-def _share(parts: list[str], known: set[str]) -> float:
-    return sum(part in known for part in parts) / max(1, len(parts))

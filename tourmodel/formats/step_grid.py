@@ -18,24 +18,33 @@ def text_parts(tour: Tour) -> Iterator[str]:
     if tour.model.is_graph:
         yield from (f"{node}\n" for node in tour)
         return
-    width = len(str(len(tour)))
-    yield from _with_axes(tour.grid, width, lambda layer: _lines(layer, width, " ", "#"))
+    is_hex = tour.model.tiling == "hex"
+    width = len(str(len(tour))) | is_hex  # with its space a hexagon is of even width, and so has a half
+    yield from _with_axes(tour.grid, width, lambda layer: _lines(layer, width, " ", "#"), is_hex)
 
 
-def mark_parts(marks: np.ndarray) -> Iterator[str]:
-    """A small array of characters, laid out as a tour's steps are."""
-    width = len(column_name(marks.shape[1] - 1)) if marks.ndim == 2 else 1
-    return _with_axes(np.char.rjust(marks, width), width, lambda layer: [(0, list(map(" ".join, layer)))])
+def mark_parts(marks: np.ndarray, is_hex: bool = False) -> Iterator[str]:
+    """A small array of text, laid out as a tour's steps are."""
+    width = (
+        max(len(column_name(marks.shape[1] - 1)) if marks.ndim == 2 else 1, *map(len, marks.flat)) | is_hex
+    )
+    padded = np.char.rjust(marks, width)
+    return _with_axes(padded, width, lambda layer: [(0, list(map(" ".join, layer)))], is_hex)
 
 
-def _with_axes(grid: np.ndarray, width: int, lines_of: Callable[[np.ndarray], Batches]) -> Iterator[str]:
+def _with_axes(
+    grid: np.ndarray, width: int, lines_of: Callable[[np.ndarray], Batches], is_hex: bool
+) -> Iterator[str]:
+    half = " " * ((width + 1) // 2 * is_hex)
     rows, columns = grid.shape[-2:]
     axes = grid.ndim == 2 and columns <= CHESS_COLUMNS
     margin = len(str(rows)) if axes else 0
     for heading, layer in _layers(grid):
         yield heading
         for top, lines in lines_of(layer):
-            ranks = (f"{rows - top - at:>{margin}} | " * axes for at in range(len(lines)))
+            ranks = (
+                f"{rows - top - at:>{margin}} | " * axes + half * ((top + at) % 2) for at in range(len(lines))
+            )
             yield "".join(f"{rank}{line}\n" for rank, line in zip(ranks, lines, strict=True))
     if axes:
         yield f"{'':{margin}} +{'-' * (columns * (width + 1))}\n"

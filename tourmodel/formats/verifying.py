@@ -11,7 +11,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.geometry import Geometry
 from tourmodel.board.piece import PIECES, Piece
 from tourmodel.formats.answer_file import find_answer
-from tourmodel.formats.placing import Flags, Found, MisfitError
+from tourmodel.formats.placing import Flags, MisfitError, ParsedAnswer
 from tourmodel.model.model import Model
 from tourmodel.rules.objectives import beats
 from tourmodel.words import listed, plural
@@ -70,7 +70,7 @@ def checked_answer(source: Any, model: Model | str | None, flags: Flags) -> tupl
     return answer, _judge_reason(answer)
 
 
-def _judge_tour(tour: Tour, found: Found) -> Verdict:
+def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
     model = tour.model
     if faults := tour_faults(tour, found.first_step):
         text = f"Wrong: this is no {'closed ' * model.closed}tour of {model}.{_other_piece(tour, faults)}"
@@ -110,7 +110,7 @@ def _other_piece(tour: Tour, faults: list[str]) -> str:
     return ""
 
 
-def _false_claims(tour: Tour, found: Found) -> list[str]:
+def _false_claims(tour: Tour, found: ParsedAnswer) -> list[str]:
     claim, bound, goal = found.claim, found.answer.bound, tour.model.objective
     if claim is None and bound is None:
         return []

@@ -22,7 +22,7 @@ def read_geometry(
     """What the keys that make the move graph say."""
     with located("tiling"):
         tiling = TILINGS[read_choice(SQUARES.name if tiling is None else tiling, list(TILINGS))]
-    reading = read_board(source, squares, width, read)
+    reading = read_board(source, squares, width, read, tiling.name)
     board, is_graph = reading.board, isinstance(reading.board, GraphBoard)
     with located("holes"):
         removed = tuple(sorted({board.locate(hole) for hole in read_list(holes, '["a1", "b2"]')}))

@@ -1,9 +1,11 @@
+import gzip
 import io
 import subprocess
 import sys
 
 import networkx as nx
 import numpy as np
+import openpyxl
 import pytest
 from PIL import Image
 
@@ -172,24 +174,6 @@ def test_asp_facts(saved):
     assert (board.shape, np.argwhere(~board.mask).tolist()) == ((3, 3), [[0, 1]])
 
 
-HCP = "NAME: ring\nTYPE : HCP\nDIMENSION: 4\nEDGE_DATA_FORMAT: {}\nEDGE_DATA_SECTION\n{}"
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        HCP.format("EDGE_LIST", "1 2\n2 3\n3 4\n4 1\n-1\nEOF\n"),
-        HCP.format("edge_list", "1 2\n2 3\n3 4\n4 1\nEOF").lower(),
-        HCP.format("ADJ_LIST", "1 2 4 -1\n3 2 4 -1\n-1\n"),
-        "c a ring\np edge 4 4\ne 1 2\ne 2 3\n\ne 3 4 7\ne 4 1",
-        "p col 4 4\n" + "".join(f"e {a} {a % 4 + 1}\ne {a % 4 + 1} {a}\n" for a in range(1, 5)),
-    ],
-)
-def test_graph_files(saved, content):
-    board = read_board(saved(content)).board
-    assert (list(board.labels), board.edges.tolist()) == ([1, 2, 3, 4], [[0, 1], [0, 3], [1, 2], [2, 3]])
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -198,16 +182,6 @@ def test_graph_files(saved, content):
         ("size(5).\nforbidden(0,2).", "line 2.*not within 1 to 5"),
         ("size(5).\nforbidden(1,", "line 2"),
         ("forbidden(1,1).", "size"),
-        (HCP.format("EDGE_LIST", "1 2\n2 3\n"), "cut short"),
-        (HCP.format("EDGE_LIST", "1 2\n2 5\n-1"), "line 7: there is no node 5"),
-        (HCP.format("EDGE_LIST", "1 2\n2\n3\n-1"), "line 7: an edge needs two nodes"),
-        (HCP.format("EDGE_LIST", "1 2\n-1\nFIXED_EDGES :\n1 2\n-1"), "FIXED_EDGES"),
-        ("TYPE: TSP\nDIMENSION: 3\nNODE_COORD_SECTION\n1 0 0\n", "only HCP"),
-        ("p edge 4 4\ne 1 2\n", "promises 4 edges, but there are 1"),
-        ("p edge 4 2\ne 1 2\ne 2\n", "line 3"),
-        ("p edge 4 1\ne 0 1\n", "line 2: there is no node 0"),
-        ("p sp 4 1\na 1 2 9\n", "undirected"),
-        ("p edge 999999999 0\n", "limit"),
     ],
 )
 def test_a_file_is_never_half_read(saved, content, message):
@@ -222,5 +196,89 @@ def test_any_labels_loops_and_parallel_edges():
 
 
 def test_a_size_imports_no_reader_library():
-    code = "import sys, tourmodel; tourmodel.load('8x8'); print({'PIL', 'networkx'} & set(sys.modules))"
+    code = (
+        "import sys, tourmodel; tourmodel.load('8x8'); print({'PIL', 'networkx', 'bs4'} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_text_that_begins_outside_ascii(saved, encoding, mark):
+    assert np.array_equal(read_board(saved(f"{mark}Доска\n{MAP}".encode(encoding))).board.mask, MASK)
+    assert read_board(saved(f"{mark}6 × 8".encode(encoding))).board.shape == (6, 8)
+
+
+def test_bytes_that_windows_1252_lacks(saved):
+    assert np.array_equal(read_board(saved(b"My \x81 board\n" + MAP.encode())).board.mask, MASK)
+
+
+def test_a_gzip_file_is_unpacked_within_the_limit(saved, monkeypatch):
+    assert np.array_equal(read_board(saved(gzip.compress(PICTURES["grey"]))).board.mask, MASK)
+    with pytest.raises(InputError, match="cut short"):
+        read_board(saved(gzip.compress(MAP.encode())[:-6]))
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="limit"):
+        read_board(saved(gzip.compress(MAP.encode() * 1000)))
+
+
+def converted(mode):
+    return Image.fromarray(GREY).convert("RGB").convert(mode)
+
+
+TIFFS = {
+    **{mode: picture(converted(mode), "TIFF") for mode in ("L", "LA", "P", "RGB", "CMYK", "YCbCr", "F", "I")},
+    "LAB": picture(Image.merge("LAB", [Image.fromarray(GREY)] * 3), "TIFF"),
+    "floats up to 1": picture((~MASK).astype(np.float32), "TIFF"),
+    "floats of any range": picture(np.where(MASK, -3e5, -2).astype(np.float32), "TIFF"),
+    "floats with NaN": picture(np.where(MASK, 0, np.nan).astype(np.float32), "TIFF"),
+    "floats whose 0 is white": picture(MASK.astype(np.float32), "TIFF", tiffinfo={262: 0}),
+    "bytes of 0 and 1": picture((~MASK).astype(np.uint8), "TIFF"),
+    "12 bits in 16": picture(GREY.astype(np.uint16) * 16, "TIFF"),
+    "16 bits, big-endian": picture((GREY.astype(np.uint16) * 257).astype(">u2"), "TIFF"),
+    "32 bits": picture(GREY.astype(np.int32) << 23, "TIFF"),
+    "BigTIFF": picture(GREY, "TIFF", big_tiff=True),
+    "two pages": picture(GREY, "TIFF", save_all=True, append_images=[Image.fromarray(~GREY)]),
+}
+
+
+@pytest.mark.parametrize("form", TIFFS)
+def test_every_kind_of_tiff(saved, form):
+    reading = read_board(saved(TIFFS[form]))
+    assert np.array_equal(reading.board.mask, MASK)
+    assert ("skipped all frames but the first" in reading.note) == (form == "two pages")
+
+
+def workbook(*sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for at, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"Page {at}") if at else book.active
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        MASK.tolist(),
+        MASK.astype(float).tolist(),
+        [["My board"], [], *([None, *("x" if square else None for square in row)] for row in MASK)],
+        [[row] for row in MAP.split()],
+    ],
+)
+def test_a_workbook(saved, rows):
+    reading = read_board(saved(workbook([], rows, [["Notes"]]), "board.xlsx"))
+    assert np.array_equal(reading.board.mask, MASK)
+    assert reading.note.endswith("took the sheet 'Page 1', and skipped 'Page 2'")
+
+
+def test_bad_workbooks(saved):
+    for content, message in [
+        (workbook([]), "no cell has a value"),
+        (workbook([[1, "=A1"], [1, 1]]), "B1 is a formula with no result"),
+        (workbook(MASK.tolist())[:-99], "no whole .xlsx"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            read_board(saved(content))

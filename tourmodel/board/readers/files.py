@@ -1,15 +1,15 @@
 """Open a user's file within limits, and decode its text however it was saved."""
 
-import codecs
 import io
+import json
 import math
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -19,14 +19,10 @@ from tourmodel.memory import in_words, reserve
 
 MAX_BYTES = 500_000_000  # of any file but a .npy on disk, whose limit is the board's
 STANDARD_INPUT = "-"
-BYTE_ORDER_MARKS = {  # UTF-32's begin like UTF-16's, so they come first
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
 FOREIGN = {
     b"PK\x03\x04": "this is a zip file or a spreadsheet; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "this is an Office file; save it as CSV or plain text",
-    b"\x1f\x8b": "this is a gzip file; unpack it first",
+    b"\xd0\xcf\x11\xe0": "this is an Office file; save it as .xlsx, CSV or plain text",
+    b"\x1f\x8b": "this is a gzip file inside another; unpack it first",
     b"%PDF": "this is a PDF; copy its text, or save it as a PNG",
     b"{\\rtf": "this is rich text; save it as plain text",
 }
@@ -43,16 +39,16 @@ LOOKALIKE = re.compile(f"[{''.join(LOOKALIKES)}]")
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[BinaryIO]:
-    """A file, or standard input for "-", that can seek. Input errors raised inside get its name."""
+    """A file, or standard input for "-", unpacked and able to seek. Input errors inside get its name."""
     with located("standard input" if path == STANDARD_INPUT else str(path)[:300]):
         try:
             if path == STANDARD_INPUT:
-                yield io.BytesIO(_drained(sys.stdin.buffer) if sys.stdin else b"")
+                yield _unpacked(_drained(sys.stdin.buffer) if sys.stdin else io.BytesIO())
             elif "\0" in str(path):
                 raise InputError("no file can have this name")
             else:
                 with Path(os.fsdecode(path)).open("rb") as file:
-                    yield file if Path(path).is_file() else io.BytesIO(_drained(file))
+                    yield _unpacked(file if Path(path).is_file() else _drained(file))
         except UnicodeEncodeError:
             raise InputError("no file can have this name") from None
         except OSError as error:
@@ -61,6 +57,11 @@ def opened(path: str | Path) -> Iterator[BinaryIO]:
 
 def file_name(path: str | Path) -> str | None:
     return None if path == STANDARD_INPUT else Path(path).name
+
+
+def suffix(path: str | Path) -> str:
+    """In lower case, and from before a .gz."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 def starts_with(file: BinaryIO, *magic: bytes) -> bool:
@@ -88,7 +89,7 @@ def read_text(file: BinaryIO) -> str:
             raise InputError(advice)
     text = _decoded(file.read()).rstrip("\x1a")
     if "\0" in text:
-        raise InputError("this is not text, nor any other kind of file that can be read here")
+        raise InputError("this is damaged or is not text, nor any other kind of file that can be read here")
     if not (text := with_plain_ends(text)).strip():
         raise InputError("the file is empty")
     return text
@@ -113,6 +114,13 @@ def line_of(text: str, place: int) -> str:
     return "line " + str(text.count("\n", 0, place) + 1)
 
 
+def skipped_lines(numbers: Iterable[int]) -> list[str]:
+    """The remark that names these lines, if there are any."""
+    lines = sorted(set(numbers))
+    named = ", ".join(map(str, lines[:5])) + ", ..." * (len(lines) > 5)
+    return [f"skipped the words on line{'s' * (len(lines) > 1)} {named}"] if lines else []
+
+
 def read_npy(file: BinaryIO) -> np.ndarray:
     """The header is checked first: it may promise far more than the file holds."""
     npy = np.lib.format
@@ -135,23 +143,32 @@ def read_npy(file: BinaryIO) -> np.ndarray:
         raise InputError("the .npy header is damaged") from None
 
 
-def _drained(stream: BinaryIO) -> bytes:
+def _drained(stream: Any) -> io.BytesIO:
     data = io.BytesIO()
     while chunk := stream.read(1 << 20):
         if data.write(chunk) and data.tell() > MAX_BYTES:
             raise InputError(f"there is more than {in_words(MAX_BYTES)}, which is the limit")
-    return data.getvalue()
+        if not data.tell() % (1 << 26):
+            reserve(data.tell(), "reading on")
+    data.seek(0)
+    return data
+
+
+def _unpacked(file: BinaryIO) -> BinaryIO:
+    if not starts_with(file, b"\x1f\x8b"):
+        return file
+    import gzip
+    import zlib
+
+    try:
+        return _drained(gzip.GzipFile(fileobj=file))
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("the gzip file is damaged or cut short") from None
 
 
 def _decoded(data: bytes) -> str:
-    marked = [encoding for encoding, marks in BYTE_ORDER_MARKS.items() if data.startswith(marks)]
-    if not marked and b"\0" in (head := data[:4096]):
-        marked = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
-        if 4 * head.count(0) < len(head):
-            return "\0"
-    for encoding in marked or ("utf-8", "cp1252", "latin-1"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"the text is damaged: it begins as {marked[0].upper()} but does not go on so")
+    from bs4 import UnicodeDammit
+
+    line_end = data[data.find(b"\n") & ~1 :][:4]  # json tells UTF-16 by an ASCII character, and this is one
+    encodings = [json.detect_encoding(line_end), "cp1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""

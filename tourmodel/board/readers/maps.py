@@ -9,7 +9,8 @@ import numpy as np
 
 from tourmodel.board.board import Board
 from tourmodel.board.readers.files import plain
-from tourmodel.board.readers.grid.table import BLANK, Table, read_table
+from tourmodel.board.readers.grid.cells import BLANK, MarkGrid
+from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
 from tourmodel.words import listed, plural
@@ -19,44 +20,60 @@ HOLES = frozenset(["#", "-1"])
 MOST_MARKS = 8  # that a message lists
 
 
-def read_map(text: str, squares: str | None = None) -> Reading:
-    if squares is None and (mask := _clean_mask(text)) is not None:
-        board = Board(mask)
-        return Reading(board, described(board, "'.'", "'#'"))
-    return read_marks(
-        read_table(plain(text), marks="" if squares in (None, "blank") else str(squares)), squares
-    )
-
-
-def read_marks(whole: Table, squares: str | None = None) -> Reading:
-    whole = whole if squares else _counted_from_one(whole)
-    table = whole.trimmed()
-    marks, steps, ends = _survey(table)
+def read_marks(whole: MarkGrid, squares: str | None = None, is_order: bool = False) -> Reading:
+    """`is_order` says that the numbers are squares to visit in order, and not steps."""
+    whole = whole if squares or is_order else _counted_from_one(whole)
+    grid = whole.trimmed()
+    marks, steps, ends = _survey(grid)
     if squares is None:
-        chosen = _usual_squares(table, marks, steps, ends)
+        chosen = _usual_squares(grid, marks, steps, ends, is_order)
         if not len(steps):
             _refuse_empty_frames(whole, marks)
     else:
-        chosen = _named_squares(table, marks, plain(squares), bool(len(steps) or ends))
-    if (
-        BLANK in chosen
-        and table.cells.shape != whole.cells.shape
-        and (squares or _needs_margin(whole, table, marks, chosen))
-    ):
-        table = whole
-        marks, steps, ends = _survey(table)
-    mask = np.isin(table.cells, [*chosen, *ends.values()])
+        chosen = _named_squares(grid, marks, plain(squares), bool(len(steps) or ends))
+    has_margin = BLANK in chosen and grid.cells.shape != whole.cells.shape
+    if has_margin and (squares or _needs_margin(whole, grid, marks, chosen)):
+        grid = whole
+        marks, steps, ends = _survey(grid)
+    mask = np.isin(grid.cells, [*chosen, *ends.values()])
     if len(steps):
-        mask |= table.cells > 0
-    board, flat = Board(mask), table.cells.ravel()
+        mask |= grid.cells > 0
+    board, flat = Board(mask), grid.cells.ravel()
+    _check_size(whole, board, [board.size, len(steps)], blanks_are_holes=BLANK in marks.keys() - chosen)
     start, end = (int(np.argmax(flat == ends[mark])) if mark in ends else None for mark in "SE")
-    clued = np.flatnonzero(flat > 0) if len(steps) else np.empty(0, int)
-    clues = dict(zip(clued.tolist(), flat[clued].tolist(), strict=True))
+    numbered = np.flatnonzero(flat > 0) if len(steps) else np.empty(0, int)
+    clues = dict(zip(numbered.tolist(), flat[numbered].tolist(), strict=True))
+    reading = Reading(board, start=start, end=end, clues=clues)
+    reading = _in_order(reading) if is_order else reading
 
-    parts = [described(board, *(_names(table, codes) for codes in (chosen, marks.keys() - chosen)))]
-    parts += [plural(len(clues), "clue")] * bool(clues)
-    parts += [f"{key} {board.name(at)}" for key, at in (("start", start), ("end", end)) if at is not None]
-    return Reading(board, "; ".join([", ".join(parts), *table.remarks]), None, start, end, clues)
+    parts = [described(board, *(_names(grid, codes) for codes in (chosen, marks.keys() - chosen)))]
+    if clues:
+        parts.append(f"{len(clues):,} of them to visit in order" if is_order else plural(len(clues), "clue"))
+    drawn = {"start": reading.start, "end": reading.end}
+    parts += [f"{key} {board.name(cell)}" for key, cell in drawn.items() if cell is not None]
+    reading = replace(reading, note=", ".join(parts)).remarking(*grid.remarks)
+    if not is_order and 1 < len(steps) == steps[-1] <= grid.cells.size / 2:
+        return reading.remarking("if the numbers are only an order, as in Zip, add --read order")
+    return reading
+
+
+def _in_order(reading: Reading) -> Reading:
+    """The first number is the start and the last the end, unless S and E are."""
+    numbers = reading.clues
+    if not numbers:
+        raise InputError("read: 'order' is for a map with the numbers 1, 2, 3 and so on in it, each once")
+    if missing := next((at for at, number in enumerate(sorted(numbers.values()), 1) if at != number), None):
+        raise InputError(f"read: the order runs to {max(numbers.values())}, but {missing} is missing")
+    order = tuple(sorted(numbers, key=numbers.__getitem__))
+    start = order[0] if reading.start is None else reading.start
+    end = order[-1] if reading.end is None and order[-1] != start else reading.end
+    return replace(reading, clues={}, order=order, start=start, end=end)
+
+
+def _check_size(whole: MarkGrid, board: Board, counts: list[int], blanks_are_holes: bool) -> None:
+    size = disagreeing(whole.sizes, board.shape, counts, may_widen=blanks_are_holes)
+    if size and disagreeing(whole.sizes, whole.cells.shape, counts, may_widen=blanks_are_holes):
+        raise size_refusal(size, board.shape)
 
 
 def described(board: Board, squares: str = "", holes: str = "") -> str:
@@ -66,7 +83,7 @@ def described(board: Board, squares: str = "", holes: str = "") -> str:
     return ", ".join([board.dimensions, *counted])
 
 
-def _clean_mask(text: str) -> np.ndarray | None:
+def clean_mask(text: str) -> np.ndarray | None:
     """The mask of a map of nothing but . and # in equal rows, which is how answers store a board."""
     if not text.isascii() or "." not in text:
         return None
@@ -78,9 +95,12 @@ def _clean_mask(text: str) -> np.ndarray | None:
     return rows[:, :-1] == ord(".") if (rows[:, -1] == ord("\n")).all() else None
 
 
-def _needs_margin(whole: Table, inner: Table, marks: Counter[int], chosen: set[int]) -> bool:
+def _needs_margin(whole: MarkGrid, inner: MarkGrid, marks: Counter[int], chosen: set[int]) -> bool:
     """Whether a puzzle's blank outer rows and columns are squares. A spreadsheet adds such rows unasked."""
     holes, last = sum(marks[code] for code in marks.keys() - chosen), int(whole.cells.max())
+    fits = [not disagreeing(whole.sizes, grid.cells.shape) for grid in (whole, inner)]
+    if fits[0] != fits[1]:
+        return fits[0]
     if whole.is_ruled or last == whole.cells.size - holes:
         return True
     if last == inner.cells.size - holes:
@@ -91,23 +111,23 @@ def _needs_margin(whole: Table, inner: Table, marks: Counter[int], chosen: set[i
     )
 
 
-def _counted_from_one(table: Table) -> Table:
+def _counted_from_one(grid: MarkGrid) -> MarkGrid:
     """A lone 0 is a step if it is as far from 1 as 1 is from 2."""
-    cells = table.cells
+    cells = grid.cells
     if cells.max() < 2 or any(np.count_nonzero(cells == step) != 1 for step in range(3)):
-        return table
+        return grid
     leaps = np.sort(abs(np.diff([np.argwhere(cells == step)[0] for step in range(3)], axis=0)))
     if (leaps[0] != leaps[1]).any():
-        return table
-    return replace(table, cells=cells + (cells >= 0), remarks=[*table.remarks, "took 0 for the first step"])
+        return grid
+    return replace(grid, cells=cells + (cells >= 0), remarks=[*grid.remarks, "took 0 for the first step"])
 
 
-def _survey(table: Table) -> tuple[Counter[int], np.ndarray, dict[str, int]]:
+def _survey(grid: MarkGrid) -> tuple[Counter[int], np.ndarray, dict[str, int]]:
     """The count of each mark, the step numbers in order, and the codes of S and E."""
-    cells = table.cells.ravel()
+    cells = grid.cells.ravel()
     tally = np.bincount(1 - cells[cells <= 1])
     marks = Counter({1 - at: count for at, count in enumerate(tally.tolist()) if count})
-    ends = _take_ends(table, marks)
+    ends = _take_ends(grid, marks)
     steps, uses = np.unique(cells[cells > 1], return_counts=True)
     if marks[1] > 2 or (uses > 2).any() or (not len(steps) and (marks[1] != 1 or marks.keys() <= {0, 1})):
         marks.update(dict(zip(steps.tolist(), uses.tolist(), strict=True)))
@@ -116,44 +136,46 @@ def _survey(table: Table) -> tuple[Counter[int], np.ndarray, dict[str, int]]:
         steps, uses = np.append(1, steps), np.append(ones, uses)
     if uses.max() > 1:
         twice = int(steps[uses.argmax()])
-        raise InputError(f"{table.place(twice)}: step {twice} appears twice")
+        raise InputError(f"{grid.place(twice)}: step {twice} appears twice")
     return marks, steps, ends
 
 
-def _take_ends(table: Table, marks: Counter[int]) -> dict[str, int]:
+def _take_ends(grid: MarkGrid, marks: Counter[int]) -> dict[str, int]:
     """A letter that appears more than once is an ordinary mark."""
     ends = {}
     for letter in "SE":
-        codes = [code for code in marks if table.mark(code).upper() == letter]
+        codes = [code for code in marks if grid.mark(code).upper() == letter]
         if len(codes) == 1 and marks[codes[0]] == 1:
             ends[letter] = codes[0]
             del marks[codes[0]]
     return ends
 
 
-def _usual_squares(table: Table, marks: Counter[int], steps: np.ndarray, ends: dict[str, int]) -> set[int]:
-    names = {code: table.mark(code) for code in marks}
+def _usual_squares(
+    grid: MarkGrid, marks: Counter[int], steps: np.ndarray, ends: dict[str, int], is_order: bool
+) -> set[int]:
+    names = {code: grid.mark(code) for code in marks}
     if len(steps) or len({len(name) for name in names.values() if name}) == 1:
         names = {code: name[0] if len(set(name)) == 1 else name for code, name in names.items()}  # __ is _
     if len(steps):
-        chosen = _among_steps(set(names.values()), steps)
+        chosen = _among_steps(set(names.values()), complete=steps[-1] == len(steps) and not is_order)
     else:
-        chosen = _without_steps(table, set(names.values()), bool(ends))
+        chosen = _without_steps(grid, set(names.values()), bool(ends))
     if chosen is None:
-        raise InputError(_doubt(table, marks))
+        raise InputError(_doubt(grid, marks))
     return {code for code, name in names.items() if name in chosen}
 
 
-def _refuse_empty_frames(table: Table, marks: Counter[int]) -> None:
+def _refuse_empty_frames(grid: MarkGrid, marks: Counter[int]) -> None:
     """In a ruled diagram of mostly empty cells, the few marks are as likely to be the holes."""
-    blanks = int(np.count_nonzero(table.cells == BLANK))
-    if table.is_ruled and 2 * blanks > table.cells.size:
-        raise InputError(_doubt(table, marks | Counter({BLANK: blanks})))
+    blanks = int(np.count_nonzero(grid.cells == BLANK))
+    if grid.is_ruled and 2 * blanks > grid.cells.size:
+        raise InputError(_doubt(grid, marks | Counter({BLANK: blanks})))
 
 
-def _without_steps(table: Table, names: set[str], has_ends: bool) -> set[str] | None:
+def _without_steps(grid: MarkGrid, names: set[str], has_ends: bool) -> set[str] | None:
     ink = names - {""}
-    if ink == {"1", "0"} or (ink == {".", "#"} and not _has_inner_blanks(table.cells)):
+    if ink == {"1", "0"} or (ink == {".", "#"} and not _has_inner_blanks(grid.cells)):
         return {".", "1"}
     if names in ({"#"}, {"0"}):
         return set() if has_ends else None
@@ -162,8 +184,8 @@ def _without_steps(table: Table, names: set[str], has_ends: bool) -> set[str] | 
     return set() if not ink and has_ends else None
 
 
-def _among_steps(names: set[str], steps: np.ndarray) -> set[str] | None:
-    complete, others = steps[-1] == len(steps), names - HOLES
+def _among_steps(names: set[str], complete: bool) -> set[str] | None:
+    others = names - HOLES
     if any(len(name) > 1 for name in others):
         return None
     if len(others) == 2 and "" in others:
@@ -180,9 +202,9 @@ def _has_inner_blanks(cells: np.ndarray) -> bool:
     return bool(runs.max() > 1)
 
 
-def _named_squares(table: Table, marks: Counter[int], squares: str, has_others: bool) -> set[int]:
+def _named_squares(grid: MarkGrid, marks: Counter[int], squares: str, has_others: bool) -> set[int]:
     """`squares` is a run of marks, a cell's text, or "blank". Case matters only if nothing else does."""
-    names = {code: table.mark(code) for code in [*marks, BLANK]}
+    names = {code: grid.mark(code) for code in [*marks, BLANK]}
     whole = squares.strip().lower()
     if whole == "blank" or (squares and not whole):
         return {BLANK}
@@ -192,30 +214,30 @@ def _named_squares(table: Table, marks: Counter[int], squares: str, has_others: 
         exact = {code for code in alike if set(names[code]) == {mark}}
         chosen |= exact if exact and alike == marks.keys() else alike
     if not chosen and not (has_others and re.fullmatch(r"[0-9sSeE]+", whole)):
-        raise InputError(f"squares: the map has no {shown(squares)}. It has {_inventory(table, marks)}")
+        raise InputError(f"squares: the map has no {shown(squares)}. It has {_inventory(grid, marks)}")
     return chosen
 
 
-def _doubt(table: Table, marks: Counter[int]) -> str:
+def _doubt(grid: MarkGrid, marks: Counter[int]) -> str:
     if not marks or marks.keys() == {BLANK}:
         return "the map is empty: it has only blanks. If they are squares, say so with --squares blank"
-    flags = " or ".join(f"--squares {_name(table, code)}" for code, _ in marks.most_common(3))
+    flags = " or ".join(f"--squares {_name(grid, code)}" for code, _ in marks.most_common(3))
     rare, count = marks.most_common()[-1]
-    stray = f" ({_name(table, rare)} is on {table.place(rare)})" if count < 3 < marks.total() - count else ""
+    stray = f" ({_name(grid, rare)} is on {grid.place(rare)})" if count < 3 < marks.total() - count else ""
     lead = "the board looks empty, with no squares: it" if len(marks) == 1 else "which are the squares? It"
-    return f"{lead} has {_inventory(table, marks)}{stray}. Name the squares with {flags}"
+    return f"{lead} has {_inventory(grid, marks)}{stray}. Name the squares with {flags}"
 
 
-def _inventory(table: Table, marks: Mapping[int, int]) -> str:
+def _inventory(grid: MarkGrid, marks: Mapping[int, int]) -> str:
     common = Counter(marks).most_common(MOST_MARKS)
     more = [plural(len(marks) - MOST_MARKS, "other mark")] * (len(marks) > MOST_MARKS)
-    return listed([*(f"{count:,} {_name(table, code)}" for code, count in common), *more]) or "only numbers"
+    return listed([*(f"{count:,} {_name(grid, code)}" for code, count in common), *more]) or "only numbers"
 
 
-def _name(table: Table, code: int) -> str:
-    return "blank" if code == BLANK else shown(table.mark(code))
+def _name(grid: MarkGrid, code: int) -> str:
+    return "blank" if code == BLANK else shown(grid.mark(code))
 
 
-def _names(table: Table, codes: Collection[int]) -> str:
-    names = sorted(_name(table, code) for code in codes)
+def _names(grid: MarkGrid, codes: Collection[int]) -> str:
+    names = sorted(_name(grid, code) for code in codes)
     return ", ".join(names[:MOST_MARKS] + ["..."] * (len(names) > MOST_MARKS))

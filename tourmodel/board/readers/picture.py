@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 100_000_000
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
-MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF", b"II*\0", b"MM\0*")
+MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF")
+TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II\0*", b"MM*\0", b"II+\0", b"MM\0+")
+PHOTOMETRIC, SAMPLE_FORMAT = 262, 339  # TIFF's tags
 SHADES = {"dark": "dark", "black": "dark", "light": "light", "white": "light"}
 
 
 def is_picture(file: BinaryIO) -> bool:
     head = file.read(10)
     file.seek(0)
-    return starts_with(file, *MAGIC) or (head[:2] == b"BM" and head[6:] == bytes(4))
+    return starts_with(file, *MAGIC, *TIFF_MAGIC) or (head[:2] == b"BM" and head[6:] == bytes(4))
 
 
 def read_picture(file: BinaryIO, squares: str | None = None, width: Any = None) -> Reading:
@@ -33,7 +35,7 @@ def read_picture(file: BinaryIO, squares: str | None = None, width: Any = None) 
         raise InputError(f"squares: {shown(squares)} is no shade. {did_you_mean(squares, ['dark', 'light'])}")
     if width is not None and not (is_integer(width) and 1 <= width <= MAX_PIXELS):
         raise InputError(f"width: {shown(width)} is not a whole number from 1 to the limit, {MAX_PIXELS:,}")
-    light, opaque = _pixels(file)
+    light, opaque, remarks = _pixels(file)
     mask = (light if shade == "light" else ~light) & opaque
     rows, columns = mask.shape
     if not mask.any():
@@ -41,37 +43,58 @@ def read_picture(file: BinaryIO, squares: str | None = None, width: Any = None) 
         raise InputError(f"the board is empty: no pixel is {shade} and opaque. Try --squares {other}")
     if width in (None, columns):
         board = Board(mask)
-        return Reading(board, described(board, f"{shade} pixels"))
+        return Reading(board, described(board, f"{shade} pixels")).remarking(*remarks)
     board = Board(_resampled(mask, int(width)))
-    return Reading(board, f"{described(board, shade)}, from a picture {columns} pixels wide and {rows} high")
+    note = f"{described(board, shade)}, from a picture {columns} pixels wide and {rows} high"
+    return Reading(board, note).remarking(*remarks)
 
 
-def _pixels(file: BinaryIO) -> tuple[np.ndarray, np.ndarray | bool]:
-    """Which pixels are light, and which are opaque."""
+def _pixels(file: BinaryIO) -> tuple[np.ndarray, np.ndarray | bool, list[str]]:
+    """Which pixels are light, which are opaque, and remarks on how that was settled."""
     from PIL import Image, ImageOps
 
     checked_size(file)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
             _check_pixels(*image.size, "the picture")
+            remarks = ["skipped all frames but the first"] * getattr(image, "is_animated", False)
             ImageOps.exif_transpose(image, in_place=True)
-            return _light_and_opaque(image)
+            grey, opaque, middle = _shades(image)
     except Image.DecompressionBombError:
         raise InputError(f"the picture is past the limit of {MAX_PIXELS:,} pixels") from None
     except (InputError, MemoryError):
         raise
     except Exception:  # Pillow's decoders raise many kinds
-        raise InputError("the picture is damaged or cut short") from None
+        raise InputError(
+            "the picture is damaged or cut short, or is of a kind that Pillow does not read"
+        ) from None
+    if middle is None:
+        seen = grey[opaque]
+        low, high = (float(seen.min()), float(seen.max())) if seen.size else (0, 0)
+        middle = (low + high) / 2 if low < high else 0.5
+        remarks.append(f"its shades run from {low:g} to {high:g}, and those below {middle:g} are dark")
+    return grey >= middle, opaque, remarks
 
 
-def _light_and_opaque(image: "Image") -> tuple[np.ndarray, np.ndarray | bool]:
-    if image.mode.startswith("I"):  # 16 bits, which `convert` would clip and not scale
-        grey = np.asarray(image)
-        return grey >= 1 << 15, grey != image.info.get("transparency", -1)
-    if not image.has_transparency_data:
-        return np.asarray(image.convert("L")) >= 128, True
-    image = image.convert("RGBA")
-    return np.asarray(image.convert("L")) >= 128, np.asarray(image.getchannel("A")) >= 128
+def _shades(image: "Image") -> tuple[np.ndarray, np.ndarray | bool, float | None]:
+    """Each pixel's shade, which pixels are opaque, and the darkest light shade, if the format fixes it."""
+    if image.mode[0] in "IF":  # `convert` would clip these, and not scale them
+        grey, tags = np.asarray(image), getattr(image, "tag_v2", {})
+        if image.mode == "I" and tags and tags.get(SAMPLE_FORMAT, (1,))[0] == 1:
+            grey = grey.view(np.uint32)
+        opaque = np.isfinite(grey) & (grey != image.info.get("transparency", np.nan))
+        is_scaled = image.mode.startswith("I;16") and (grey.max() >= 1 << 15 or grey.min() == grey.max())
+        if tags.get(PHOTOMETRIC) == 0:  # 0 is white, which Pillow heeds only up to 8 bits
+            grey = 1 - grey if image.mode == "F" else ~grey
+        return grey, opaque, 1 << 15 if is_scaled else None
+    if image.mode == "LAB":
+        return np.asarray(image.getchannel("L")), True, 128
+    if image.has_transparency_data:
+        image = image.convert("LA" if image.mode == "La" else "RGBA")
+        return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) >= 128, 128
+    grey = np.asarray(image.convert("L"))
+    is_mask = image.mode == "L" and image.format != "JPEG" and (grey.min(), grey.max()) == (0, 1)
+    return grey, True, None if is_mask else 128
 
 
 def _resampled(mask: np.ndarray, width: int) -> np.ndarray:

@@ -1,16 +1,22 @@
-"""What every reader of graphs ends with: a board from the edges as they were listed."""
+"""What the readers of graphs share: the fields of a line, and a board from the edges as they were listed."""
 
+import csv
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from tourmodel.board.board import GraphBoard, Square
+from tourmodel.board.readers.files import line_of
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
 from tourmodel.words import plural
 
+FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
+WEIGHT = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+COMMENT = re.compile(r"(?:^|(?<=\s))(?:[#%]|//).*")
 MAX_NODES = 50_000_000  # that a file may declare
 # Where the third axis and those after it point on the page. No two points of a small lattice then coincide.
 DEPTHS = np.array([[0.43, 0.29], [-0.23, 0.37], [0.17, -0.13]])
@@ -48,9 +54,36 @@ def graph_reading(
     )
 
 
-def check_order(nodes: int) -> None:
-    if nodes > MAX_NODES:
-        raise InputError(f"the graph has {nodes:,} nodes, and the limit is {MAX_NODES:,}")
+def check_order(nodes: int, limit: int = MAX_NODES) -> None:
+    if nodes > limit:
+        raise InputError(f"the graph has {nodes:,} nodes, and the limit is {limit:,}")
+
+
+def node_cells(numbers: np.ndarray, size: int, text: str, start: int) -> np.ndarray:
+    """The cells of nodes that count from 1, and are listed in `text` from `start`."""
+    if len(wild := numbers[(numbers < 1) | (numbers > size)]):
+        found = re.compile(rf"(?<!\S)0*{wild[0]}(?!\S)").search(text, start)
+        place = f"{line_of(text, found.start())}: " if found else ""
+        raise InputError(f"{place}there is no node {wild[0]}: they run from 1 to {size}")
+    return numbers - 1
+
+
+def fields_of(line: str, keep_blanks: bool = False) -> list[str]:
+    """A line cut at tabs, semicolons, commas or bars, or else at spaces, without brackets and quotes."""
+    bare = line.strip(" ").removeprefix("|").removesuffix("|")
+    if (inner := bare.strip("[](){} ,;")) != bare.strip(" ,;") or not keep_blanks:
+        bare = inner.strip()
+    separator = next((mark for mark in "\t;,|" if mark in bare.strip(" ;")), " ")
+    if separator == "|" and bare.count("|") == 1 and len(bare.split()) > 3:  # it sets off a row's name
+        bare, separator = bare.replace("|", " "), " "
+    try:
+        fields = next(csv.reader([bare.strip(" ")], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        fields = bare.split(separator)
+    fields = [field.strip(" '") for field in fields]
+    if separator in ";\t" and "," in bare:
+        fields = [re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", field) for field in fields]
+    return fields if keep_blanks else [field for field in fields if field]
 
 
 def on_the_page(points: Any) -> np.ndarray | None:

@@ -1,4 +1,4 @@
-"""A networkx graph, and the JSON form of a graph, as boards."""
+"""A networkx graph, a list of edges, and the JSON form of a graph, as boards."""
 
 import itertools
 import math
@@ -34,6 +34,27 @@ def from_networkx(graph: Any, remarks: Sequence[str] = ()) -> Reading:
         title=str(graph.name) or None,
         remarks=remarks,
     )
+
+
+def from_pairs(edges: Any) -> Reading:
+    """Each edge is two labels, and perhaps a weight."""
+    place: dict[Any, int] = {}
+    ends, weights = [], []
+    for edge in edges if isinstance(edges, list) else [edges]:
+        try:
+            a, b, *weight = [edge] if isinstance(edge, str) else edge
+            ends += [place.setdefault(_label(node), len(place)) for node in (a, b)]
+            weights.append(float(*weight) if weight else math.nan)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(
+                f"board: {shown(edge)} is not an edge of two nodes and perhaps a weight"
+            ) from None
+    return graph_reading(list(place), np.array(ends, np.int64), weights=np.array(weights))
+
+
+def _label(node: Any) -> Any:
+    """An array with fractions among its weights has made floats of its nodes."""
+    return int(node) if isinstance(node, float) and node.is_integer() else node
 
 
 def from_fields(fields: Mapping[Any, Any]) -> Reading:

@@ -1,1 +1,1 @@
-"""Find a grid in text and cut it into cells. Maps and tours are both read through `table`."""
+"""Find a grid in text and cut it into cells. Maps and tours are both read through `cells`."""

@@ -5,62 +5,59 @@ import math
 import re
 from string import ascii_lowercase
 
-from tourmodel.board.readers.grid.axes import drop_axes, drop_size_line
+from tourmodel.board.readers.files import skipped_lines
+from tourmodel.board.readers.grid.axes import drop_axes, without_letters
 from tourmodel.board.readers.grid.captions import (
     COLUMN_NAMES,
     between_captions,
     find_captions,
     find_strays,
-    is_prose,
 )
+from tourmodel.board.readers.grid.extras import drop_size_line, settle_extras
+from tourmodel.board.readers.grid.lines import EMPTY, Body, TextLine
 from tourmodel.board.readers.grid.nested import unbracketed
-from tourmodel.board.readers.grid.rows import EMPTY, Body, Row
+from tourmodel.board.readers.grid.ruled import without_rules
+from tourmodel.board.readers.grid.sizes import stated_sizes
+from tourmodel.board.readers.grid.staggered import ZIGZAG
 from tourmodel.errors import InputError
 
 LAYER = re.compile(r"\W*+layer +(\d{1,9}(?:[,; ]+\d{1,9})*)\W*", re.IGNORECASE)
-RULE = re.compile(r"[-+=_|: \u2500-\u257f]+")
 
 
 def find_body(text: str, numbered: bool, marks: str) -> Body:
     """`numbered` says that the grid is known to hold numbers, so its only numbers are no axis."""
     text = text if text.isascii() else re.sub("[│┃║¦]", "|", text)
-    rows = [Row(number, line.rstrip(" ")) for number, line in enumerate(text.split("\n"), 1)]
-    rows = _without_rules(unbracketed(text) or rows)
+    listed = unbracketed(text)
+    remarks: list[str] = []
+    if listed:
+        rows, outside = listed.rows, listed.outside
+    else:
+        lines = enumerate(text.split("\n"), 1)
+        rows, outside = [TextLine(n, line.rstrip(" ")) for n, line in lines if not ZIGZAG.fullmatch(line)], {}
+    rows = without_rules(rows, remarks)
+    if has_letters := (bare := without_letters(rows, marks)) is not None:
+        remarks.append("skipped the axes")
+    rows = bare or rows
     headings = {row.line: found[1] for row in rows if (found := LAYER.fullmatch(row.text))}
     captions = find_captions([row for row in rows if row.line not in headings], marks)
-    if numbered and not headings:
+    if numbered and not headings and not listed:
         captions |= find_strays(rows, captions)
-    body = Body(between_captions(rows, captions))
-    if captions:
-        numbers = ", ".join(map(str, sorted(captions)[:5])) + ", ..." * (len(captions) > 5)
-        body.remarks.append(f"skipped the words on line{'s' * (len(captions) > 1)} {numbers}")
+    words = outside | captions
+    body = Body(between_captions(rows, captions), (), skipped_lines(words) + remarks, stated_sizes(words))
     if headings:
         _take_layers(body, headings)
-    else:
+    elif listed and listed.is_flat:
+        body.is_flat = True
+    elif not has_letters:
         drop_size_line(body)
         drop_axes(body, numbered, lettered=any(map(_names_columns, captions.values())))
+    if not (headings or listed):
+        settle_extras(body, numbered)
     return body
 
 
 def _names_columns(line: str) -> bool:
     return bool(COLUMN_NAMES.fullmatch(line)) or ascii_lowercase.startswith(line.strip().lower())
-
-
-def _without_rules(rows: list[Row]) -> list[Row]:
-    """A line of dashes is a rule, unless dashes are marks of this map."""
-    drawn = {row for row in rows if RULE.fullmatch(row.text) and re.search(r"[-=_\u2500-\u257f]", row.text)}
-    if not drawn:
-        return rows
-    others = "\n".join(row.text for row in rows if row not in drawn and not is_prose(row.text))
-    packed = len({len(row.text) for row in rows if row.text}) == 1 and not set(others) & set(" |,;")
-
-    def is_rule(line: str) -> bool:
-        if re.search(r"[\u2500-\u257f]|\+[-=]|[-=]\+|\|[ :]*---", line):
-            return not packed
-        run = re.search(r"([-=_])\1\1", line)
-        return bool(run and others.strip() and run[1] not in others and not packed)
-
-    return [row for row in rows if row not in drawn or not is_rule(row.text)]
 
 
 def _take_layers(body: Body, headings: dict[int, str]) -> None:

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from tourmodel.board.readers.grid.rows import CELL, EMPTY, Row
+from tourmodel.board.readers.grid.lines import CELL, EMPTY, TextLine
 from tourmodel.errors import InputError, shown
 
 CELL_WORDS = re.compile(r"\b(?:true|false|nan|none|null|yes)\b", re.IGNORECASE)
@@ -14,6 +14,7 @@ COLUMN_NAMES = re.compile(r"[\s,;|\"']*(?:[a-z]{1,2}\d*(?:[\s,;|\"']++|$))++", r
 HOLE = re.compile(r"[-#._xX*·]+|-1")
 STEP = re.compile(r"([0-9]++(?:\.[0-9]++e\+[0-9]++)?)(?:\.0*+|\D)?")  # or a slip of the pen for one
 SETTING = re.compile(r" *[A-Za-z]\w* *=")
+SETTINGS = re.compile(r"(?: *[A-Za-z]\w* *= *[0-9]+[ ,;\t]*)+")
 SIZE_OR_DATE = re.compile(
     r"\W*+(?:\d+[x×]\d+\W*|\d+ × \d+\W*|(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})[\d\W]*)", re.I
 )
@@ -25,13 +26,14 @@ def is_prose(line: str) -> bool:
     return any(len(word) >= 2 + (max(word) < "\x80") and not word <= MAP_LETTERS for word in words)
 
 
-def find_captions(rows: list[Row], marks: str) -> dict[int, str]:
+def find_captions(rows: list[TextLine], marks: str) -> dict[int, str]:
     """The lines of words, by number. `marks`, and letters that the grid's rows use, make no word."""
     captions, letters = {}, set(marks.lower())
     for number, line in rows:
         own = {mark for mark in set(line.lower()) if mark.isalpha()} if LETTER.search(line) else set()
         named = not own <= MAP_LETTERS and COLUMN_NAMES.fullmatch(line) and _all_differ(line)
-        if named or (len(line) < 40 and SIZE_OR_DATE.fullmatch(line)) or (len(own) > 1 and is_prose(line)):
+        stated = len(line) < 40 and (SIZE_OR_DATE.fullmatch(line) or SETTINGS.fullmatch(line))
+        if named or stated or (len(own) > 1 and is_prose(line)):
             captions[number] = line
         else:
             letters |= own
@@ -39,13 +41,13 @@ def find_captions(rows: list[Row], marks: str) -> dict[int, str]:
     return {n: line for n, line in captions.items() if not letters or not _uses_only(line, letters)}
 
 
-def find_strays(rows: list[Row], captions: dict[int, str]) -> dict[int, str]:
+def find_strays(rows: list[TextLine], captions: dict[int, str]) -> dict[int, str]:
     """Short lines around a grid of steps that hold no step: a prompt, a time, a count, a printed `True`."""
     rows = [row for row in rows if row.line not in captions and row.text.strip(EMPTY)]
     width = max(len(CELL.findall(row.text)) for row in rows[:9]) if len(rows) > 3 else 0
     too_large = 10 * sum(len(row.text) for row in rows)
 
-    def is_stray(row: Row) -> bool:
+    def is_stray(row: TextLine) -> bool:
         cells = CELL.findall(row.text)
         if not 0 < len(cells) < width or all(map(HOLE.fullmatch, cells)):
             return False
@@ -64,7 +66,7 @@ def _uses_only(line: str, letters: set[str]) -> bool:
     return {mark for mark in line.lower() if mark.isalpha()} <= letters | MAP_LETTERS
 
 
-def between_captions(rows: list[Row], captions: dict[int, str]) -> list[Row]:
+def between_captions(rows: list[TextLine], captions: dict[int, str]) -> list[TextLine]:
     """A spreadsheet's empty rows are kept, as they may be squares, unless they set off a caption."""
     places = [at for at, row in enumerate(rows) if row.text.strip(EMPTY) and row.line not in captions]
     if not places and captions:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tourmodel.board.board import check_shape
 from tourmodel.board.readers.grid.captions import CELL_WORDS
-from tourmodel.board.readers.grid.rows import Row
+from tourmodel.board.readers.grid.lines import TextLine
 from tourmodel.errors import InputError
 from tourmodel.memory import reserve
 from tourmodel.words import plural
@@ -24,7 +24,7 @@ def code_points(lines: list[str]) -> np.ndarray:
 
 
 def spaced_cells(
-    lines: list[str], letters: np.ndarray, rows: list[Row], numbers: bool
+    lines: list[str], letters: np.ndarray, rows: list[TextLine], numbers: bool
 ) -> Iterable[list[str]] | None:
     """The cells of rows that spaces divide, or None if every character is a cell."""
     ink = letters != ord(" ")
@@ -51,7 +51,7 @@ def spaced_cells(
     odd = int(np.argmax((counts != usual) & (counts > 0)))
     raise InputError(
         f"line {rows[odd].line} has {plural(int(counts[odd]), 'cell')}, but others have {usual}, and the "
-        "columns are not in line. Mark each hole with #"
+        "columns are not in line. Mark each hole with #, or for hexagons add --tiling hex"
     )
 
 
