@@ -52,10 +52,11 @@ def bottlenecks(seed):
 
 
 def thinned_count(seed):
-    from tourmodel.strategies.frontier.sweep import Sweep, count_by_frontier
+    from tourmodel.strategies.frontier.counting import count_cycles
+    from tourmodel.strategies.frontier.sweep import Sweep
     from tourmodel.strategies.job import Job
 
-    count, exact = count_by_frontier(Sweep.of(tm.Model("8x6"), np.arange(48)), Job(), keep=3000 + 500 * seed)
+    count, exact = count_cycles(Sweep.of(tm.Model("8x6"), np.arange(48)), Job(), keep=3000 + 500 * seed)
     assert count and not exact
     return count
 

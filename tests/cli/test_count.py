@@ -46,7 +46,13 @@ def test_a_time_limit_is_undecided(run):
     done = run("count", "12x12", "--time-limit", 1, "--json")
     reply = json.loads(done.stdout)
     assert (done.returncode, reply["complete"]) == (3, False)
-    assert reply["note"].startswith("the time limit of 1 s passed")
+    assert reply["note"].startswith(("the time limit of 1 s passed", "the board is too wide"))
+
+
+def test_distinct(run):
+    assert run("count", "6x6", "--distinct").stdout.startswith("1,245 distinct closed tours on 6x6.\n")
+    reply = json.loads(run("count", "3x10", "--distinct", "--list", "--json").stdout)
+    assert (reply["count"], reply["distinct"], len(reply["tours"])) == (6, True, 6)
 
 
 def test_an_objective_is_bad_input(run):

@@ -1,4 +1,6 @@
+import itertools
 import math
+import random
 
 import networkx as nx
 import numpy as np
@@ -7,9 +9,13 @@ import pytest
 from tests.counting.models import arcs, move_set, oracle_tours, random_model
 from tourmodel import InputError, Model, count
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.counting import counts
-from tourmodel.counting.counts import digits
-from tourmodel.strategies.frontier import sweep
+from tourmodel.counting import counts, sweeping
+from tourmodel.counting.result import digits
+from tourmodel.counting.tally import Tally
+from tourmodel.errors import OutOfTimeError
+from tourmodel.strategies import backtrack
+from tourmodel.strategies.frontier import patterns
+from tourmodel.strategies.job import Job
 
 PUBLISHED = {  # from the OEIS, by sequence
     True: {
@@ -138,23 +144,75 @@ def test_a_large_limit_on_a_wide_board():
     assert count(Model("8x8"), limit=10**6, time_limit=None).count == 10**6
 
 
-@pytest.mark.parametrize("model", [Model("8x8"), Model("8x8", clues={"a1": 1})])
-def test_a_time_limit_gives_a_lower_bound(model):
-    result = count(model, time_limit=1)
-    assert not result.complete
-    assert result.count < 13267364410532
-    assert result.note.startswith("the time limit of 1 s passed")
+@pytest.fixture
+def jobs(monkeypatch):
+    """The jobs of the counts that a test starts."""
+    started = []
+    monkeypatch.setattr(counts, "Job", lambda seconds: started.append(Job(seconds)) or started[-1])
+    return started
+
+
+@pytest.mark.parametrize("model", [Model("9x10"), Model("9x9", closed=False), Model("8x8", clues={"a1": 1})])
+def test_a_time_limit_gives_a_lower_bound(model, jobs, monkeypatch):
+    """The time is made to run out as soon as there is a bound."""
+    record = Tally.record
+
+    def record_and_run_out(tally, number, exact):
+        record(tally, number, exact)
+        jobs[0].halt[0] = 1
+
+    monkeypatch.setattr(Tally, "record", record_and_run_out)
+    result = count(model, time_limit=900)
+    assert (result.complete, result.note) == (False, "the time limit of 900 s passed")
+    assert result.count > 0
+
+
+@pytest.mark.parametrize("model", [Model("6x6"), Model("7x7", closed=False), Model("3x400")], ids=str)
+def test_a_sweep_that_is_slower_than_it_looked_still_leaves_a_bound(model, monkeypatch):
+    def never_finish(*_):
+        raise OutOfTimeError("the time limit passed")
+
+    monkeypatch.setattr(sweeping, "count_cycles", never_finish)
+    result = count(model, time_limit=None)
+    assert (result.count, result.complete, result.note) == (1, False, "the time limit passed")
 
 
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
-    monkeypatch.setattr(counts, "CHEAP", 0)
-    monkeypatch.setattr(counts, "THINNED", 0)
-    monkeypatch.setattr(sweep, "TRIFLE", 0)
-    monkeypatch.setattr(sweep, "available", lambda: 3e6)
-    result = count(Model("6x8"), time_limit=None)
+    monkeypatch.setattr(sweeping, "PACE", 0)
+    monkeypatch.setattr(sweeping, "THINNED", 0)
+    monkeypatch.setattr(patterns, "TRIFLE", 0)
+    monkeypatch.setattr(patterns, "available", lambda: 2e6)
+    result = count(Model("6x9"), time_limit=None)
     assert not result.complete
-    assert 0 < result.count < 55488142
+    assert 1000 < result.count < 3374967940
     assert "memory ran out" in result.note
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_optional_squares_are_swept(seed):
+    model = random_model(seed)
+    squares = model.board.points(model.board.cells).tolist()
+    model = model.replace(visit=random.Random(seed).sample(squares, min(len(squares), seed % 4)))
+    if len(tours := list(itertools.islice(backtrack.tours(model, Job()), 3000))) < 3000:
+        lone = sum(len(tour) == 1 for tour in tours)
+        for directed, identity in ((False, move_set), (True, arcs)):
+            expected = lone + len({identity(tour) for tour in tours if len(tour) > 1})
+            assert total(model, directed=directed) == expected, repr(model)
+
+
+def test_every_cycle_of_a_grid():
+    """A140517 counts the cycles in a square grid of points."""
+    assert total(Model("8x8", piece="wazir", visit=[])) == 603841648931
+
+
+def test_the_result_has_the_commands_words_and_json():
+    result = count(Model("5x6"), directed=True, time_limit=None)
+    assert result.to_json() == '{"count": 16, "complete": true, "directed": true}'
+    assert result.text.splitlines() == [
+        "16 directed closed tours on 5x6.",
+        "Each direction that keeps the rules counts, wherever its numbering begins.",
+        "Rotations and reflections count separately.",
+    ]
 
 
 @pytest.mark.parametrize(

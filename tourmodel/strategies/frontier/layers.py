@@ -1,246 +1,200 @@
-"""One step of the frontier count: from every way to visit some nodes, to every way to visit one more.
+"""The sweep's second pass: from every way to visit some nodes, to every way to visit one more.
 
-The moves chosen so far form paths. All that the rest of the board can see of them is, for each node of
-the frontier, its *mate*: the node itself if it has no move yet, the far end of its path if it has one,
-and `full` if it has two. A *state* is these mates, packed into words. A frontier node keeps one *slot*
-of the state, which holds `mate ^ slot`, so that an untouched node and an empty slot are both zero.
+The moves chosen so far form paths. All that the rest of the board can see of them is a pattern of degrees,
+and which path ends belong together. Such a pairing is a *state*. It has a field for each slot, which holds
+`slot ^ mate` if the slot is one end of a path and `mate` the other, and otherwise zero.
 
-A *layer* is an array with a row for each state: its words, then the number of ways to reach it, in limbs
-of LIMB bits with the lowest first.
+The states of one pattern are made together, from those of the few patterns that lead to it. So the table
+that finds repeats is small enough for the processor's cache, and the cores share nothing that they write.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.cores import in_bands
 from tourmodel.jit import helper, kernel
+from tourmodel.strategies.frontier.patterns import FINISHED, GOLDEN, Transitions, claim
+from tourmodel.strategies.job import Job
 
 LIMB = 62
-BATCH = 256  # states that are made before any is looked up, so that their cache misses overlap
-GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
-SLOT, FEWEST, MOST, REQUIRED, NODE = range(5)  # the columns of `Step.onward`
+BATCH = 128
+PAIRINGS = np.array([min(math.prod(range(1, ends, 2)), 2**LIMB) for ends in range(128)])  # of so many ends
+
+index: Callable[[int], int] = np.uint64  # type: ignore[assignment]
 
 
 class Packing(NamedTuple):
-    """Slot s is the bits of `full`, moved up by `shift[s]`, in word `word[s]` of a state."""
+    """Where the fields are in the words of a state. The last word is never full."""
 
-    words: int
-    full: int
-    word: np.ndarray
+    bits: int  # of a field
+    used: int  # bits of the last word
+    word: np.ndarray  # for each slot
     shift: np.ndarray
+    paths: np.ndarray  # `paths[a, b]` is the words of the state whose one path joins the slots a and b
 
     @staticmethod
     def of(slots: int) -> "Packing":
-        bits = slots.bit_length()
-        word, place = np.divmod(np.arange(slots, dtype=np.int64), 64 // bits)
-        return Packing(int(word[-1]) + 1, 2**bits - 1, word, place * bits)
+        bits, slot = max(2, (slots - 1).bit_length()), np.arange(slots)
+        word, place = np.divmod(slot, 64 // bits)
+        last, used = divmod(slots, 64 // bits)
+        halves = np.zeros((slots, slots, last + 1), np.int64)
+        halves[slot, :, word] = (slot[:, None] ^ slot) << place[:, None] * bits
+        return Packing(bits, used * bits, word, place * bits, halves | halves.swapaxes(0, 1))
+
+    @property
+    def words(self) -> int:
+        return self.paths.shape[2]
 
 
-class Step(NamedTuple):
-    """The visit of one node, which gives it the moves that it lacks.
+class Layer(NamedTuple):
+    """The states after some step. Those of pattern p are `sizes[p]` rows from `begins[p]` on.
 
-    `onward` has a row for each move to a node not yet visited: that node's slot, the fewest and the most
-    moves that it may have after this step, whether the move is required, and the node itself.
+    A row is the words of a state, and then the number of ways to reach it. That begins in the free bits of
+    the state's last word, and goes on in the columns after it. Each column carries over at bit LIMB.
     """
-
-    slot: int  # the visited node's, or -1 if no earlier node has a move to it
-    onward: np.ndarray
-    closers: np.ndarray  # the frontier's slots after the step; none while some node is still beyond it
-
-
-class Table(NamedTuple):
-    """A layer being filled. `lookup` is a hash table of its row numbers, from 1; its size is a power of 2."""
 
     rows: np.ndarray
-    lookup: np.ndarray
+    begins: np.ndarray
+    sizes: np.ndarray
+
+    @staticmethod
+    def first(packing: Packing) -> "Layer":
+        """No tour is finished, and there is one way to have made no move."""
+        row = [0] * (packing.words - 1) + [1 << packing.used]
+        return Layer(np.array([row], np.int64), np.array([0, 0]), np.array([0, 1]))
+
+    def of_patterns(self, patterns: np.ndarray) -> "Layer":
+        return Layer(self.rows, self.begins[patterns], self.sizes[patterns])
+
+    def tours(self, packing: Packing) -> int:
+        """The number of ways in which the cycle has closed."""
+        if not self.sizes[FINISHED]:
+            return 0
+        limbs = self.rows[self.begins[FINISHED], packing.words - 1 :].tolist()
+        return sum(limb << LIMB * place for place, limb in enumerate(limbs)) >> packing.used
 
 
-def scratch_for(step: Step, packing: Packing) -> tuple[np.ndarray, np.ndarray]:
-    """The arrays `choices` and `made` of `branch`."""
-    choices = np.zeros(len(step.onward) + 2, np.int64)
-    return choices, np.empty((BATCH + math.comb(len(choices), 2), packing.words + 3), np.int64)
+def most_states(sizes: np.ndarray, transitions: Transitions) -> np.ndarray:
+    """A bound on the states of each pattern after a step, from the number in each pattern before it."""
+    arrivals = np.add.reduceat(sizes[transitions.sources], transitions.first[:-1])
+    return np.minimum(arrivals, PAIRINGS[transitions.ends])
 
 
-@helper
-def mate_of(states: np.ndarray, row: int, packing: Packing, slot: int) -> int:
-    return (states[row, packing.word[slot]] >> packing.shift[slot] & packing.full) ^ slot
+def next_layer(
+    layer: Layer, packing: Packing, transitions: Transitions, room: np.ndarray, job: Job, counts: bool = True
+) -> Layer:
+    """Take one step. Each pattern keeps no more states than it has `room` for.
 
-
-@helper
-def set_mate(states: np.ndarray, row: int, packing: Packing, slot: int, mate: int) -> None:
-    word, shift = packing.word[slot], packing.shift[slot]
-    states[row, word] = states[row, word] & ~(packing.full << shift) | (mate ^ slot) << shift
-
-
-@helper
-def degree(mate: int, slot: int, full: int) -> int:
-    return (mate != slot) + (mate == full)
-
-
-@helper
-def extend(states: np.ndarray, row: int, packing: Packing, slot: int) -> int:
-    """Make a move to the node in `slot`, and return where the path now ends."""
-    end = mate_of(states, row, packing, slot)
-    set_mate(states, row, packing, slot, packing.full)
-    return end
-
-
-@helper
-def is_whole_tour(states: np.ndarray, row: int, packing: Packing, closers: np.ndarray) -> bool:
-    """Whether the cycle that has just closed leaves no node out."""
-    filled = 0
-    for slot in closers:
-        filled += mate_of(states, row, packing, slot) == packing.full
-    return 0 < filled == len(closers)
-
-
-@helper
-def branch(
-    layer: np.ndarray, row: int, packing: Packing, step: Step, choices: np.ndarray, made: np.ndarray
-) -> tuple[int, int]:
-    """Fill `made` with what the states from `row` on lead to: the words of a state, the row it is from,
-    and the slots that the two new moves go to, or -1.
-
-    Return the next row to branch from, and the number of states made. `choices` is scratch space.
+    Unless it `counts`, a state just keeps the columns of the first state that leads to it.
     """
-    onward, words, full, count = step.onward, packing.words, packing.full, 0
-    while row < len(layer) and count < BATCH:
-        own = step.slot if step.slot < 0 else mate_of(layer, row, packing, step.slot)
-        lacks = 2 - degree(own, step.slot, full)
+    limits, columns = room.cumsum(), layer.rows.shape[1]
+    total, joins = int(limits[-1]), transitions.step.choices.joins
 
-        # List the moves that may be made, with the `forced` ones, which must be, in front.
-        possible = forced = 0
-        for move in range(len(onward)):
-            slot = onward[move, SLOT]
-            has = 0 if slot == step.slot else degree(mate_of(layer, row, packing, slot), slot, full)
-            choices[possible] = slot
-            if has < onward[move, FEWEST] or onward[move, REQUIRED]:
-                choices[possible], choices[forced] = choices[forced], slot
-                forced += 1 if has < onward[move, MOST] else 3
-                if forced > lacks:
-                    break
-            possible += has < onward[move, MOST]
+    def fill(first: int, last: int) -> bool:
+        lookup = np.zeros(2 * _places(int(room[first:last].max(initial=0))), np.int32)
+        batch = np.zeros((BATCH, columns + 1), np.int64)
+        band = (first, last, limits[first] - room[first], counts)
+        return _advance(layer, packing, joins, transitions[1:], room, later, band, batch, lookup, job.halt)
 
-        firsts = 0 if forced > lacks else 1 if forced or not lacks else possible
-        for first in range(firsts):
-            last = first + 2 if lacks < 2 or forced == 2 else possible
-            for second in range(first + 1, last):
-                for word in range(words):
-                    made[count, word] = layer[row, word]
-                made[count, words] = row
-                made[count, words + 1] = choices[first] if lacks else -1
-                made[count, words + 2] = choices[second] if lacks == 2 else -1
-                if step.slot >= 0:
-                    set_mate(made, count, packing, step.slot, step.slot)
-                if lacks:
-                    one = extend(made, count, packing, choices[first])
-                    other = own if lacks == 1 else extend(made, count, packing, choices[second])
-                    if other == choices[first]:  # the two ends of one path meet
-                        count += is_whole_tour(made, count, packing, step.closers)
-                        continue
-                    set_mate(made, count, packing, one, other)
-                    set_mate(made, count, packing, other, one)
-                count += 1
-        row += 1
-    return row, count
+    while True:
+        claim(8 * total * columns)
+        # Each band leaves the end of its rows unused, and the system gives no memory to those.
+        later = Layer(np.empty((total, columns), np.int64), np.empty_like(room), np.empty_like(room))
+        fits = all(in_bands(fill, len(room), total // 4))
+        job.check()
+        if fits:
+            return later
+        del later
+        columns += 1
 
 
 @helper
-def home_of(states: np.ndarray, row: int, words: int, lookup: np.ndarray) -> int:
-    """Where in `lookup` the search for a state begins."""
-    mixed = 0
-    for word in range(words):
-        mixed = (mixed ^ states[row, word]) * GOLDEN
-        mixed ^= mixed >> 32
-    return (mixed * GOLDEN) >> 32 & len(lookup) - 1
-
-
-@helper
-def is_same(states: np.ndarray, row: int, others: np.ndarray, other: int, words: int) -> bool:
-    word = 0
-    while word < words and states[row, word] == others[other, word]:
-        word += 1
-    return word == words
-
-
-@helper
-def merge(layer: np.ndarray, made: np.ndarray, count: int, table: Table, size: int) -> int:
-    """Add the ways to reach each state of `made` to the table of `size` rows, and return its new size.
-
-    The last two columns of `made` are overwritten.
-    """
-    rows, lookup, words = table.rows, table.lookup, made.shape[1] - 3
-    for new in range(count):
-        made[new, words + 1] = home_of(made, new, words, lookup)
-    for new in range(count):  # only to fetch the memory early
-        made[new, words + 2] = lookup[made[new, words + 1]]
-    for new in range(count):
-        made[new, words + 2] = rows[made[new, words + 2] - (made[new, words + 2] > 0), 0]
-    for new in range(count):
-        source, at = made[new, words], made[new, words + 1]
-        while lookup[at] and not is_same(made, new, rows, lookup[at] - 1, words):
-            at = at + 1 & len(lookup) - 1
-        if lookup[at]:
-            row, carry = lookup[at] - 1, 0
-            for limb in range(words, rows.shape[1]):
-                total = rows[row, limb] + layer[source, limb] + carry
-                rows[row, limb], carry = total & (1 << LIMB) - 1, total >> LIMB
-        else:
-            for column in range(rows.shape[1]):
-                rows[size, column] = made[new, column] if column < words else layer[source, column]
-            size += 1
-            lookup[at] = size
-    return size
+def _places(states: int) -> int:
+    """The least size of a hash table. It is sparse while that fits the cache, since collisions are slow."""
+    return min(8 * states, 2 * states + 2**16) + 2
 
 
 @kernel
-def advance(
-    layer: np.ndarray,
-    row: int,
+def _advance(
+    earlier: Layer,
     packing: Packing,
-    step: Step,
-    table: Table,
-    size: int,
-    choices: np.ndarray,
-    made: np.ndarray,
+    joins: np.ndarray,
+    arcs: tuple[np.ndarray, ...],
+    room: np.ndarray,
+    later: Layer,
+    band: tuple[int, int, int, bool],
+    batch: np.ndarray,
+    lookup: np.ndarray,
     halt: np.ndarray,
-) -> tuple[int, int]:
-    """Take `step` from the states of `layer` from `row` on, while the table is sure to have room.
+) -> bool:
+    """Make the states of a band of patterns. Return false if their ways need another column.
 
-    Return the next row, and the table's size.
+    States are made a batch at a time, each with its place in `lookup` as a last column, and then merged.
+    `lookup` is a hash table of the band's rows, from 1. It is never cleared, since the rows of earlier
+    patterns are told by being lower. Indices are unsigned, so that they are not checked for being negative.
     """
-    while row < len(layer) and size + len(made) <= len(table.rows) and not halt[0]:
-        row, count = branch(layer, row, packing, step, choices, made)
-        size = merge(layer, made, count, table, size)
-    return row, size
+    (first_arc, sources, choices, ends), (first, last, base, counts) = arcs, band
+    old, rows, paths, bits = earlier.rows, later.rows, packing.paths, packing.bits
+    top, words, columns = index(paths.shape[2] - 1), index(paths.shape[2]), index(rows.shape[1])
+    field, state_bits, size = (1 << bits) - 1, (1 << packing.used) - 1, base
+    for pattern in range(first, last):
+        begin, full, shift = size, size + room[pattern], 63
+        while 1 << 64 - shift < _places(room[pattern]):
+            shift -= 1
+        mask = (1 << 64 - shift) - 1
+        for arc in range(first_arc[pattern], first_arc[pattern + 1]):
+            one, other = joins[choices[arc], 0], joins[choices[arc], 1]
+            too_soon = other if ends[pattern] else -1  # the mate of `one` that closes a cycle too soon
+            one_field, other_field = field * (one >= 0), field * (one != other)
+            one, other = max(0, one), max(0, other)
+            one_word, one_shift = index(packing.word[one]), packing.shift[one]
+            other_word, other_shift = index(packing.word[other]), packing.shift[other]
+            start = earlier.begins[sources[arc]]
+            stop = start + earlier.sizes[sources[arc]]
+            while start < stop and not halt[0]:
+                made = 0
+                for source in range(index(start), index(min(stop, start + BATCH))):
+                    # The paths from `one` to a and from `other` to b become one path from a to b.
+                    a = one ^ old[source, one_word] >> one_shift & one_field
+                    b = other ^ old[source, other_word] >> other_shift & other_field
+                    mixed, new = 0, index(made)
+                    for word in range(words):
+                        value = old[source, word] ^ paths[index(a), index(b), word]
+                        value ^= paths[index(one), index(a), word] ^ paths[index(other), index(b), word]
+                        batch[new, word] = value
+                        mixed = (mixed ^ (value if word < top else value & state_bits)) * GOLDEN
+                    for word in range(words, index(old.shape[1])):
+                        batch[new, word] = old[source, word]
+                    batch[new, columns] = mixed >> shift & mask
+                    made += a != too_soon
+                start += BATCH
 
-
-@kernel
-def find_source(
-    layer: np.ndarray,
-    packing: Packing,
-    step: Step,
-    later: np.ndarray,
-    wanted: int,
-    choices: np.ndarray,
-    made: np.ndarray,
-) -> tuple[int, int, int]:
-    """A row of `layer` from which `step` leads to the state `later[wanted]`, and the slots of its moves."""
-    row, words = 0, packing.words
-    while row < len(layer):
-        row, count = branch(layer, row, packing, step, choices, made)
-        for new in range(count):
-            if is_same(made, new, later, wanted, words):
-                return made[new, words], made[new, words + 1], made[new, words + 2]
-    return -1, -1, -1
-
-
-@kernel
-def reindex(table: Table, size: int, words: int) -> None:
-    """Enter the first `size` rows in an empty `lookup`."""
-    for row in range(size):
-        at = home_of(table.rows, row, words, table.lookup)
-        while table.lookup[at]:
-            at = at + 1 & len(table.lookup) - 1
-        table.lookup[at] = row + 1
+                for new in range(index(made)):
+                    at = batch[new, columns]
+                    while True:
+                        row = base + lookup[index(at)] - 1
+                        if row < begin:
+                            break
+                        differs = (rows[index(row), top] ^ batch[new, top]) & state_bits
+                        for word in range(top):
+                            differs |= rows[index(row), word] ^ batch[new, word]
+                        if not differs:
+                            break
+                        at = at + 1 & mask
+                    if row < begin and size < full:
+                        for word in range(columns):
+                            rows[index(size), word] = batch[new, word]
+                        size += 1
+                        lookup[index(at)] = size - base
+                    elif row >= begin and counts:
+                        carry = -(batch[new, top] & state_bits)
+                        for word in range(top, columns):
+                            carry += rows[index(row), word] + batch[new, word]
+                            rows[index(row), word], carry = carry & (1 << LIMB) - 1, carry >> LIMB
+                        if carry:
+                            return False
+        later.begins[pattern], later.sizes[pattern] = begin, size - begin
+    return True

@@ -11,12 +11,15 @@ from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
+from tourmodel.strategies.frontier.reordering import improved
 
 CHEAP = 3e7  # states, as guessed, that take a few seconds at most
 HOPELESS = 1e13  # states, as guessed, that no machine would get through
 MAX_FRONTIER = 120
 BYTES_PER_MOVE = 100
 PATH_END = 1.2  # a little more than 1, since a path's end may be joined to any other
+FREE_END = 4  # by what an end of the tour that may be anywhere multiplies the states
+WORTH_REFINING = 50_000  # states for each node, as guessed, from which a better order repays the search
 GREEDY_NODES = 20_000  # nodes that the greedy orders may visit in all, once there are two
 
 
@@ -24,17 +27,23 @@ class Order(NamedTuple):
     nodes: np.ndarray
     states: float  # a rough guess at the number of states, over all steps
 
+    def refined(self, model: Model) -> np.ndarray:
+        """The nodes in this order, or in a better one if the sweep is costly."""
+        return (
+            improved(model.moves, self.nodes)
+            if self.states > WORTH_REFINING * len(self.nodes)
+            else self.nodes
+        )
+
 
 def best_order(model: Model) -> Order | None:
-    """The cheapest of several orders, or None if each has too wide a frontier or a square has no move."""
-    if not model.moves.degrees().all():
-        return None
+    """The cheapest of several orders, or None if each has too wide a frontier."""
     reserve(BYTES_PER_MOVE * len(model.moves.to), f"counting on {model.board}")
-    best = None
+    best, ends = None, 1 if model.closed else FREE_END ** (2 - len(model.given_ends))
     for nodes in itertools.chain(_along_axes(model), _greedy_orders(model.moves)):
         for way in (nodes, nodes[::-1]):
             checkpoint()
-            if (states := _guess_states(model.moves, way)) < (best.states if best else np.inf):
+            if (states := ends * _guess_states(model.moves, way)) < (best.states if best else np.inf):
                 best = Order(way, states)
     return best
 
@@ -66,7 +75,8 @@ def _guess_states(moves: Moves, nodes: np.ndarray) -> float:
 
 def _is_narrow(moves: Moves, turn: np.ndarray) -> bool:
     """A node is on the frontier from the turn of its first neighbour until its own."""
-    entry = np.minimum(turn, np.minimum.reduceat(turn[moves.to], moves.first[:-1]))
+    entry, (joined,) = turn.copy(), np.nonzero(moves.degrees())
+    entry[joined] = np.minimum(turn[joined], np.minimum.reduceat(turn[moves.to], moves.first[joined]))
     return np.cumsum(np.bincount(entry, minlength=len(turn)) - 1).max() <= MAX_FRONTIER
 
 

@@ -1,4 +1,4 @@
-"""The strategy `frontier`: sweep as the count does, keep every layer, and follow one tour back."""
+"""The strategy `frontier`: sweep as the count does, keep where each state came from, and follow one back."""
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from tourmodel.graph.cycles import trace
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.model.moves import partners
-from tourmodel.strategies.frontier.layers import NODE, SLOT, Packing, Step, find_source, scratch_for
+from tourmodel.strategies.frontier.layers import Layer, Packing, most_states, next_layer
 from tourmodel.strategies.frontier.ordering import HOPELESS, best_order
-from tourmodel.strategies.frontier.sweep import Sweep, next_layer
+from tourmodel.strategies.frontier.patterns import FINISHED, stretches
+from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job, Outcome
 
 NO_TOUR = Reason("search", "An exhaustive search, square by square across the board, found none.")
@@ -25,25 +26,40 @@ def search(model: Model, job: Job, most_states: float = HOPELESS) -> Outcome:
     job.say("choosing an order of squares")
     if (order := best_order(model)) is None or order.states > most_states:
         raise UndecidedError("the board is too wide to sweep")
-    if (moves := _one_tour(Sweep.of(model, order.nodes), job)) is None:
+    nodes = order.refined(model)
+    if (moves := _one_cycle(Sweep.of(model, nodes), job)) is None:
         return NO_TOUR
-    graph, nodes = TourGraph(model), np.append(order.nodes, model.board.size)  # the dummy comes last in both
+    graph, nodes = TourGraph(model), np.append(nodes, model.board.size)  # the dummy comes last in both
     return graph.tour(trace(partners(graph.size, nodes[moves])).order)
 
 
-def _one_tour(sweep: Sweep, job: Job) -> np.ndarray | None:
-    """The moves of a tour, a row of two nodes each. The layers here have no limbs, as nothing is counted."""
-    packing, history = Packing.of(sweep.width()), list[tuple[np.ndarray, Step]]()
-    layer = np.zeros((1, packing.words), np.int64)
-    for step in sweep.steps():
-        job.say(f"sweeping: square {len(history) + 1:,} of {sweep.moves.size:,}, {len(layer):,} states")
-        history.append((layer, step))
-        if not len(layer := next_layer(layer, packing, step, job).copy()):
-            return None
-    moves, row = [], 0
-    for node, (earlier, step) in reversed(list(enumerate(history))):
+def _one_cycle(sweep: Sweep, job: Job) -> np.ndarray | None:
+    """The moves of a cycle, a row of two nodes each.
+
+    Nothing is counted. Instead, a state's last column is the row of a state that leads to it.
+    """
+    packing, history = Packing.of(sweep.width()), list[tuple]()
+    layer = Layer.first(packing)._replace(rows=np.zeros((1, packing.words + 1), np.int64))
+
+    def report(number: int, _: int) -> None:
+        job.say(f"planning the sweep: square {number:,} of {sweep.size:,}")
+
+    for stretch in stretches(sweep, report):
+        layer = layer.of_patterns(stretch.entries)
+        for transitions in stretch.transitions:
+            job.say(f"sweeping: square {len(history) + 1:,} of {sweep.size:,}, {layer.sizes.sum():,} states")
+            layer.rows[:, -1] = np.arange(len(layer.rows))
+            begins, sizes, room = layer.begins, layer.sizes, most_states(layer.sizes, transitions)
+            layer = next_layer(layer, packing, transitions, room, job, counts=False)
+            history.append((transitions, begins, sizes, layer.begins, layer.rows[:, -1].astype(np.uint32)))
+    if not layer.sizes[FINISHED]:
+        return None
+    moves, row = [], layer.begins[FINISHED]
+    for node, (transitions, begins, sizes, later_begins, parents) in reversed(list(enumerate(history))):
         job.check()
-        row, *slots = find_source(earlier, packing, step, layer, row, *scratch_for(step, packing))
-        moves += [(node, onward[NODE]) for onward in step.onward.tolist() if onward[SLOT] in slots]
-        layer = earlier
+        pattern, row = later_begins.searchsorted(row, "right") - 1, parents[row]
+        arcs = slice(transitions.first[pattern], transitions.first[pattern + 1])
+        places = row - begins[transitions.sources[arcs]]
+        choice = transitions.choices[arcs][(places >= 0) & (places < sizes[transitions.sources[arcs]])][0]
+        moves += [(node, transitions.step.onward[move]) for move in transitions.step.choices.moves[choice]]
     return np.array(moves)

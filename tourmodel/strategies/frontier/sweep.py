@@ -1,136 +1,166 @@
-"""Count the tours of a narrow board by dynamic programming, one node at a time. See layers.py."""
+"""The graph that a sweep crosses, and what it may do at each node.
 
+A sweep visits the nodes in order, and each visit decides the node's moves to later nodes. The *frontier* is
+the later nodes that have a move decided. Each holds one *slot* for as long as it is on the frontier.
+"""
+
+import functools
 import heapq
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.errors import UndecidedError
-from tourmodel.memory import TRIFLE, available, in_words
+from tourmodel.errors import InternalError
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
-from tourmodel.model.moves import Moves
-from tourmodel.strategies.frontier.layers import LIMB, Packing, Step, Table, advance, reindex, scratch_for
-from tourmodel.strategies.job import Job
+from tourmodel.words import listed
 
-MAX_STATES = 2**30  # rows are numbered in 32 bits
-MEMORY_SHARE = 0.6  # of what is free, the most that one layer may take
+RULES = frozenset({"visit"})  # those that a sweep honours, beside ends and given moves
+
+# A *pattern* is the degree of each slot, as a digit of three bits. The top bit of a digit catches overflow.
+# The spare top bit of the first word is the parity of the odd moves made, so that adding to it flips it.
+DIGITS, PARITY = 21, -(1 << 63)
+ONES = (8**DIGITS - 1) // 7
+OVERFLOWS = 4 * ONES
+AT_LEAST, AT_MOST, TO_CLOSE = range(3)  # the rows of `Step.bounds`
+
+
+class Choices(NamedTuple):
+    """The sets of moves that a visit may make. Choice 0 makes none, and is for tours that are finished."""
+
+    first: np.ndarray  # a node that has d moves already has the choices from `first[d]` up to `first[d + 1]`
+    changes: np.ndarray  # what each choice adds to the words of a pattern
+    joins: np.ndarray  # the two slots that each choice joins by a path, or -1 and -1
+    moves: tuple[tuple[int, ...], ...]  # the moves of each choice, as places in `Step.onward`
+
+
+class Step(NamedTuple):
+    """The visit of one node."""
+
+    slot: int  # the node's own, or -1 if no earlier node has a move to it
+    onward: list[int]  # the node that each of its undecided moves goes to
+    choices: Choices
+    # After the step, adding AT_LEAST to a pattern must overflow every digit, and adding AT_MOST none.
+    # A pattern in which the cycle has closed must have the bits of TO_CLOSE.
+    bounds: np.ndarray
+    most_patterns: float  # that keep the bounds
 
 
 class Sweep(NamedTuple):
-    """A graph whose closed tours are the model's tours, with its nodes numbered in the order of visits.
+    """A question for the sweep: which cycles pass through every node that is not optional?
 
-    An open tour is a closed one through a dummy node, which comes last.
+    Nodes are numbered in the order of visits. Two nodes may have several moves between them.
     """
 
-    moves: Moves
-    required: set[tuple[int, int]]  # lower node first
+    pairs: np.ndarray  # the two nodes of each move
+    required: np.ndarray  # for each move
+    optional: np.ndarray  # for each node
+    odd: np.ndarray | None = None  # for each move; a cycle must make an odd number of these
 
     @staticmethod
     def of(model: Model, order: np.ndarray) -> "Sweep":
-        size, turn = len(order), np.argsort(order)
+        """An open tour is a cycle through a dummy node, which comes last."""
+        if model.demands - RULES:
+            raise InternalError(f"the sweep cannot honour {listed(sorted(model.demands - RULES))}")
+        graph = TourGraph(model)
+        pairs, turn = graph.moves.pairs().astype(np.int64), np.argsort(order, kind="stable")
+        required = np.isin(pairs @ [graph.size, 1], graph.fixed @ [graph.size, 1])
+        if graph.has_free_end and model.covers_all and not graph.parts.odd.any():
+            # With an odd number of squares in two colours, the path ends on the commoner colour.
+            side = graph.parts.side
+            is_rarer = (2 * np.bincount(side) == len(side) - 1)[side] & (len(graph.parts.odd) == 1)
+            kept = required | (pairs[:, 1] != graph.dummy) | ~is_rarer[pairs[:, 0]]
+            pairs, required = pairs[kept], required[kept]
+        optional = np.append(model.optional[model.board.cells[order]], False)[: graph.size]
+        return Sweep(np.append(turn, len(turn))[pairs], required, optional)
 
-        def nodes(cells: list) -> np.ndarray:
-            return turn[np.searchsorted(model.board.cells, cells)]
-
-        pairs = turn[model.moves.pairs()]
-        required = nodes(list(model.fixed_moves)).reshape(-1, 2).tolist()
-        if not model.closed:
-            given = nodes(model.given_ends)
-            ends = given if len(given) == 2 else np.arange(size)
-            pairs = np.concatenate([pairs, np.stack([ends, np.full(len(ends), size)], axis=1)])
-            required += [(end, size) for end in given.tolist()]
-        moves = Moves.from_pairs(size + (not model.closed), pairs)
-        required += pairs[(moves.degrees()[pairs] <= 2).any(axis=1)].tolist()
-        return Sweep(moves, {(min(move), max(move)) for move in required})
+    @property
+    def size(self) -> int:
+        return len(self.optional)
 
     def width(self) -> int:
         """The most nodes that are ever on the frontier."""
-        entry = np.arange(self.moves.size)
-        np.minimum.at(entry, self.moves.origins(), self.moves.to)
-        return int(np.cumsum(np.bincount(entry, minlength=len(entry)) - 1).max())
+        entry = np.arange(self.size)
+        np.minimum.at(entry, self.pairs.max(axis=1), self.pairs.min(axis=1))
+        return max(1, int(np.cumsum(np.bincount(entry, minlength=self.size) - 1).max()))
 
     def steps(self) -> Iterator[Step]:
-        size = self.moves.size
-        undecided = self.moves.degrees().tolist()
-        owed = np.bincount(np.array(list(self.required), int).ravel(), minlength=size).tolist()
-        slots: dict[int, int] = {}
-        vacant = list(range(self.width()))
-        for node in range(size):
+        degrees = np.bincount(self.pairs.ravel(), minlength=self.size)
+        needed = ~self.optional
+        needed[self.pairs[self.required]] = True
+        required = self.required | (needed & (degrees <= 2))[self.pairs].any(axis=1)
+        needed[self.pairs[required]] = True
+        odd = np.zeros_like(required) if self.odd is None else self.odd
+        later: list[list[list[int]]] = [[] for _ in range(self.size)]
+        for node, *move in np.column_stack([np.sort(self.pairs), required, odd]).tolist():
+            later[node].append(move)
+
+        undecided, is_needed = degrees.tolist(), needed.tolist()
+        owed = np.bincount(self.pairs[required].ravel(), minlength=self.size).tolist()
+        beyond = sum(is_needed)  # the needed nodes that the frontier has not reached
+        vacant, slots = list(range(self.width())), dict[int, int]()
+        limits = [(0, 2, False)] * len(vacant)
+        for node, moves in enumerate(later):
             if (own := slots.pop(node, -1)) >= 0:
                 heapq.heappush(vacant, own)
-            onward = []
-            for other in self.moves.neighbours(node).tolist():
-                if other > node:
-                    if other not in slots:
-                        slots[other] = heapq.heappop(vacant)
-                    required = (node, other) in self.required
-                    undecided[other] -= 1
-                    owed[other] -= required
-                    onward.append((slots[other], 2 - undecided[other], 2 - owed[other], required, other))
-            closers = list(slots.values()) if node + 1 + len(slots) == size else []
-            yield Step(own, np.array(onward, np.int64).reshape(-1, 5), np.array(closers, np.int64))
+                limits[own] = (0, 2, False)
+            else:
+                beyond -= is_needed[node]
+            for other, is_required, _ in moves:
+                if other not in slots:
+                    slots[other] = heapq.heappop(vacant)
+                    beyond -= is_needed[other]
+                undecided[other] -= 1
+                owed[other] -= is_required
+                fewest = max(0, 2 - undecided[other]) * is_needed[other]
+                limits[slots[other]] = (fewest, max(0, 2 - owed[other]), is_needed[other])
+            kinds = tuple((slots[other], is_required, is_odd) for other, is_required, is_odd in moves)
+            yield Step(
+                own,
+                [move[0] for move in moves],
+                _choices(own, kinds, is_needed[node], len(limits)),
+                *_bounds(tuple(limits), not beyond, self.odd is not None),
+            )
 
 
-def count_by_frontier(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[int, bool]:
-    """The number of tours, as sets of moves, and whether it is exact.
-
-    With `keep`, a larger layer is cut down to that many states. The tours through those are a lower bound.
-    """
-    packing, exact = Packing.of(sweep.width()), True
-    layer = np.array([[0] * packing.words + [1]], np.int64)
-    for number, step in enumerate(sweep.steps(), 1):
-        job.say(f"counting: square {number:,} of {sweep.moves.size:,}, {len(layer):,} states")
-        layer = _with_headroom(layer)
-        layer = next_layer(layer, packing, step, job)
-        if not len(layer):
-            return 0, exact
-        if keep and len(layer) > keep:
-            layer, exact = _heaviest(layer, packing.words, keep), False
-    limbs = layer[0, packing.words :].tolist()
-    return sum(limb << LIMB * place for place, limb in enumerate(limbs)), exact
-
-
-def _with_headroom(layer: np.ndarray) -> np.ndarray:
-    """Add a limb if need be. No state is reached twice from one other, so none outgrows the layer's sum."""
-    if layer[:, -1].sum(dtype=float) + len(layer) < 2.0 ** (LIMB - 1):
-        return layer
-    _reserve(layer.nbytes + 8 * len(layer))
-    return np.pad(layer, ((0, 0), (0, 1)))
+@functools.lru_cache(1024)
+def _choices(own: int, kinds: tuple[tuple[int, int, int], ...], is_needed: bool, slots: int) -> Choices:
+    """`kinds` has each onward move's slot, whether it is required, and whether it is odd."""
+    required = {place for place, (_, is_required, _) in enumerate(kinds) if is_required}
+    first, changes, joins, moves = [1], [[0] * slots], [[-1, -1]], list[tuple[int, ...]]([()])
+    for degree in range(3 if own >= 0 else 1):
+        ways = list(itertools.combinations(range(len(kinds)), 2 - degree))
+        if degree == 0 and not is_needed:
+            ways.append(())
+        for way in filter(required.issubset, ways):
+            reached, change = [kinds[place][0] for place in way], [0] * slots
+            change[own] -= degree
+            for slot in reached:
+                change[slot] += 1
+            changes.append(change)
+            joins.append([own, *reached][-2:] if way else [-1, -1])
+            moves.append(way)
+        first.append(len(moves))
+    words = _packed(np.array(changes))
+    words[[sum(kinds[place][2] for place in way) % 2 == 1 for way in moves], 0] ^= PARITY
+    return Choices(np.array(first), words, np.array(joins), tuple(moves))
 
 
-def next_layer(layer: np.ndarray, packing: Packing, step: Step, job: Job) -> np.ndarray:
-    choices, made = scratch_for(step, packing)
-    table, row, size = _empty_table(len(layer) * 7 // 4 + 2 * len(made), layer.shape[1]), 0, 0
-    while True:
-        row, size = advance(layer, row, packing, step, table, size, choices, made, job.halt)
-        if row == len(layer):
-            return table.rows[:size]
-        job.check()
-        rows, table = table.rows[:size], _empty_table(2 * len(table.rows), layer.shape[1])
-        table.rows[:size] = rows
-        del rows
-        reindex(table, size, packing.words)
+@functools.lru_cache(1024)
+def _bounds(
+    limits: tuple[tuple[int, int, bool], ...], may_close: bool, is_odd: bool
+) -> tuple[np.ndarray, float]:
+    """`limits` has the fewest and the most moves that each slot may have, and whether its node is needed."""
+    fewest, most, is_needed = np.array(limits).T
+    bounds = _packed(np.array([-fewest, 3 - most, 2 * is_needed]))
+    bounds[AT_LEAST] += OVERFLOWS
+    bounds[TO_CLOSE, 0] |= PARITY * is_odd if may_close else OVERFLOWS  # which no pattern has
+    return bounds, float(np.prod(np.maximum(1.0, most - fewest + 1)))
 
 
-def _empty_table(states: int, columns: int) -> Table:
-    places = 1 << (states * 3 // 2).bit_length()
-    if states > MAX_STATES:
-        raise UndecidedError(f"the sweep needs more than {MAX_STATES:,} states at once")
-    _reserve(8 * states * columns + 4 * places)
-    return Table(np.empty((states, columns), np.int64), np.zeros(places, np.int32))
-
-
-def _reserve(size: int) -> None:
-    if size > TRIFLE and size > MEMORY_SHARE * available():
-        raise UndecidedError(f"memory ran out, as the sweep needed {in_words(size)} more")
-
-
-def _heaviest(layer: np.ndarray, words: int, keep: int) -> np.ndarray:
-    """The states that are reached in the most ways, and among equals the first."""
-    top = layer[:, words:][:, -2:]
-    ways = top @ 2.0 ** (LIMB * np.arange(top.shape[1]))
-    least = np.partition(ways, -keep)[-keep]
-    kept = ways > least
-    kept[np.flatnonzero(ways == least)[: keep - np.count_nonzero(kept)]] = True
-    return layer[kept]
+def _packed(digits: np.ndarray) -> np.ndarray:
+    """Rows with a digit for each slot, as rows of words."""
+    slots = np.arange(digits.shape[1])
+    return np.add.reduceat(digits << slots % DIGITS * 3, slots[::DIGITS], axis=1)

@@ -1,0 +1,119 @@
+"""Count by the frontier sweep, with a search beside it so that there is a lower bound early."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+
+import numpy as np
+
+from tourmodel.budget import TICK
+from tourmodel.counting.distinct import fixed_cycles
+from tourmodel.counting.tally import Tally
+from tourmodel.errors import InternalError, OutOfTimeError, UndecidedError, UnsupportedError
+from tourmodel.strategies.frontier.counting import count_cycles
+from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, Order, best_order
+from tourmodel.strategies.frontier.sweep import Sweep
+from tourmodel.strategies.job import Job
+
+SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
+THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound
+PACE = 1e7  # states, as guessed, for each second allowed, up to which no thinned sweep is needed first
+FEW = 1000  # tours that are quicker to find one by one than to count
+LISTABLE = 10**5  # a lower bound that listing is not likely to improve
+
+
+def count_by_sweeping(tally: Tally, job: Job) -> None:
+    """Sweep at once if that is cheap. If not, look first for a proof, and for lower bounds.
+
+    Return with the tally unsettled if the time is better spent on listing.
+    """
+    model = tally.model
+    order = best_order(model) if model.board.size <= SMALL else None
+    is_cheap = order is not None and order.states <= CHEAP
+    few = tally.limit if tally.limit and tally.limit <= FEW else 1
+    if not is_cheap and tally.keeps_tours and few != tally.limit:
+        return
+    with _searching(tally, job, few, delay=min(job.limit / 10, 5) * is_cheap) as await_search:
+        if not is_cheap:
+            await_search(min(job.limit / 3, 20))
+        try:
+            _sweep_as_needed(tally, job, order)
+        except (UndecidedError, UnsupportedError) as stop:
+            await_search(job.limit)
+            if not tally.is_settled and (isinstance(stop, OutOfTimeError) or tally.at_least > LISTABLE):
+                raise
+
+
+@contextmanager
+def _searching(tally: Tally, job: Job, wanted: int, delay: float) -> Iterator[Callable[[float], None]]:
+    """List `wanted` tours in another thread, from `delay` seconds on. Give a way to wait for that."""
+    side, go = Job(None, job.seed), threading.Event()
+
+    def search() -> None:
+        go.wait(delay)
+        with suppress(UndecidedError, UnsupportedError):
+            side.check()
+            side.supervise(lambda: tally.count_by_listing(side, wanted))
+
+    def stop() -> None:
+        side.halt[0] = 1
+        go.set()
+
+    def await_search(seconds: float) -> None:
+        go.set()
+        until = job.elapsed + seconds
+        while job.elapsed < until and not wait([searching], TICK).done:
+            job.say("looking for a tour or a proof")
+
+    with ThreadPoolExecutor(1) as pool, job.stopping(stop):
+        searching = pool.submit(search)
+        try:
+            yield await_search
+        finally:
+            stop()
+            searching.result()
+
+
+def _sweep_as_needed(tally: Tally, job: Job, order: Order | None) -> None:
+    model = tally.model
+    if tally.is_settled:
+        return
+    job.say("choosing an order of squares")
+    if order := order or best_order(model):
+        nodes = order.refined(model)
+        if order.states > PACE * min(job.limit, 30):
+            _sweep(tally, job, nodes, keep=max(1000, THINNED // model.board.size))
+        if not tally.is_settled and order.states < HOPELESS:
+            _sweep(tally, job, nodes)
+    if not tally.is_settled:
+        raise UndecidedError("the board is too wide to count exactly")
+
+
+def _sweep(tally: Tally, job: Job, nodes: np.ndarray, keep: int | None = None) -> None:
+    """By Burnside's lemma, the distinct tours are the average number that a symmetry leaves as they are."""
+    model, sweep = tally.model, Sweep.of(tally.model, nodes)
+    cells, symmetries = model.board.cells[nodes], 1 + len(tally.motions)
+    runs_both_ways = tally.directed and len(model.given_ends) < (2 if model.closed else 1)
+    cycles, exact = count_cycles(sweep, job, keep)
+    lone = cells[_lone_squares(sweep)] if not model.closed else cells[:0]
+    total = cycles * (1 + runs_both_ways) + len(lone)
+    tally.record(-(-total // symmetries), exact and (symmetries == 1 or not total))
+    if not exact or tally.is_settled:
+        return
+    turn = np.zeros(model.board.mask.size, np.int64)
+    turn[cells] = np.arange(len(cells))
+    for to in tally.motions:
+        kept, reversed_ = fixed_cycles(sweep, np.append(turn[to[cells]], len(cells))[: sweep.size], job)
+        total += (
+            kept * (1 + runs_both_ways) + reversed_ * (not tally.directed) + np.sum(to[lone] == lone).item()
+        )
+    if total % symmetries:
+        raise InternalError(f"the symmetric tours of {model} do not add up")
+    tally.record(total // symmetries, exact=True)
+
+
+def _lone_squares(sweep: Sweep) -> np.ndarray:
+    """The nodes that are an open tour by themselves, which no cycle through the dummy stands for."""
+    (needed,) = np.nonzero(~sweep.optional[:-1])
+    return np.arange(sweep.size - 1) if not len(needed) else needed[: len(needed) == 1]
