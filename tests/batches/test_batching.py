@@ -116,3 +116,22 @@ def test_an_interrupt_keeps_the_rows_and_names_stay_text():
 def test_bad_options_are_refused_before_anything_runs(arguments, message):
     with pytest.raises(tm.InputError, match=message):
         batch(**{"models": "6x6", "progress": pytest.fail} | arguments)
+
+
+def test_numba_is_loaded_only_when_needed_and_its_compiling_is_not_timed():
+    def compiles(model):
+        import sys
+
+        from tourmodel import budget
+
+        assert "numba" not in sys.modules
+        import numba
+
+        function, began = numba.njit(lambda: 1), budget.current.get().began
+        paused = []
+        numba.core.event.register("numba:compile", listener := numba.core.event.RecordingListener())
+        listener.on_start = lambda _: paused.append(budget.current.get().limit)
+        function()
+        assert budget.current.get().began > began and paused == [float("inf")]
+
+    assert batch("3x3", strategy=compiles, time_limit=600).rows[0].note == "compiles gave up"

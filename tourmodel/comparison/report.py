@@ -38,10 +38,12 @@ div.alarm { border: 3px solid; padding: 0 1rem }
   table, tbody { display: block }
   thead { display: none }
   tbody tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(6rem, 1fr)); padding: .4rem 0 }
+  tbody tr:has(small) { grid-template-columns: 1fr 1fr }
   tbody tr + tr { border-top: 1px solid #ccc }
   tbody th { grid-column: 1 / -1; font-weight: 600 }
   th, td { padding: .2rem .5rem .2rem 0; text-align: left; white-space: normal }
-  td { align-self: end }
+  td.left { grid-column: 1 / -1 }
+  td.left::before { display: none }
   td::before { content: attr(data-column); display: block; font: 12px/1.3 system-ui, sans-serif; color: #555 }
   small { font-size: 12px }
   figure { margin: 1.5rem 0 }

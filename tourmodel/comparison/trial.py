@@ -45,6 +45,7 @@ def order_for(
 
 @cache
 def _import_strategies() -> None:
+    import_module("numba")
     jit.SMALL = -1  # once numba is loaded, compiled code wins on small boards too
     for module in pkgutil.walk_packages(tourmodel.__path__, "tourmodel."):
         if module.name.split(".")[1] in ("strategies", "proofs"):

@@ -11,12 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from numba.core import event
-
 from tourmodel import budget
 
 
-class Clock(event.Listener):
+class Clock:
     """Stops the budget of the thread that imports or compiles, and those that wait for it.
 
     `on_change` hears None as the clock stops, and the length of the pause as it goes on.
@@ -26,7 +24,7 @@ class Clock(event.Listener):
         self.on_change: Callable[[float | None], None] = lambda pause: None
         self._depth, self._lock = 0, threading.Lock()
         self._limits: dict[budget.Budget, float] = {}  # of those that stand still
-        self._stopped_at = 0.0
+        self._stopped_at, self._hears_numba = 0.0, False
 
     def install(self) -> None:
         plain_import = builtins.__import__
@@ -38,12 +36,24 @@ class Clock(event.Listener):
             if loaded is not None and all(member in loaded for member in fromlist or ()):
                 return plain_import(name, globals, locals, fromlist, level)
             with self._stopped():
-                return plain_import(name, globals, locals, fromlist, level)
+                module = plain_import(name, globals, locals, fromlist, level)
+                self._listen_to_numba()
+                return module
 
         builtins.__import__ = untimed_import
-        event.register("numba:compiler_lock", self)
 
-    def on_start(self, _: object = None) -> None:
+    def _listen_to_numba(self) -> None:
+        """Once something else has imported it, which a batch of small boards never does."""
+        event: Any = sys.modules.get("numba.core.event")
+        if not self._hears_numba and hasattr(event, "register"):
+            self._hears_numba = True
+            event.Listener.register(Clock)
+            event.register("numba:compiler_lock", self)
+
+    def notify(self, event: Any) -> None:
+        (self.on_start if event.is_start else self.on_end)()
+
+    def on_start(self) -> None:
         if job := budget.current.get():
             with self._lock:
                 self._depth += 1
@@ -54,7 +64,7 @@ class Clock(event.Listener):
                         job = job.parent
                     self.on_change(None)
 
-    def on_end(self, _: object = None) -> None:
+    def on_end(self) -> None:
         if budget.current.get():
             with self._lock:
                 self._depth -= 1
