@@ -28,14 +28,16 @@ def solve(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     workers: int | None = None,
     cross_check: bool = False,
+    certify: bool = False,
     constrain: Callable[[Any], None] | None = None,
     progress: Progress | None = None,
 ) -> Answer:
     """Find a tour of `model`, or the reason that there is none. Both are checked without a solver.
 
     When `time_limit` seconds pass (None for no limit), the status is "unknown", unless an objective has
-    a best tour so far. `cross_check` runs the backtracker too. `constrain` is handed the CP-SAT circuit
-    to add constraints to. `progress` is called with a line of text several times a second.
+    a best tour so far. `cross_check` runs the backtracker too. `certify` gives a "no" of the kind `search`
+    a certificate, or a `note` of why it has none. `constrain` is handed the CP-SAT circuit to add constraints
+    to. `progress` is called with a line of text several times a second.
 
     >>> answer = solve(Model("5x7"))
     >>> print(answer.status, answer.reason.kind)
@@ -47,13 +49,18 @@ def solve(
         raise UnsupportedError("the backtracker cannot cross-check constraints of your own")
     chosen, job = find_strategy(strategy), Job(time_limit, seed, workers)
     job.constrain = constrain
+
+    def answered() -> Answer:
+        answer = _answer(chosen, model, job, progress)
+        return _certified(answer, job, progress) if certify else answer
+
     if not cross_check:
-        return _answer(chosen, model, job, progress)
+        return answered()
     oracle = Job(time_limit, seed)
     with ThreadPoolExecutor(1) as pool:
         try:
             second = pool.submit(_answer, BACKTRACK, model, oracle, None)
-            answer = _answer(chosen, model, job, progress)
+            answer = answered()
             if progress and not second.done():
                 progress("waiting for the cross-check")
             return dataclasses.replace(
@@ -93,16 +100,46 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
         best = job.best
         return answer(None if best is None else _checked(model, best, job), note)
 
-    def report(stage: str) -> None:
-        if progress:
-            progress(stage if job.best is None else f"{stage}: best {job.best.value:,}, bound {job.bound}")
+    def describe(stage: str) -> str:
+        return stage if job.best is None else f"{stage}: best {job.best.value:,}, bound {job.bound}"
 
     try:
-        return answer(job.supervise(lambda: settle(model, job, strategy), report))
+        return answer(job.supervise(lambda: settle(model, job, strategy), progress, describe))
     except UndecidedError as stop:
         return best_so_far(str(stop))
     except KeyboardInterrupt:
         raise Interrupted(best_so_far("it was interrupted")) from None
+
+
+def _certified(answer: Answer, job: Job, progress: Progress | None) -> Answer:
+    """The answer with a checked certificate, if it is a "no" without a proof and one can be made."""
+    if (reason := answer.reason) is None or reason.proof:
+        return answer
+
+    def certified() -> Reason:
+        from tourmodel.answer.check_certificate import certificate_faults
+        from tourmodel.strategies.sat.certifying import certify
+
+        certificate = certify(answer.model, job)
+        job.say("checking the certificate")
+        if faults := certificate_faults(answer.model, certificate):
+            raise InternalError(f"the checker rejected the certificate: {faults[0]}")
+        return dataclasses.replace(reason, certificate=certificate)
+
+    def without(cause: object) -> Answer:
+        return dataclasses.replace(answer, seconds=job.elapsed, note=f"there is no certificate: {cause}")
+
+    if job.constrain:
+        return without("clauses cannot hold constraints of your own")
+    try:
+        job.check()
+        return dataclasses.replace(answer, reason=job.supervise(certified, progress), seconds=job.elapsed)
+    except (UndecidedError, UnsupportedError) as stop:
+        return without(stop)
+    except MemoryError:
+        return without("memory ran out")
+    except KeyboardInterrupt:
+        raise Interrupted(without("it was interrupted")) from None
 
 
 def _checked(model: Model, outcome: Outcome, job: Job) -> Outcome:

@@ -41,7 +41,7 @@ class Solver:
         self.conflicts = self.propagations = 0
         self._branches = self._variables = 0
         self._slice = FIRST_SLICE
-        self._needs_nudge = job.seed != 0
+        self._needs_nudge = job.seed != 0 and not with_proof
         self._cadical = Cadical195(with_proof=with_proof)
         # "lucky" tries fixed assignments before every slice. "ilb" keeps the last one, against `prefer`.
         self._cadical.configure({"seed": job.seed % 2_000_000_000, "lucky": 0, "ilb": 0} | options)
@@ -93,6 +93,14 @@ class Solver:
     def core(self) -> list[int]:
         """After `solve` has returned False: some of the assumptions, which cannot all hold."""
         return self._cadical.get_core() or []
+
+    def proof(self) -> bytes:
+        """The log of a solver `with_proof`, in binary DRAT. python-sat's own reader is too slow."""
+        from pysat.solvers import pysolvers
+
+        pysolvers.flushpr(self._cadical.prfp)
+        self._cadical.prfile.seek(0)
+        return self._cadical.prfile.read()
 
     def _run(self, assumed: list[int], conflicts: int) -> bool | None:
         self.job.check()
