@@ -29,6 +29,9 @@ MODELS = {
     "cropped": lambda: tm.Model("4x300"),
     "cropped box": lambda: tm.Model("13x13x13"),
     "split graph": lambda: tm.Model(nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(4))),
+    "hexagons": lambda: tm.Model("5x6", tiling="hex", piece="wazir", order=["a1", "f5", "c3"]),
+    "hexagonal proof": lambda: tm.Model("2x60", tiling="hex"),
+    "placed graph": lambda: tm.Model(nx.triangular_lattice_graph(2, 4)),
     "no proof": lambda: tm.Model(nx.petersen_graph()),
 }
 

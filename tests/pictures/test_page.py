@@ -240,3 +240,19 @@ def test_the_player_takes_a_colour_and_labels(show):
     page = show(tm.solve(tm.Model("3x4", closed=False)), colour="#008000", labels=labels)
     assert [text for text, _ in texts_drawn(page) if "<" in text] == labels
     assert (seen(page) == (0, 128, 0)).all(axis=2).sum() > 1000
+
+
+def test_the_player_draws_hexagons_and_every_kind_of_mark(show):
+    keys = {"order": ["a1", "e5"], "one_way": [["c3", "d3"]], "costs": [{"move": ["a1", "b1"], "cost": 77}]}
+    model = tm.Model("5x5", tiling="hex", piece="wazir", holes=[(2, 1)], objective="cheapest", **keys)
+    page = show(tm.solve(model))
+    page.keyboard.press("Home")
+    pixels = seen(page)
+    for colour in (ink.ARROW, *ink.RINGS[0], ink.LIGHT, ink.PLAIN, ink.DARK):
+        assert (pixels == ImageColor.getrgb(colour)).all(axis=2).any()
+    assert "77" in dict(texts_drawn(page))
+    x, y, scale = page.evaluate("[view.x, view.y, view.scale]")
+    hole = np.array([1.5 - x, 3**0.5 + 3**-0.5 - y]) * scale + np.array(pixels.shape[1::-1]) / 2
+    for aside, is_paper in (((0, 0.53), True), ((0.42, 0.42), False)):  # the other way round for a square
+        column, row = (hole + np.array(aside) * scale).astype(int)
+        assert (pixels[row, column] == 255).all() == is_paper

@@ -1,11 +1,18 @@
+import re
+
+import networkx as nx
 import numpy as np
+import pytest
 
 import tourmodel as tm
 from tourmodel.answer.proof import Group, Proof, Reason
-from tourmodel.pictures import ink
+from tourmodel.pictures import ink, png
+from tourmodel.pictures.composing import scene_of
 from tourmodel.pictures.cropping import window_on
+from tourmodel.pictures.framing import lay_out
 from tourmodel.pictures.proof_figure import BORDERS, proof_figure
 from tourmodel.pictures.scene import Lines, Text
+from tourmodel.pictures.sheet import tones_of
 
 
 def group(model, weight, *squares):
@@ -57,3 +64,49 @@ def test_a_wide_proof_is_cropped_to_where_moves_leave_it():
     rows, columns = window_on(tm.Model(mask), Proof(regions=(Group(1, room),)))
     assert 120 in rows
     assert 200 in columns
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        tm.Model("5x5"),
+        tm.Model("6x6", holes=["a1", "c1"]),
+        tm.Model("6x6", holes=["b1", "d1"]),
+        tm.Model("3x3x3", piece="wazir"),
+        tm.Model(nx.complete_bipartite_graph(3, 5)),
+        tm.Model(np.indices((5, 5)).sum(axis=0) % 2 == 0, piece=[1, 1], closed=False),
+    ],
+    ids=str,
+)
+def test_as_many_squares_look_dark_as_the_sentence_says(model):
+    answer = tm.solve(model)
+    dark, light = (int(re.search(rf"(\d+) {tone}", answer.text)[1]) for tone in ("dark", "light"))
+    greys = greys_of(answer, model.board.cells)
+    assert ((greys < 100).sum(), (greys > 200).sum()) == (dark, light)
+
+
+def test_the_light_squares_of_the_outer_rows_look_light():
+    answer = tm.solve(tm.Model("4x8"))
+    assert re.search("light squares in rows 1 and 4.* dark squares in rows 2 and 3", answer.text)
+    for weighted in answer.reason.proof.weights:
+        is_outer = weighted.cells[0] // 8 in (0, 3)
+        greys = greys_of(answer, weighted.cells)
+        assert (greys > 200).all() if is_outer else (greys < 100).all()
+
+
+def test_each_shade_of_hexagon_keeps_its_place_between_dark_and_light():
+    model = tm.Model("3x3", tiling="hex")
+    answer = tm.Answer(model, reason=Reason("weights", "", Proof((Group(1, model.board.cells),))))
+    greys, tones = greys_of(answer, model.board.cells), tones_of(model, model.board.cells)
+    dark, grey, light = (
+        greys[tones == model.geometry.tiling.shades.index(n)] for n in ("dark", "grey", "light")
+    )
+    assert dark.max() < grey.min() <= grey.max() < light.min()
+
+
+def greys_of(answer, cells):
+    """The lightness of each cell's weight, just above its writing."""
+    scene = scene_of(answer)
+    image = png.image_of(scene, 100, factor=1).convert("L")
+    points = (lay_out(answer.model).centres(cells) - (0, 0.22) - scene.corners[:2]) * 100
+    return np.array([image.getpixel(tuple(point)) for point in points.astype(int).tolist()])

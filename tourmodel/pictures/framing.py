@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.board.tiling import SQUARES
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.hexagons import HexSheet
@@ -18,6 +17,7 @@ from tourmodel.pictures.scene import Scene, Shape, Text
 from tourmodel.pictures.sheet import OVERHANG, Sheet
 
 NARROWEST, MARGIN, LEADING = 30, 1.6, 1.45  # in text sizes
+MOST_KEYS = 60
 LONGEST_TITLE, LONGEST_CAPTION = 200, 1500
 
 
@@ -84,7 +84,7 @@ class Figure:
             shapes.append(Text(x, top + (0.8 + 1.9 * place) * em, line, 1.35 * em, ink.TEXT, "start"))
 
         y = layout.height + self.below + 1.5 * em
-        for row in _key_rows(self.keys, width / em):
+        for row in _key_rows(self.keys[:MOST_KEYS], width / em):
             y += 1.7 * em
             for at, key in row:
                 shapes += key.draw(np.array([[x + (at + key.width / 2) * em, y]]), em)
@@ -114,7 +114,7 @@ def lay_out(model: Model, viewport: Viewport = DESK, order: Callable[[], np.ndar
 
 
 def sheet_of(model: Model, viewport: Viewport, window: Window | None = None) -> Sheet:
-    return (Sheet if model.geometry.tiling is SQUARES else HexSheet)(model, window, viewport)
+    return (HexSheet if model.tiling == "hex" else Sheet)(model, window, viewport)
 
 
 def _wrapped(text: str, width: float) -> Iterator[str]:

@@ -29,9 +29,9 @@ def play(film: Film, file: BinaryIO) -> None:
     count, scale = min(film.length, MOST_FRAMES), _scale(film.stage)
     last = png.image_of(film.still(), scale)
     reserve(2 * count * last.width * last.height, "drawing the frames")
-    # One palette for all frames keeps still parts still, so that only what changes is stored.
-    both = Image.fromarray(np.hstack([np.array(last), np.array(png.image_of(film.stage, scale))]))
-    palette = both.quantize(255, Image.Quantize.MEDIANCUT)
+    palette = _palette(
+        Image.fromarray(np.hstack([np.array(last), np.array(png.image_of(film.stage, scale))]))
+    )
     frames = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(film, count))
     delay = int(np.clip(round(PLAYING / count, -1), FASTEST, SLOWEST))
     next(frames).save(
@@ -57,6 +57,21 @@ def _frames(film: Film, count: int) -> Iterator[Image.Image]:
         frame = below.image.copy()
         frame.paste(above.image, mask=above.image)
         yield frame.reduce(FINER)
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """The commonest colours that differ. One palette for all frames lets the file store only what changes.
+
+    Pillow's own palettes hold near twins, and its coarse look-up then turns white paper grey.
+    """
+    colours = np.array([colour for _, colour in sorted(sample.getcolors(1 << 24) or [], reverse=True)])
+    chosen: list[int] = []
+    while len(colours) and len(chosen) < 3 * 255:
+        chosen += colours[0].tolist()
+        colours = colours[abs(colours - colours[0]).max(axis=1) > 8]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(chosen)
+    return palette
 
 
 def _scale(scene: Scene) -> float:

@@ -12,6 +12,7 @@ LIGHT, DARK, PLAIN, EDGE = "#f6f1e6", "#e2d9c5", "#ebe4d4", "#a59c89"
 CLUE, GIVEN, ALERT = "#ffe07a", "#fff3c9", "#c62828"  # a clue is paler on white squares
 HOLE = "#8d8a93"  # among white squares
 LEFT_OUT, SPARE = "#00897b", "#8ff0dc"  # a square left out, among lines and in a colour map
+IDLE = "#d5f1ea"  # the same, where most squares are
 STRONG, PALE = "#1f3f77", "#cfe0fb"  # a positive weight, on a dark square and on a light one
 DEEP, MILD = "#7a4310", "#ffdfa3"  # a negative weight likewise
 GREYS = "#9aa3b2", "#b0a79b"  # either weight, on a hexagon of the third shade

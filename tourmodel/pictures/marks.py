@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tourmodel.answer.tour import Tour
+from tourmodel.board.board import column_name
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink, symbols
 from tourmodel.pictures.framing import Figure, Key
@@ -27,46 +28,59 @@ def unmarked_rules(model: Model) -> str:
     """What the model asks that no mark shows, as the end of "It keeps ...". Empty if there is nothing."""
     words = []
     for rule in model.further_rules:
-        if len(rule.parts) <= MOST_PARTS:
-            alone = ((part, rule.only([part])) for part in rule.parts)
-            rest = rule.only([part for part, one in alone if one and not one.marks(model.geometry)])
-        else:
-            rest = None if rule.marks(model.geometry) else rule
-        if rest:
-            words.append(rest.words(model.board))
+        if not rule.marks(model.geometry):
+            words.append(rule.words(model.board))
+        elif len(rule.parts) <= MOST_PARTS:
+            parts = [p for p in rule.parts if (one := rule.only([p])) and not one.marks(model.geometry)]
+            if parts and (rest := rule.only(parts)):
+                words.append(rest.words(model.board))
     return listed(words)
 
 
 def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | np.ndarray = ()) -> None:
     """Add the marks. The middles of the squares are left to the `tour`, or those of the `taken` cells."""
-    layout, busy = figure.layout, set(np.asarray(taken).tolist()) if figure.layout.is_legible else set()
-    clues_first = sorted(marks_of(layout.model), key=lambda marks: marks.style != "clue")
+    layout, every = figure.layout, _lettered(marks_of(figure.layout.model))
+    busy = set(np.asarray(taken).tolist()) if layout.is_legible else set()
     rings, corners = itertools.count(), itertools.cycle(CORNERS)
-    for marks in clues_first:
-        cells, colour = layout.shown(np.array(list(marks.squares), int)), ink.TEXT
+    has_lines = any(marks.moves for marks in every)
+    for marks in sorted(every, key=lambda marks: (marks.style != "clue", bool(marks.moves))):
+        cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), ink.TEXT, ink.PAPER
         if len(cells) and marks.style == "clue":
-            _shade_clues(figure, cells, marks.meaning)
+            ground = _shade_clues(figure, cells, marks.meaning)
         elif len(cells) and marks.style == "ring":
-            colour = _ring(figure, cells, marks.meaning, next(rings))
+            colour, ground = _ring(figure, cells, marks.meaning, next(rings))
         words = {cell: text for cell in cells.tolist() if (text := marks.squares[cell])}
-        free = (
-            {} if tour or not layout.is_legible else {c: text for c, text in words.items() if c not in busy}
-        )
-        room = layout.room * (1 if marks.style == "clue" else 0.7)
-        figure.overlay += symbols.writing(
-            layout.centres(np.array(list(free), int)), list(free.values()), room, colour
-        )
-        busy.update(free)
-        if len(free) < len(words) and marks.style != "clue":  # a step's own number says what its clue did
-            _badges(figure, {c: text for c, text in words.items() if c not in free}, colour, next(corners))
+        if free := [cell for cell in words if tour is None and layout.is_legible and cell not in busy]:
+            centres, room = (
+                layout.centres(np.array(free)),
+                layout.room * (1 if marks.style == "clue" else 0.7),
+            )
+            if has_lines:
+                figure.overlay.append(Discs(centres, 0.5 * room, ground))
+            figure.overlay += symbols.writing(centres, [words.pop(cell) for cell in free], room, colour)
+            busy.update(free)
+        if words and marks.style != "clue":  # a step's own number says what its clue did
+            _badges(figure, words, colour, next(corners))
         if marks.moves:
             mark_moves(figure, marks, tour)
-        elif not marks.squares:
+        elif not marks.squares and marks.style == "label":
             figure.notes.append(f"{marks.meaning[:1].upper()}{marks.meaning[1:]}.")
     if tour is None:
         _mark_ends(figure, busy)
     elif rules := unmarked_rules(layout.model):
         figure.notes.append(f"It keeps {rules}.")
+
+
+def _lettered(every: list[Marks]) -> list[Marks]:
+    """Where colours are too few to tell the sets of rings apart, each set without words gets a letter."""
+    if sum(marks.style == "ring" for marks in every) <= len(ink.RINGS):
+        return every
+    letters = (column_name(place).upper() for place in itertools.count())
+    for place, marks in enumerate(every):
+        if marks.style == "ring" and not any(marks.squares.values()):
+            letter = next(letters)
+            every[place] = Marks(f"{letter}: {marks.meaning}", "ring", dict.fromkeys(marks.squares, letter))
+    return every
 
 
 def mark_clash(figure: Figure, rules: Sequence[Rule]) -> None:
@@ -87,21 +101,24 @@ def mark_clash(figure: Figure, rules: Sequence[Rule]) -> None:
         figure.keys.append(key)
 
 
-def _shade_clues(figure: Figure, cells: np.ndarray, meaning: str) -> None:
+def _shade_clues(figure: Figure, cells: np.ndarray, meaning: str) -> str:
+    """Gives the colour that they now have."""
     layout = figure.layout
     if figure.is_ruled and layout.is_legible and not layout.model.is_graph:
         figure.shapes.insert(0, layout.shade(cells, ink.GIVEN))
-    elif layout.is_legible or len(cells) > MOST_BOLD:
+        return ink.GIVEN
+    if layout.is_legible or len(cells) > MOST_BOLD:
         if not figure.is_mapped:
             framed = [layout.shade(cells, ink.TEXT, 0.06), layout.shade(cells, ink.CLUE, 0.08)]
             figure.add(framed, symbols.swatch(ink.CLUE, meaning))
     else:
         figure.overlay += symbols.tiles(layout.centres(cells), 0.4 * layout.em, ink.CLUE)
         figure.keys.append(symbols.swatch(ink.CLUE, meaning))
+    return ink.CLUE
 
 
-def _ring(figure: Figure, cells: np.ndarray, meaning: str, place: int) -> str:
-    """Each set of rings has its own colour and size, so that a square can show several. Gives the colour."""
+def _ring(figure: Figure, cells: np.ndarray, meaning: str, place: int) -> tuple[str, str]:
+    """Each set of rings has its own colour and size, so that a square can show several. Gives its colours."""
     layout, (colour, tint) = figure.layout, ink.RINGS[place % len(ink.RINGS)]
 
     def rings(centres: np.ndarray, radius: float) -> list[Shape]:
@@ -111,11 +128,11 @@ def _ring(figure: Figure, cells: np.ndarray, meaning: str, place: int) -> str:
     if not layout.is_legible and len(cells) <= MOST_BOLD:
         figure.overlay += rings(layout.centres(cells), radius * layout.em)
     elif figure.is_mapped:
-        return colour
+        return colour, tint
     else:
         figure.shapes += rings(layout.centres(cells), radius)
     figure.keys.append(Key(lambda at, em: rings(at, 0.55 * em), meaning))
-    return colour
+    return colour, tint
 
 
 def _badges(figure: Figure, words: Mapping[int, str], colour: str, corner: tuple[int, int]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from tourmodel.answer.answer import Answer
 from tourmodel.pictures import ink, svg
 from tourmodel.pictures.composing import Subject, caption_of, figure_of, model_of, scene_of
-from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, Key
+from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, MOST_KEYS, Key
 from tourmodel.pictures.layout import DESK, PHONE, TYPE
 from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.player import player_of
@@ -69,7 +69,7 @@ def inline(scene: Scene) -> str:
 
 def key_list(keys: list[Key]) -> str:
     items = []
-    for key in keys:
+    for key in keys[:MOST_KEYS]:
         corners = (-key.width / 2 - 0.4, -0.7, key.width / 2 + 0.2, 0.7)
         symbol = Scene(key.draw(np.zeros((1, 2)), 1), corners, TYPE, TYPE, "", is_bare=True)
         items.append(f'<li><span aria-hidden="true">{inline(symbol)}</span>{html.escape(key.meaning)}</li>')

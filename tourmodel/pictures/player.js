@@ -5,7 +5,7 @@
 const MOST_OPENED_CLOSE = 2000; // steps
 
 function fittingScale() {
-  const across = canvas.clientWidth, down = canvas.clientHeight, margin = onPhone ? 44 : 70; // pixels, for labels
+  const across = canvas.clientWidth, down = canvas.clientHeight, margin = onPhone && width < 30 ? 44 : 70; // pixels, for labels
   return clamp(Math.min((across - margin) / (width + 0.4), (down - margin) / (height + 0.4)), 1 / Math.max(width, height), LARGEST);
 }
 

@@ -70,8 +70,9 @@ def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
     elif isinstance(layout, Sheet):
         pixels = layout.chequer()
         if len(tour) < tour.model.board.size:
-            pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = ink.rgba(ink.SPARE)
-            figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
+            colour = ink.SPARE if 2 * len(tour) > tour.model.board.size else ink.IDLE
+            pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = ink.rgba(colour)
+            figure.keys.append(symbols.swatch(colour, "left out"))
         data |= {"board": svg.png_address(Image.fromarray(pixels)), "places": layout.panels.extent}
         data |= {"labels": layout.labels(), "spacing": 1, "hexagons": layout.has_hexagons}
     return figure, data | {"below": _shapes(figure.shapes), "above": _shapes(figure.overlay)}

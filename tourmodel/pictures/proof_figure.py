@@ -26,7 +26,7 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     window = window_on(model, proof)
     figure = Figure.of_board(sheet_of(model, viewport, window) if window else lay_out(model, viewport))
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
-    fills, chequered = reason.kind == "colours", len(model.board.shape) == 2 and RECOLOURS not in reason.text
+    fills = reason.kind == "colours"  # its shading would cover the marks
     taken = np.concatenate([np.empty(0, int), *(group.cells for group in weighted)])
     if not fills:
         marks.mark_rules(figure, taken=taken)
@@ -34,7 +34,7 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     for sign in (1, -1):
         groups = [group for group in weighted if sign * group.weight > 0 and len(group.cells)]
         if groups:
-            _shade(figure, groups, chequered, fills)
+            _shade(figure, groups, reason)
     if fills:
         marks.mark_rules(figure, taken=taken)
     _outline(figure, proof.regions)
@@ -45,15 +45,15 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     return figure
 
 
-def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) -> None:
+def _shade(figure: Figure, groups: list[Group], reason: Reason) -> None:
     """Weights of one sign. The sign sets the hue, and each square is as light or dark as it is called.
 
-    Unless the board's own colours count (`chequered`), the positive squares are the dark ones.
-    A proof by colours `fills` its squares, since it may colour the board anew.
+    A proof by colours fills its squares. Where the board's own colours do not count, the positive are dark.
     """
     layout, positive = figure.layout, groups[0].weight > 0
     cells = np.concatenate([group.cells for group in groups])
     names = np.array([_signed(group.weight) for group in groups])
+    chequered = len(layout.model.board.shape) == 2 and RECOLOURS not in reason.text
     shades = layout.model.geometry.tiling.shades
     tones = (
         tones_of(layout.model, cells)
@@ -63,7 +63,7 @@ def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) ->
     meaning = (
         f"weight {names[0]}" if len(set(names)) == 1 else f"{'positive' if positive else 'negative'} weight"
     )
-    inset = 0 if fills and not layout.model.is_graph else 0.21
+    inset = 0 if reason.kind == "colours" and not layout.model.is_graph else 0.21
     for tone, shade in enumerate(shades):
         if not (these := tones == tone).any():
             continue
@@ -74,7 +74,7 @@ def _shade(figure: Figure, groups: list[Group], chequered: bool, fills: bool) ->
         if layout.is_legible:
             weights = names.repeat([len(group.cells) for group in groups])[these].tolist()
             figure.overlay += symbols.writing(layout.centres(cells[these]), weights, 0.5, pen)
-        called = f"{shade}, " * (chequered or fills)
+        called = f"{shade}, " * (shade in reason.text)
         figure.keys.append(symbols.swatch(fill, called + meaning, names[0][0], pen))
 
 

@@ -25,7 +25,8 @@ def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: V
         return line_film(tour, options, caption, viewport)
     layout = lay_out(tour.model, viewport, lambda: tour.cells)
     words, scale = step_words(tour, layout, options), ink.scale(options.colour)
-    mapped = layout.is_dense or (len(tour.model.board.shape) > 2 and not words)
+    is_long = len(tour) > viewport.most_places // 10
+    mapped = (layout.is_dense and is_long) or (len(tour.model.board.shape) > 2 and not words)
     if mapped:
         figure = Figure(
             layout, [*layout.labels()], notes=["Each square has the colour of its step."], is_mapped=True
@@ -33,8 +34,8 @@ def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: V
         figure.notes += layout.notes
     else:
         figure = Figure.of_board(layout, ruled=options.style == "grid")
-    marks.mark_rules(figure, tour)
     mark_left_out(figure, tour, mapped)
+    marks.mark_rules(figure, tour)
     if options.style == "grid":
         written = symbols.writing(layout.centres(tour.cells), words, layout.room, ink.TEXT)
         stage = figure.framed(caption, options.paper, overlaid=False)
@@ -87,6 +88,8 @@ class Moves:
         self.width = float(np.interp(layout.pitch, [1.5, 4, 12, 24], [0.5, 0.3, 0.2, 0.13]))
         if words:
             self.width = 0.065
+        elif 10 * len(tour) < tour.model.board.size:  # a short route has room to be seen
+            self.width = max(self.width, 0.15 * layout.em)
         if tour.model.is_graph:
             self.width = max(self.width, min(0.15 * layout.em, 0.6))
         hops = layout.changes_layer(line[moves], line[moves + 1])
@@ -158,6 +161,12 @@ def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
         figure.keys.append(symbols.LEFT_OUT)
     elif mapped:
         figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
+    elif missed > len(tour):  # the route must stand out from them
+        if isinstance(layout, Sheet) and layout.is_dense:
+            tinted: Shape = layout.colour_map(lambda cells: ink.rgba(ink.IDLE))
+        else:
+            tinted = layout.shade(_left_out(tour), ink.IDLE)
+        figure.add([tinted], symbols.swatch(ink.IDLE, "left out"))
     else:
         figure.add([layout.shade(_left_out(tour), ink.LEFT_OUT)], symbols.swatch(ink.LEFT_OUT, "left out"))
 

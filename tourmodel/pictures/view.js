@@ -82,7 +82,7 @@ function draw() {
   pen.fillRect(left, top, across + 1, down + 1);
   board.draw(bounds);
   const inView = Math.min(last, Math.min(width, across) * Math.min(height, down));
-  const crowded = inView > MOST_LINES || view.scale < 3 || (isBox && view.scale < ROOMY);
+  const crowded = inView > MOST_LINES || (view.scale < 3 && last > MOST_THICK) || (isBox && view.scale < ROOMY);
   if (crowded && board.drawTrail) {
     board.drawTrail(step, bounds);
   } else {
