@@ -146,3 +146,10 @@ def test_survives_having_nowhere_to_cache_compiled_code(run, tmp_path):
         "NUMBA_CACHE_DIR": f"{tmp_path}/file/cache",
     }
     assert run("solve", "40x40", "--piece", "camel", env=os.environ | nowhere).returncode == 1
+
+
+def test_a_small_board_from_a_file_is_shown_as_read_when_it_has_no_tour(run, tmp_path):
+    (tmp_path / "map.txt").write_text("#....\n" + ".....\n" * 3)
+    lines = run("solve", "map.txt").stdout.splitlines()
+    assert any(line.endswith("# . . . .") for line in lines)
+    assert "# ." not in run("solve", "4x5", "--holes", "a4").stdout

@@ -107,7 +107,7 @@ def test_a_short_route_on_a_large_board_is_a_line_with_its_rings(side):
     lines = [s for s in scene.shapes if isinstance(s, Lines) and s.colour in ink.COLOURS]
     assert sum(len(line.ends) for line in lines) == 89
     assert min(line.width for line in lines) * scene.pitch > 2
-    assert shapes(scene, Discs, ink.RINGS[0][0])[0].centres.tolist() == [[20.5, 0.5], [60.5, 0.5]]
+    assert shapes(scene, Discs, ink.RINGS[0][0])[-1].centres.tolist() == [[20.5, 0.5], [60.5, 0.5]]
     assert "left out" in words(scene)
 
 

@@ -74,13 +74,13 @@ def test_a_wide_proof_is_cropped_to_where_moves_leave_it():
         tm.Model("6x6", holes=["b1", "d1"]),
         tm.Model("3x3x3", piece="wazir"),
         tm.Model(nx.complete_bipartite_graph(3, 5)),
-        tm.Model(np.indices((5, 5)).sum(axis=0) % 2 == 0, piece=[1, 1], closed=False),
+        tm.Model(np.indices((5, 7)).sum(axis=0) % 2 == 1, piece=[1, 1]),
     ],
     ids=str,
 )
 def test_as_many_squares_look_dark_as_the_sentence_says(model):
     answer = tm.solve(model)
-    dark, light = (int(re.search(rf"(\d+) {tone}", answer.text)[1]) for tone in ("dark", "light"))
+    dark, light = (int(re.search(rf"(?:has|and) (\d+) {tone}", answer.text)[1]) for tone in ("dark", "light"))
     greys = greys_of(answer, model.board.cells)
     assert ((greys < 100).sum(), (greys > 200).sum()) == (dark, light)
 

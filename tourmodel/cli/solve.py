@@ -77,6 +77,7 @@ def command(
 
 
 def _describe(answer: "Answer", saved: bool) -> None:
+    from tourmodel.formats.as_read import board_as_read
     from tourmodel.formats.step_grid import text_parts
 
     model, tour, reason = answer.model, answer.tour, answer.reason
@@ -85,6 +86,8 @@ def _describe(answer: "Answer", saved: bool) -> None:
         say(" -> ".join(map(str, tour)))
     elif tour and small:
         emit(text_parts(tour))
+    elif reason and (shown := board_as_read(model)):
+        emit([shown])
     say(answer.text)
     if tour:
         advice = (

@@ -79,7 +79,7 @@ def _describe(found: "Starts", saved: bool) -> None:
             if len(cells):
                 say(f"{heading}: {model.board.names(cells, len(cells))}")
     elif is_printed:
-        emit(mark_parts(found.grid))
+        emit(mark_parts(found.grid, model.tiling == "hex"))
     say("\n".join(found.sentences(beside_map=is_printed and not model.is_graph)))
     if not is_printed and not saved:
         say("Draw the map with -o starts.png, or list the squares with --json.")

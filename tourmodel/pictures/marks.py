@@ -27,7 +27,9 @@ def marks_of(model: Model) -> list[Marks]:
 def unmarked_rules(model: Model) -> str:
     """What the model asks that no mark shows, as the end of "It keeps ...". Empty if there is nothing."""
     words = []
-    for rule in model.further_rules:
+    for rule in model.rules.values():
+        if rule.is_basic and rule.steps:  # the ends, which have marks of their own
+            continue
         if not rule.marks(model.geometry):
             words.append(rule.words(model.board))
         elif len(rule.parts) <= MOST_PARTS:
