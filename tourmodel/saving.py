@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tourmodel.answer.answer import Answer
+from tourmodel.answer.proof import Certificate
 from tourmodel.answer.tour import Tour
 from tourmodel.atomic import check_writable, replacing
 from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InputError, shown
-from tourmodel.formats import step_grid
+from tourmodel.formats import certificate, step_grid
 from tourmodel.model.model import Model
 from tourmodel.pictures.limits import SUFFIXES
 from tourmodel.pictures.options import Options
@@ -35,7 +36,8 @@ def save(
     """Write an answer or a tour as .json, .txt, .csv or .npy, or draw it as .svg, .png, .pdf, .gif or .html.
 
     A model is drawn as the question alone, and the result of `starts` as its map. The other arguments shape a
-    picture, as the flags of `draw` do. A failure leaves `path` as it was.
+    picture, as the flags of `draw` do. A certificate is written as .cnf and .drat. A failure leaves
+    `path` as it was.
     """
     subject = Answer(answer.model, answer) if isinstance(answer, Tour) else answer
     if not isinstance(subject, Answer | Model | Starts):
@@ -68,6 +70,14 @@ def _tour(answer: Answer) -> Tour:
     return answer.tour
 
 
+def _certificate(answer: Answer) -> Certificate:
+    if answer.reason is None or answer.reason.certificate is None:
+        advice = "; --strategy sat --certify makes one in place of the proof"
+        has_proof = bool(answer.reason and answer.reason.proof)
+        raise NothingToWriteError(f"the answer has no certificate{advice * has_proof}")
+    return answer.reason.certificate
+
+
 def _text(parts: Callable[[Answer], Iterable[str]]) -> Writer:
     return lambda answer, file: file.writelines(part.encode(errors="replace") for part in parts(answer))
 
@@ -77,4 +87,6 @@ WRITERS: dict[str, Writer] = {
     ".txt": _text(lambda answer: step_grid.text_parts(answer.tour) if answer.tour else [answer.text, "\n"]),
     ".csv": _text(lambda answer: step_grid.csv_parts(_tour(answer))),
     ".npy": lambda answer, file: step_grid.write_npy(_tour(answer), file),
+    ".cnf": _text(lambda answer: certificate.cnf_parts(answer.model, _certificate(answer))),
+    ".drat": _text(lambda answer: certificate.drat_parts(_certificate(answer))),
 }

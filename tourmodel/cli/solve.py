@@ -32,13 +32,20 @@ def command(
         str,
         typer.Option(
             metavar="NAME",
-            help="auto, cpsat, weave, backtrack, warnsdorff, frontier, cpsat:NAME=VALUE or MODULE:FUNCTION.",
+            help="auto, cpsat, sat, weave, backtrack, warnsdorff, frontier, "
+            "cpsat:NAME=VALUE or MODULE:FUNCTION.",
         ),
     ] = "auto",
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = 60,
     workers: Annotated[int | None, typer.Option(metavar="N", help="CP-SAT's workers.")] = None,
     cross_check: Annotated[bool, typer.Option("--cross-check", help="Ask the backtracker too.")] = False,
+    certify: Annotated[
+        bool,
+        typer.Option(
+            "--certify", help='Give a "no" from search a certificate, also for -o no.cnf -o no.drat.'
+        ),
+    ] = False,
     outputs: Annotated[
         list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png, .pdf, .gif or .html")
     ] = None,
@@ -60,11 +67,12 @@ def command(
                 time_limit=time_limit,
                 workers=workers,
                 cross_check=cross_check,
+                certify=certify or any(path.suffix.lower() in (".cnf", ".drat") for path in outputs or []),
                 progress=show,
             )
         code = EXITS[answer.status]
     except Interrupted as stop:
-        if stop.result.tour is None:
+        if stop.result.status == "unknown":
             raise
         answer, code = stop.result, Exit.INTERRUPTED
     if as_json:
@@ -96,6 +104,12 @@ def _describe(answer: "Answer", saved: bool) -> None:
         say(f"Tour checked. Found by {answer.strategy} in {answer.seconds:.2f} s.{advice}")
     elif reason:
         checked = "Proof checked." + " Draw it with -o proof.svg." * (not saved) if reason.proof else ""
+        if reason.certificate:
+            checked = f"Certificate checked: {reason.certificate}." + " Save it with -o no.json." * (
+                not saved
+            )
+        elif answer.note:
+            checked = f"The answer stands, but {answer.note}."
         if line := f"{checked} {reason.hint}".strip():
             say(line)
     else:

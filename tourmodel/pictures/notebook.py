@@ -6,7 +6,7 @@ import io
 
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
-from tourmodel.counting.counts import Count, digits
+from tourmodel.counting.result import Count, digits
 from tourmodel.display import Bundle
 from tourmodel.errors import UnsupportedError
 from tourmodel.pictures import png
@@ -34,17 +34,12 @@ def bundle_of(value: Subject | Tour | Count) -> Bundle:
 
 
 def _count_table(count: Count) -> str:
-    rows = {
-        "Tours": "at least " * (not count.complete) + digits(count.count),
-        "Counted": "each direction apart" if count.directed else "a tour and its reverse as one",
-        "Stopped": count.note,
-        "Listed": f"{len(count.tours):,}"
-        + f", of which {MOST_TOURS} are shown" * (len(count.tours) > MOST_TOURS)
-        if count.tours
-        else "",
-    }
+    total = "at least " * (not count.complete) + digits(count.count, ",")
+    rows = [("Tours", total), *(("", line) for line in count.text.splitlines())]
+    if len(count.tours) > MOST_TOURS:
+        rows.append(("Shown", f"{MOST_TOURS} of the {len(count.tours):,} listed"))
     cells = "".join(
-        f"<tr><th>{name}</th><td>{html.escape(text)}</td></tr>" for name, text in rows.items() if text
+        f'<tr><th>{name}</th><td style="text-align:left">{html.escape(text)}</td></tr>' for name, text in rows
     )
     scenes = [
         scene_of(Answer(tour.model, tour), caption="", viewport=THUMBNAIL)
