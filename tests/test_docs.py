@@ -154,7 +154,7 @@ def test_the_examples_in_the_help():
             check_mention(command)
 
 
-@pytest.mark.parametrize("name", ["Model", "compare", "count", "load", "solve", "starts", "verify"])
+@pytest.mark.parametrize("name", ["Model", "batch", "compare", "count", "load", "solve", "starts", "verify"])
 def test_docstring_examples(name, scratch):
     outcome = doctest.testmod(importlib.import_module(getattr(tm, name).__module__))
     assert outcome.attempted and not outcome.failed

@@ -8,10 +8,13 @@ tour
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from tourmodel.display import Displayed as _Displayed
+
 if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
     from tourmodel.answer.answer import Answer, Status
     from tourmodel.answer.proof import Proof, Reason
     from tourmodel.answer.tour import Tour
+    from tourmodel.batches.batching import batch
     from tourmodel.comparison.comparing import compare
     from tourmodel.counting.counts import count
     from tourmodel.counting.start_squares import starts
@@ -34,6 +37,7 @@ _HOMES = {
     "Status": "answer.answer",
     "Tour": "answer.tour",
     "TourModelError": "errors",
+    "batch": "batches.batching",
     "compare": "comparison.comparing",
     "count": "counting.counts",
     "load": "formats.model_file",
@@ -44,8 +48,10 @@ _HOMES = {
 }
 __all__ = [
     "Answer", "InputError", "Model", "Proof", "Reason", "Status", "Tour", "TourModelError",
-    "compare", "count", "load", "save", "solve", "starts", "verify",
+    "batch", "compare", "count", "load", "save", "solve", "starts", "verify",
 ]  # fmt: skip
+
+_Displayed.render = lambda value: import_module(f"{__name__}.pictures.notebook").bundle_of(value)
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 import tourmodel as tm
-from tourmodel.batches.batching import batch
 
 
 def has_closed_tour(m, n):
@@ -19,7 +18,7 @@ def has_closed_tour(m, n):
 
 
 def test_schwenks_theorem():
-    result = batch("1..10x1..10", jobs=2, time_limit=None)
+    result = tm.batch("1..10x1..10", jobs=2, time_limit=None)
     sizes = [(m, n) for m in range(1, 11) for n in range(1, 11)]
     expected = [(f"{m}x{n}", "tour" if has_closed_tour(m, n) else "impossible") for m, n in sizes]
     assert [(row.model, row.status) for row in result.rows] == expected
@@ -30,14 +29,14 @@ def test_schwenks_theorem():
 
 def test_the_answers_are_those_of_solve_and_keys_apply_to_all():
     models = ["5x5", tm.Model("3x7", title="strip"), tm.Model(nx.path_graph(4), title="path")]
-    result = batch(models, closed=False, seed=3, time_limit=None)
+    result = tm.batch(models, closed=False, seed=3, time_limit=None)
     assert [row.status for row in result.rows] == ["tour"] * 3
     for answer in result.answers.values():
         assert answer.tour.squares == tm.solve(answer.model, seed=3, time_limit=None).tour.squares
 
 
 def test_counting():
-    result = batch(["3..4x4..5", "5x5"], count=True, closed=False, limit=100, time_limit=None)
+    result = tm.batch(["3..4x4..5", "5x5"], count=True, closed=False, limit=100, time_limit=None)
     counts = [(row.count, row.complete) for row in result.rows]
     assert counts == [(8, True), (0, True), (0, True), (82, True), (100, False)]
     assert result.complete and "100+" in result.text
@@ -62,7 +61,7 @@ def test_no_model_stops_the_others(tmp_path):
     (tmp_path / "bad.toml").write_text("board = ")
     models = [tm.Model(nx.cycle_graph(3), title=kind) for kind in kinds]
     unreadable = [tmp_path / "bad.toml", "missing.txt", "0x3", "9..3x4", 8]
-    result = batch([*unreadable, *models], strategy=unruly, time_limit=2, memory_limit=100)
+    result = tm.batch([*unreadable, *models], strategy=unruly, time_limit=2, memory_limit=100)
     assert [row.is_unreadable for row in result.rows] == [True] * 5 + [False] * 8
     statuses = "tour error tour error unknown unknown unknown tour"
     assert [row.status for row in result.rows[5:]] == statuses.split()
@@ -75,7 +74,7 @@ def test_no_model_stops_the_others(tmp_path):
 def test_a_file_that_never_ends_is_left_behind(tmp_path, monkeypatch):
     monkeypatch.setattr("tourmodel.batches.questions.LEAST_READING", 0)
     os.mkfifo(pipe := tmp_path / "board.txt")
-    first, second = batch([pipe, "3x3"], time_limit=1).rows
+    first, second = tm.batch([pipe, "3x3"], time_limit=1).rows
     pipe.write_text("")
     assert (first.status, "while it was read" in first.note) == ("unknown", True)
     assert second.squares == 9
@@ -88,7 +87,7 @@ def test_an_interrupt_keeps_the_rows_and_names_stay_text():
 
     name = "<script>\x1b[2J</script>"
     with pytest.raises(KeyboardInterrupt) as stop:
-        batch({name: "3x3", "other": "4x4"}, progress=interrupt)
+        tm.batch({name: "3x3", "other": "4x4"}, progress=interrupt)
     result = stop.value.result
     assert (result.summary, result.complete) == ("1 of 2 models: 1 with no tour.", False)
     page = BeautifulSoup(result._repr_html_(), "html.parser")
@@ -115,7 +114,7 @@ def test_an_interrupt_keeps_the_rows_and_names_stay_text():
 )
 def test_bad_options_are_refused_before_anything_runs(arguments, message):
     with pytest.raises(tm.InputError, match=message):
-        batch(**{"models": "6x6", "progress": pytest.fail} | arguments)
+        tm.batch(**{"models": "6x6", "progress": pytest.fail} | arguments)
 
 
 def test_numba_is_loaded_only_when_needed_and_its_compiling_is_not_timed():
@@ -134,4 +133,4 @@ def test_numba_is_loaded_only_when_needed_and_its_compiling_is_not_timed():
         function()
         assert budget.current.get().began > began and paused == [float("inf")]
 
-    assert batch("3x3", strategy=compiles, time_limit=600).rows[0].note == "compiles gave up"
+    assert tm.batch("3x3", strategy=compiles, time_limit=600).rows[0].note == "compiles gave up"

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 import tourmodel as tm
-from tourmodel.batches.batching import batch
 from tourmodel.batches.journal import JOURNALS
 from tourmodel.batches.rows import Row
 
@@ -17,7 +16,7 @@ OPTIONS = {"strategy": "warnsdorff", "time_limit": 600}
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
-    return folder, batch(MODELS, outputs=[folder / "a.jsonl", folder / "a.csv"], **OPTIONS)
+    return folder, tm.batch(MODELS, outputs=[folder / "a.jsonl", folder / "a.csv"], **OPTIONS)
 
 
 @pytest.fixture(params=JOURNALS)
@@ -32,7 +31,7 @@ def kept(path, models=MODELS, **options):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt) as stopped:
-        batch(models, outputs=path, progress=stop, **OPTIONS | options)
+        tm.batch(models, outputs=path, progress=stop, **OPTIONS | options)
     return stopped.value.result
 
 

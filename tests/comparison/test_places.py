@@ -11,7 +11,6 @@ import psutil
 import pytest
 
 import tourmodel as tm
-from tourmodel.batches.batching import batch
 
 STRATEGY = """
 import os, pathlib, time
@@ -98,7 +97,7 @@ def test_a_cluster_gives_the_local_verdicts_though_a_worker_is_killed(cluster, t
     eventually(lambda: has_ended(stalled[0]))
     assert not [host for child in workers[0].children() for host in child.children()]
 
-    sweep = batch(["3x9..10", "ring.txt", "missing.txt"], scheduler=address, time_limit=500)
+    sweep = tm.batch(["3x9..10", "ring.txt", "missing.txt"], scheduler=address, time_limit=500)
     assert [row.status for row in sweep.rows] == ["impossible", "tour", "tour", "error"]
     assert tm.verify(sweep.answers["ring.txt"]).valid
 

@@ -1,18 +1,26 @@
+import itertools
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from tests.counting.models import oracle_tours, random_model
 from tourmodel import Model, Tour
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.model.orbits import orbits, symmetries
+from tourmodel.model.orbits import orbits, symmetries, symmetry_group
 
 
-@pytest.mark.parametrize("seed", range(400, 480))
-def test_a_symmetry_takes_tours_to_tours(seed):
-    model = random_model(seed, rules=seed % 2, require=[], start=None)
-    tours = oracle_tours(model)
-    for to in symmetries(model):
-        assert not any(tour_faults(Tour(model, to[tour.cells])) for tour in tours[:: 1 + len(tours) // 10])
+def test_a_symmetry_takes_tours_to_tours():
+    """Only a model with a tour, and with a symmetry that moves a square, counts as tried."""
+    tried, seeds = Counter(), itertools.count(400)
+    while len(tried) < 2 or min(tried.values()) < 15:
+        model = random_model(seed := next(seeds), rules=seed % 2, require=[], start=None)
+        cells = model.board.cells
+        motions = [to for to in (*symmetries(model), *symmetry_group(model)) if (to[cells] != cells).any()]
+        if motions and (tours := oracle_tours(model)):
+            tried[bool(model.demands)] += 1
+            for to, tour in itertools.product(motions, tours[:: 1 + len(tours) // 5]):
+                assert tour_faults(Tour(model, to[tour.cells])) == [], repr(model)
 
 
 @pytest.mark.parametrize(

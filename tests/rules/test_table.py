@@ -8,7 +8,6 @@ import json
 import random
 
 import networkx as nx
-import numpy as np
 import pytest
 
 import tourmodel as tm
@@ -135,14 +134,19 @@ def outcomes(models, count):
 
 @pytest.mark.parametrize("key", RULES)
 def test_a_rule_alone(key):
-    feasible, rejected = np.array(list(outcomes(models((key,)), ALONE))).T
-    assert feasible.any() and not feasible.all()
-    assert rejected.any() == (key != "costs")  # which rules out no tour
+    wanted = {"a tour", "no tour"} | ({"a fault"} if key != "costs" else set())  # costs rule out no tour
+    seen = set()
+    for count, (feasible, rejected) in enumerate(outcomes(models((key,)), 20 * ALONE), 1):
+        seen |= {"a tour" if feasible else "no tour"} | ({"a fault"} if rejected else set())
+        if count >= ALONE and seen == wanted:
+            break
+    assert seen == wanted
 
 
 @pytest.mark.parametrize("key", RULES)
 def test_a_rule_with_each_later_one_and_each_objective(key):
     others = [models((key, other)) for other in list(RULES)[list(RULES).index(key) + 1 :]]
+    others += [models((key, "start", "end"), name) for name in (None, None, "cheapest")]
     others += [models((key, "costs") if name == "cheapest" else (key,), name) for name in OBJECTIVES]
     assert sum(feasible for each in others for feasible, _ in outcomes(each, IN_PAIRS)) > 0
 

@@ -7,8 +7,15 @@ import pytest
 import tourmodel as tm
 from tests.random_models import small_model
 from tourmodel.answer.check_tour import tour_faults
+from tourmodel.strategies.table import STRATEGIES
 
-COMPLETE = ["auto", "cpsat", "weave", "backtrack"]
+# Every strategy of the table is held to everything, unless it is excused here.
+NEVER_SAY_NO = {"warnsdorff"}
+MAY_GIVE_UP = {"warnsdorff", "weave"}
+IGNORE_THE_SEED = {"frontier"}
+NARROW = {"frontier": 24}  # the most squares that it is asked to tour
+PROVE = {"auto", "weave"}
+
 TOURS = {
     "closed": tm.Model("6x6"),
     "closed, from a start": tm.Model("8x8", start="d4"),
@@ -28,6 +35,7 @@ TOURS = {
     "klein": tm.Model("3x5", wrap="klein"),
     "king": tm.Model("5x5", piece="king"),
     "leaps": tm.Model("5x5", piece=[[2, 2], [0, 3]]),
+    "hexagons": tm.Model("4x5", tiling="hex", piece="wazir"),
     "box": tm.Model("2x3x4"),
     "four axes": tm.Model("2x2x2x3", piece="wazir"),
     "given moves": tm.Model("6x6", require=[("c3", "d5")], forbid=[("c3", "e4")]),
@@ -46,8 +54,10 @@ NO_TOURS = {
 }
 
 
-@pytest.mark.parametrize("strategy", COMPLETE)
-@pytest.mark.parametrize("case", TOURS)
+@pytest.mark.parametrize(
+    ("strategy", "case"),
+    [(name, case) for name in STRATEGIES for case in TOURS if TOURS[case].board.size <= NARROW.get(name, 64)],
+)
 def test_finds_a_tour(strategy, case):
     model = TOURS[case]
     tour = tm.solve(model, strategy=strategy, time_limit=None).tour
@@ -56,22 +66,22 @@ def test_finds_a_tour(strategy, case):
     assert sorted(tour, key=str) == sorted(model.graph, key=str)
 
 
-@pytest.mark.parametrize("strategy", [*COMPLETE, "frontier"])
+@pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("case", NO_TOURS)
 def test_says_no(strategy, case):
     answer = tm.solve(NO_TOURS[case], strategy=strategy, time_limit=None)
-    assert answer.status == "impossible"
-    assert (answer.reason.proof is not None) == (strategy in ("auto", "weave"))
+    assert answer.status == ("unknown" if strategy in NEVER_SAY_NO else "impossible")
+    assert bool(answer.reason and answer.reason.proof) == (strategy in PROVE)
 
 
-@pytest.mark.parametrize("strategy", COMPLETE)
+@pytest.mark.parametrize("strategy", [name for name in STRATEGIES if name not in IGNORE_THE_SEED])
 def test_the_seed_picks_the_tour(strategy):
     grids = [tm.solve(tm.Model("8x8"), strategy=strategy, seed=seed).tour.grid for seed in (1, 1, 2)]
     assert np.array_equal(grids[0], grids[1])
     assert not np.array_equal(grids[0], grids[2])
 
 
-@pytest.mark.parametrize("strategy", ["cpsat", "backtrack", "frontier"])
+@pytest.mark.parametrize("strategy", [name for name, one in STRATEGIES.items() if one.max_squares < 5000**2])
 def test_a_board_too_large_for_a_strategy_is_refused(strategy):
     with pytest.raises(tm.InputError, match=f"limit of {strategy}"):
         tm.solve(tm.Model("5000x5000"), strategy=strategy)
@@ -87,10 +97,9 @@ def test_the_strategies_agree_on_random_models(first):
     seen = set()
     for seed in range(first, first + 100):
         model = small_model(seed, most=16)
-        auto, cpsat, weave, oracle = (
-            tm.solve(model, strategy=name, time_limit=None).status for name in COMPLETE
-        )
-        assert auto == cpsat == oracle, repr(model)
-        assert weave in (oracle, "unknown"), repr(model)
+        oracle = tm.solve(model, strategy="backtrack", time_limit=None).status
+        for name in STRATEGIES.keys() - {"backtrack"} - (NEVER_SAY_NO if oracle == "impossible" else set()):
+            status = tm.solve(model, strategy=name, time_limit=None).status
+            assert status == oracle or (status == "unknown" and name in MAY_GIVE_UP), f"{name} on {model!r}"
         seen.add(oracle)
     assert seen == {"tour", "impossible"}

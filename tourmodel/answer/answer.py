@@ -11,6 +11,7 @@ import numpy as np
 from tourmodel.answer.proof import Group, Reason
 from tourmodel.answer.summary import summary
 from tourmodel.answer.tour import Tour
+from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 
 FORMAT = 1
@@ -24,7 +25,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, repr=False)
-class Answer:
+class Answer(Displayed):
     """A checked `tour`, or the `reason` that there is none, or neither.
 
     `bound` is the best value that any tour could have for the model's objective. `note` says why the

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from tourmodel.board.board import Square
+from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 from tourmodel.rules.route import BATCH, Route
 
 
-class Tour(Route):
+class Tour(Route, Displayed):
     """The squares that a piece visits. Iterating gives them in order; `grid` gives their step numbers."""
 
     model: Model

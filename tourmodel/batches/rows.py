@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from tourmodel.comparison.spreadsheet import read_number, read_whole
-from tourmodel.counting.counts import digits
+from tourmodel.counting.result import digits
 from tourmodel.errors import InputError, shown
 from tourmodel.tabular import inert, printable
 

@@ -1,7 +1,7 @@
 """The rows of a batch as tables: a grid for each range of rectangles, and a list of the rest."""
 
 from tourmodel.batches.rows import Row
-from tourmodel.counting.counts import digits
+from tourmodel.counting.result import digits
 from tourmodel.tabular import BLANK, Cell, Table, duration
 
 Grid = tuple[range, range]  # the numbers of rows and of columns

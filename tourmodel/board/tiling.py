@@ -7,6 +7,7 @@ their own rows and columns. That of hexagons counts columns in half cells, so th
 import itertools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,9 @@ class Tiling:
 
     name = "square"
     shades: tuple[str, ...] = ("dark", "light")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named, (self.name,)  # so that a copy is the same object
 
     def directions(self, piece: Piece, axes: int) -> tuple[Leap, ...]:
         """Every leap of the piece on the lattice, in ascending order."""
@@ -106,3 +110,7 @@ class Hexagons(Tiling):
 
 SQUARES = Tiling()
 TILINGS = {tiling.name: tiling for tiling in (SQUARES, Hexagons())}
+
+
+def _named(name: str) -> Tiling:
+    return TILINGS[name]

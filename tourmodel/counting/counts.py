@@ -3,7 +3,7 @@
 from tourmodel.board.board import is_integer
 from tourmodel.budget import Progress
 from tourmodel.counting.questions import check_question
-from tourmodel.counting.result import Count, digits  # noqa: F401
+from tourmodel.counting.result import Count
 from tourmodel.counting.sweeping import count_by_sweeping
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InputError, Interrupted, UndecidedError, UnsupportedError, shown

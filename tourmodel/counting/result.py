@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.listing import moves_not_in
+from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 from tourmodel.words import listed
 
@@ -14,7 +15,7 @@ NAMED_MOVES = 12  # of those in which two tours differ
 
 
 @dataclass(frozen=True, repr=False)
-class Count:
+class Count(Displayed):
     """There are `count` tours if `complete`, and otherwise at least that many.
 
     `tours` holds those that were asked for. `note` says why the work stopped, unless it was finished or

@@ -8,13 +8,14 @@ import numpy as np
 
 from tourmodel.answer.summary import noun
 from tourmodel.board.board import Square
+from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 from tourmodel.words import plural
 
 START, NO_START, UNDECIDED, HOLE = "S.?#"
 
 
-class Starts:
+class Starts(Displayed):
     """An open tour of `model` starts on each of `starts`, and on no other square, unless it is `undecided`.
 
     `complete` says that none is undecided, and otherwise `note` says why the work stopped.

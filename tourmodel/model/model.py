@@ -15,6 +15,7 @@ from tourmodel.board.geometry import Geometry
 from tourmodel.board.piece import Piece
 from tourmodel.board.reading import Reading
 from tourmodel.board.values import Move, read_choice, read_flag
+from tourmodel.display import Displayed
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.model.moves import MoveGraphs, Moves
 from tourmodel.model.spec import board_keys, in_file_form, noted, read_geometry
@@ -30,7 +31,7 @@ READING_KEYS = ("squares", "width", "read")  # they say how to read a board, and
 BOARD_KEYS = frozenset({"board", *READING_KEYS, "holes", "wrap", "tiling", "piece"})
 
 
-class Model:
+class Model(Displayed):
     """A board, a piece and the rules of the tour. The arguments are the keys of a model file.
 
     `board` is a size ("8x8"), a map, the path of a board file, a boolean array or a networkx graph.

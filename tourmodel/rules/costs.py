@@ -125,7 +125,10 @@ class Costs(Rule):
         for (a, b), cost in self.arcs:
             move = (min(a, b), max(a, b))
             labels[move] = f"{labels[move]}/{cost:,}" if move in labels else f"{cost:,}"
-        return [Marks("cost", "label", moves=labels)] * bool(labels)
+        notes = [
+            Marks(f"a ({','.join(map(str, leap))}) leap costs {cost:,}", "label") for leap, cost in self.leaps
+        ]
+        return [Marks("cost", "label", moves=labels)] * bool(labels) + notes
 
 
 def _fields(entry: Any) -> tuple[str, Any, int]:

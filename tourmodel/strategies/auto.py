@@ -4,10 +4,11 @@ Every choice here rests on the model alone, never on the clock or on what is loa
 gives the same tour. Solvers are imported only when their turn comes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from tourmodel.answer.proof import Reason
+from tourmodel.errors import UndecidedError
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.proofs.hints import with_hint
@@ -23,8 +24,9 @@ class Shortcut(NamedTuple):
     """
 
     search: Callable[[Model, Job], Outcome | None]
-    serves: set[str]
-    also: frozenset[str] = frozenset()
+    serves: Set[str]
+    also: Set[str] = frozenset()
+    is_early: bool = False  # it goes before the quick proofs, which need the whole move graph
 
     def takes(self, model: Model) -> bool:
         return bool(model.demands & self.serves) and model.demands <= self.serves | self.also
@@ -36,7 +38,45 @@ def _reversals(model: Model, job: Job) -> Outcome | None:
     return search(model, job)
 
 
-SHORTCUTS = (Shortcut(_reversals, {"clues"}),)
+def _sector(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.symmetric.strategy import in_sector
+
+    return in_sector(model, job)
+
+
+def _quotient(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.symmetric.strategy import in_quotient
+
+    return in_quotient(model, job)
+
+
+def _visiting(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.routes.visiting import search
+
+    return search(model, job)
+
+
+def _cheapest(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.routes.cheapest import search
+
+    return search(model, job)
+
+
+def _directed(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.routes.directed import search
+
+    return search(model, job)
+
+
+SHORTCUTS = (
+    Shortcut(_sector, {"symmetry"}, is_early=True),
+    Shortcut(_quotient, {"symmetry"}),
+    Shortcut(plain.search, {"longest"}, {"visit"}),
+    Shortcut(_visiting, {"visit"}, {"cheapest", "order", "one_way"}),
+    Shortcut(_cheapest, {"cheapest"}),
+    Shortcut(_directed, {"one_way"}),
+    Shortcut(_reversals, {"clues"}),
+)
 
 
 def search(model: Model, job: Job) -> Outcome:
@@ -47,10 +87,20 @@ def search(model: Model, job: Job) -> Outcome:
 
 def _with_rules(model: Model, job: Job) -> Outcome:
     """A board with no tour at all has none that keeps the rules, and that "no" has a proof."""
+    shortcuts = [shortcut for shortcut in SHORTCUTS if shortcut.takes(model) and not job.constrain]
+
+    def tried(early: bool) -> Outcome | None:
+        return next(
+            filter(None, (way.search(model, job) for way in shortcuts if way.is_early == early)), None
+        )
+
+    if outcome := tried(early=True):
+        return outcome
     graph = TourGraph(model)
     if model.covers_all and (reason := plain.early_proof(graph, job)):
         return reason
-    shortcuts = [shortcut for shortcut in SHORTCUTS if shortcut.takes(model) and not job.constrain]
-    tried = (shortcut.search(model, job) for shortcut in shortcuts)
-    outcome = next(filter(None, tried), None) or CPSAT.run(model, job)
+    if not (outcome := tried(early=False)):
+        if shortcuts and (refusal := CPSAT.refusal(model, job)):
+            raise UndecidedError(f"the quick methods did not settle it, and {refusal}")
+        outcome = CPSAT.run(model, job)
     return plain.proved_if_possible(graph, job, outcome) if model.covers_all else outcome

@@ -50,6 +50,8 @@ class Job(Budget):
         except Exception:
             self.check()
             raise
+        finally:
+            self.counts.update(part.counts)
 
     def offer(self, tour: Tour) -> None:
         """Keep `tour` if it is the best so far. It survives the time limit and Ctrl+C."""

@@ -44,11 +44,20 @@ def _frontier(model: Model, job: Job) -> Outcome:
     return search(model, job)
 
 
+def _sat(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.sat.strategy import search
+
+    return search(model, job)
+
+
 # CP-SAT fails on a rule that has no encoder, and the backtracker asks each rule itself.
 CPSAT = Strategy("cpsat", _cpsat, EVERY_RULE, 62_500, takes_constraints=True, variant=_cpsat_variant)
 WEAVE = Strategy("weave", _weave, frozenset({"longest", "fewest-turns", "fewest-crossings"}))
 BACKTRACK = Strategy("backtrack", _backtrack, EVERY_RULE, 250_000)
 WARNSDORFF = Strategy("warnsdorff", _warnsdorff)
 FRONTIER = Strategy("frontier", _frontier, max_squares=250_000)
+SAT = Strategy(
+    "sat", _sat, frozenset({"clues", "one_way", "order", "sums", "symmetry", "uncrossed", "visit"}), 62_500
+)
 
-NAMED = (CPSAT, WEAVE, BACKTRACK, WARNSDORFF, FRONTIER)
+NAMED = (CPSAT, WEAVE, BACKTRACK, WARNSDORFF, FRONTIER, SAT)

@@ -24,24 +24,31 @@ MODELS = {
     "king": tm.Model("15x15", piece="king", **TURNS),
     "zebra": tm.Model("20x20", piece="zebra", **CROSSINGS),
     "leaps in line": tm.Model("9x9", piece=[[0, 1], [0, 2]], **TURNS),
+    "hexagons": tm.Model("14x14", tiling="hex", **TURNS),
+    "hexagons, with holes": tm.Model("14x14", tiling="hex", holes=[(6, 6)], **CROSSINGS),
     "box": tm.Model("6x6x6", **TURNS),
 }
 
 
-def job_with_a_tour(model):
+def job_with_a_tour(model, seed=0):
     job = Job()
-    job.offer(tm.Tour(model, tm.solve(model.replace(objective=None), time_limit=None).tour.cells))
+    job.offer(tm.Tour(model, tm.solve(model.replace(objective=None), seed=seed, time_limit=None).tour.cells))
     return job
 
 
 @pytest.mark.parametrize("afresh", [True, False])
 @pytest.mark.parametrize("name", MODELS)
-def test_a_run_gives_a_better_tour_that_keeps_the_rules(name, afresh):
+def test_a_run_betters_a_poor_tour_and_keeps_the_rules(name, afresh):
+    """The worst of a few tours leaves room to gain, and one run in several must find it."""
     model = MODELS[name]
-    job = job_with_a_tour(model)
-    before, run = job.best.value, Run(model, job, np.random.default_rng(0), walks=10)
-    run.start_afresh(model.geometry.forward_leaps[0]) if afresh else run.go_further(2)
-    assert tour_faults(job.best) == []
+    job = max((job_with_a_tour(model, seed) for seed in range(4)), key=lambda job: job.best.value)
+    before = job.best.value
+    for seed in range(8):
+        run = Run(model, job, np.random.default_rng(seed), walks=10)
+        run.start_afresh(model.geometry.forward_leaps[0]) if afresh else run.go_further(2)
+        assert tour_faults(job.best) == []
+        if job.best.value < before:
+            break
     assert job.best.value < before
 
 

@@ -32,6 +32,8 @@ class TourCircuit(Circuit):
         super().__init__(question.graph, question.closed, self.start, self.end, optional, connect)
         for move in sorted(question.fixed_moves):
             self.require(*board.squares(move))
+        if question.closed and len(question.given_ends) == 2 and not question.is_reversible:
+            self.model.add_bool_or([self.arcs[self.end, self.start]])  # `tour` could not turn it round
 
     def square(self, cell: int) -> Square:
         return self.question.board.square(cell)

@@ -15,6 +15,7 @@ from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
 from tourmodel.proofs.hints import TRY_OPEN
+from tourmodel.proofs.symmetry import Ways
 from tourmodel.rules.rule import Rule
 from tourmodel.strategies import beam
 from tourmodel.strategies.cpsat import conflicts, symmetry
@@ -40,6 +41,8 @@ def search(
     """
     if model.goal:
         job.tighten(model.goal.plain_bound(model.setting), model.objective)
+    if model.symmetry and (objection := Ways(model).objection()):
+        return objection
     if clues_clash(model):
         return _refutation(model, job, clash=True)
     if beam.suits(model) and not (job.constrain or parameters):
@@ -50,8 +53,7 @@ def search(
     circuit = encode(model)
     if job.constrain:
         _add_own_constraints(circuit, job)
-    if not (cases := symmetry.cases(circuit)):
-        return Reason("search", symmetry.objection(model))
+    cases = symmetry.cases(circuit)
     if not model.objective:
         return _any_tour(circuit, cases, job, _attempts(circuit, job, rounds, parameters)) or _refutation(
             model, job
