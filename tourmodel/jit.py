@@ -37,7 +37,7 @@ def kernel(function: F) -> F:
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         compiled = _loaded.get(function) or _load(function)
-        if compiled.signatures or not (waiting := budget.current.get()):
+        if compiled.overloads or not (waiting := budget.current.get()):
             return compiled(*arguments)
         import numba
 

@@ -33,6 +33,11 @@ def test_the_exit_codes(run, arguments, code, statuses):
     assert ("error: missing.txt: no such file" in done.stderr) == (code == 2)
 
 
+def test_counting_up_to_symmetry(run):
+    done = run("batch", "5x6", "3x10", "--count", "--distinct", "--json", "--time-limit", "600")
+    assert [row["count"] for row in json.loads(done.stdout)["rows"]] == [3, 6]
+
+
 @pytest.mark.parametrize(("ending", "code"), [(signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_killed_batch_goes_on_with_nothing_lost(run, tmp_path, ending, code):
     (tmp_path / "mine.py").write_text(MINE)

@@ -30,6 +30,7 @@ def batch(
     *,
     count: bool = False,
     directed: bool = False,
+    distinct: bool = False,
     limit: int | None = None,
     strategy: Any = "auto",
     seed: int = DEFAULT_SEED,
@@ -63,6 +64,7 @@ def batch(
     limits = check_limit("time limit", time_limit, "seconds"), check_limit("memory limit", memory_limit, "MB")
     counting = {
         "directed": bool(directed),
+        "distinct": bool(distinct),
         "limit": limit if limit is None else check_count("the limit", limit, MAX_LIMIT),
     }
     if count:

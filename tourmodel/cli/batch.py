@@ -38,6 +38,9 @@ def command(
     directed: Annotated[
         bool, typer.Option("--directed", help="Count a tour and its reverse as two.")
     ] = False,
+    distinct: Annotated[
+        bool, typer.Option("--distinct", help="Count rotations and reflections of a tour as one.")
+    ] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Stop each count at N tours.")] = None,
     strategy: Annotated[str, typer.Option(metavar="NAME", help="As for solve.")] = "auto",
     seed: options.Seed = 0,
@@ -69,6 +72,7 @@ def command(
                 sources,
                 count=count,
                 directed=directed,
+                distinct=distinct,
                 limit=limit,
                 strategy=strategy,
                 seed=seed,
