@@ -162,3 +162,9 @@ def test_a_bad_picture_flag_is_refused_before_solving(run, flags, cause):
     result = run("solve", "5x6", *flags)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_a_board_with_a_stated_reading_is_a_question(run, tmp_path):
+    result = run("draw", "-", "--read", "order", "--open", "-o", "q.svg", stdin="1 . .\n. 3 .\n. . 2\n")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert ">in order<" in (tmp_path / "q.svg").read_text("utf-8")

@@ -95,17 +95,20 @@ def _answer_or_model(source: str, flags: options.Flags, quiet: bool) -> "Answer 
             raise
         try:
             model = options.load_model(again(), flags, quiet=True)
-        except InputError:
+        except InputError as as_model:
             if source.lower().endswith(".toml") or BOARD_KEY.search(head) or SIZE.fullmatch(source):
                 raise
-            raise as_answer from None
+            if str(as_model) == str(as_answer):
+                raise as_answer from None
+            raise InputError(f"{as_answer}\nNor is it a model: {as_model}") from None
         if len(model.reading.clues) == model.board.size:  # with every step given, it was meant as a tour
             raise
         return _announced(model, quiet)
     if not is_answer and (verdict.valid is False or (verdict.squares or 0) < 3):
         with suppress(InputError):
             model = options.load_model(again(), flags, quiet=True)
-            if _has_steps_to_find(model) or (BOARD_KEY.search(head) and not model.reading.clues):
+            is_declared = "read" in flags or (BOARD_KEY.search(head) and not model.reading.clues)
+            if is_declared or _has_steps_to_find(model):
                 return _announced(model, quiet)
     if verdict.note and not quiet:
         note(f"Read {verdict.note}")

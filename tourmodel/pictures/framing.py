@@ -9,12 +9,12 @@ import numpy as np
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
 from tourmodel.pictures.hexagons import HexSheet
-from tourmodel.pictures.layout import DESK, Layout, Viewport
+from tourmodel.pictures.layout import DESK, OVERHANG, Layout, Viewport
 from tourmodel.pictures.network import Network
 from tourmodel.pictures.panels import Window
 from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.scene import Scene, Shape, Text
-from tourmodel.pictures.sheet import OVERHANG, Sheet
+from tourmodel.pictures.sheet import Sheet
 
 NARROWEST, MARGIN, LEADING = 30, 1.6, 1.45  # in text sizes
 MOST_KEYS = 60

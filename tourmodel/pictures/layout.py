@@ -11,6 +11,7 @@ from tourmodel.pictures.scene import Shape, Text
 
 TYPE, LARGEST = 15, 60  # pixels: the size of text, and the largest square
 ROOMY = 24  # pixels, from which a square holds a number
+OVERHANG = 0.2  # how far a move that leaves its panel is drawn past the edge
 
 
 class Viewport(NamedTuple):

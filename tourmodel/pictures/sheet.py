@@ -7,16 +7,15 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.board.geometry import TWISTED
 from tourmodel.model.model import Model
 from tourmodel.pictures import ink
-from tourmodel.pictures.layout import DESK, ROOMY, Layout, Viewport
+from tourmodel.pictures.axes import axis_labels
+from tourmodel.pictures.layout import DESK, OVERHANG, Layout, Viewport
 from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Boxes, Lines, Shape, Text, squares
 
 CHEQUERED = 9  # the pitch from which squares are light and dark
-OVERHANG = 0.2  # how far a move that leaves its panel is drawn past the edge
 BATCH = 1 << 18
 JOINS = {
     "cylinder": "The left edge joins the right.",
@@ -144,21 +143,7 @@ class Sheet(Layout):
         return self._uncut(_border(np.isin(self.places, cells), inset))
 
     def labels(self) -> list[Text]:
-        panels, size = self.panels, 0.72 * self.em
-        every = np.arange(panels.count if panels.labelled else 0)
-        beside, below = (OVERHANG * self._is_crossed(side) for side in (1, 0))
-        texts = []
-        for panel, (top, left), (rows, columns) in zip(
-            every.tolist(), panels.corners(every).tolist(), panels.spans(every).tolist(), strict=True
-        ):
-            if panels.stack and ink.text_width(name := self._layer_name(panel)) * size < columns + panels.gap:
-                texts.append(Text(left, top - below - 0.9 * size, name, size, ink.TEXT, "start"))
-            if not panels.stack or self.is_roomy:
-                for at, name in self._ticks(panel, 0, rows) if not (panels.stack and left) else ():
-                    texts.append(Text(left - beside - 0.7 * size, top + at, name, size, ink.FAINT, "end"))
-                for at, name in self._ticks(panel, 1, columns):
-                    texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, ink.FAINT))
-        return texts
+        return axis_labels(self, self.panels)
 
     def _uncut(self, ends: np.ndarray) -> np.ndarray:
         """Without the lines along the window's edges, where the board goes on."""
@@ -168,40 +153,6 @@ class Sheet(Layout):
             cut = (at < 0.5) & (part.start > 0) | (at > size - 0.5) & (part.stop < panels.shape[axis])
             ends = ends[~(cut & (ends[:, one] == ends[:, other]))]
         return ends
-
-    def _is_crossed(self, side: int) -> bool:
-        """Whether moves run out past the ends of the panels' columns (side 0) or of their rows (side 1)."""
-        panels = self.panels
-        return panels.plane[side] in self.model.geometry.wrapped or panels.size[side] < panels.sides[side]
-
-    def _layer_name(self, panel: int) -> str:
-        """The coordinates of the layer's squares, such as "(2, row, column)"."""
-        panels = self.panels
-        depths = np.unravel_index(panel % panels.layers, panels.depths)
-        fixed = {axis: panels.window[axis][int(at)] for axis, at in zip(panels.stack, depths, strict=True)}
-        if panels.stack == [0]:
-            return f"layer {fixed[0]}"
-        return f"({','.join(str(fixed.get(axis, '·')) for axis in range(len(panels.shape)))})"
-
-    def _ticks(self, panel: int, side: int, count: int) -> list[tuple[float, str]]:
-        """Places along a side of a panel, with their names as the board's squares have them."""
-        panels, shape = self.panels, self.board.shape
-        first = panels.window[panels.plane[side]].start
-        if side == panels.along:
-            first += panel // panels.layers * panels.size[side]
-        elif panels.bands > 1 and not self.is_roomy:
-            return []
-        chess = len(shape) == 2 and shape[1] <= CHESS_COLUMNS
-        if chess and side == 1:
-            return [
-                (at + 0.5, column_name(first + at)) for at in range(0, count, math.ceil(ROOMY / self.pitch))
-            ]
-        room = self.em * (0.6 * len(str(first + count)) if self.is_roomy else 5)
-        step = next(n * 10**power for power in range(10) for n in (1, 2, 5) if n * 10**power >= room)
-        if chess:
-            ranks = range((shape[0] - first) // step * step, shape[0] - first - count, -step)
-            return [(shape[0] - first - rank + 0.5, str(rank)) for rank in ranks]
-        return [(at + 0.5, str(first + at)) for at in range(-first % step, count, step)]
 
     def _squares_at(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         cells = self.panels.cells_at(rows, columns)
