@@ -127,6 +127,7 @@ BITS = typed(between=" ", rows=np.ones((4, 4), int) - np.eye(4, k=1, dtype=int))
         ("5\n" + DOTS, None, "line 1 gives the size 5, but the grid is 4x4"),
         ("4 4\n" + DOTS[5:], None, "line 1 gives the size 4x4, but the grid is 3x4"),
         ("My 5x4 board\n" + DOTS, None, "line 1 gives the size 5x4"),
+        ("hidoku with size 4\n" + typed(), None, "line 1 gives the size 4"),
         ("n = 4\n" + DOTS[5:], ".", "line 1 gives the size 4"),
         ("rows: 4, columns: 3\n" + typed(), None, "line 1 gives 4 rows"),
         ("int board[4][4] = {\n" + typed("{{{}}},") + "};\n", None, "line 1 gives the size 4x4"),
@@ -158,6 +159,10 @@ def test_what_cannot_be_accounted_for_is_refused_with_its_line(given, squares, m
         ("111\n111\n1\n", 7),
         ("1,1,1\n1,1,1\n1,,\n", 7),
         ("A 3x8 board for the 1x2 knight\nxxx\nxxx\nx\n", 7),
+        ("A 4x4 board\n\nxxx\nxxx\nx\n", 7),
+        ("|1| |3|\n| |2| |\n|4|5| |\n| | |9|\n|7| |8|\n", 15),
+        (",1,\n,2,\n,3,\n7,,9\n", 12),
+        ("12 1 2\n6 # #\n10 # 8\n9 . 4\n", 9),
         ("n = 7\n...\n...\n.##\n", 7),
     ],
 )

@@ -71,8 +71,9 @@ def _in_order(reading: Reading) -> Reading:
 
 
 def _check_size(whole: MarkGrid, board: Board, counts: list[int], blanks_are_holes: bool) -> None:
-    size = disagreeing(whole.sizes, board.shape, counts, may_widen=blanks_are_holes)
-    if size and disagreeing(whole.sizes, whole.cells.shape, counts, may_widen=blanks_are_holes):
+    spare_rows = whole.spare_rows if blanks_are_holes else None
+    size = disagreeing(whole.sizes, board.shape, counts, spare_rows)
+    if size and disagreeing(whole.sizes, whole.cells.shape, counts, spare_rows):
         raise size_refusal(size, board.shape)
 
 

@@ -44,6 +44,9 @@ def find_body(text: str, numbered: bool, marks: str) -> Body:
         captions |= find_strays(rows, captions)
     words = outside | captions
     body = Body(between_captions(rows, captions), (), skipped_lines(words) + remarks, stated_sizes(words))
+    if body.sizes:
+        blanks = [sum(not row.text.strip(EMPTY) for row in part) for part in (rows[:-1], body.rows)]
+        body.spare_rows = max(0, blanks[0] - blanks[1])
     if headings:
         _take_layers(body, headings)
     elif listed and listed.is_flat:

@@ -37,6 +37,7 @@ class MarkGrid:
     remarks: Sequence[str] = ()
     is_ruled: bool = False  # bars divide the cells, so every blank one was drawn on purpose
     sizes: Sequence[StatedSize] = ()  # to be checked, once it is known whether a blank margin counts
+    spare_rows: int = 0  # blank lines above and below, which a stated size may count
 
     def mark(self, code: int) -> str:
         return str(code) if code >= 0 else self.marks[~code]
@@ -109,7 +110,9 @@ def read_grid(text: str, numbers: bool = False, marks: str = "", is_hex: bool = 
     else:
         cells = cells.reshape(*body.layers, -1, cells.shape[1])
     check_shape(cells.shape)
-    return MarkGrid(cells, list(codes.marks), lines, body.remarks, separator == "|", body.sizes)
+    return MarkGrid(
+        cells, list(codes.marks), lines, body.remarks, separator == "|", body.sizes, body.spare_rows
+    )
 
 
 def _cut(body: Body, separator: str | None, codes: _Codes, numbers: bool) -> np.ndarray:

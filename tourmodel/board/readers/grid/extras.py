@@ -58,7 +58,7 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
         rows[:99]
     )
 
-    def cells(text: str) -> Hashable:
+    def cells(text: str) -> tuple[int, int]:
         found = CELL.findall(text)
         return len(found), len(found[0]) if is_packed and found else 0
 
@@ -73,6 +73,12 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     ends = [*rows[: core.start], *rows[core.stop :]]
     if not (ends := [row for row in ends if DIGIT.search(row.text)]):
         return []
+    if (
+        form is cells
+        and not is_packed
+        and max(cells(row.text) for row in ends) > cells(rows[core.start].text)
+    ):
+        return []  # then the others are the short ones
     sample = "\n".join(row.text for row in rows[core][:200])
     marks = set(re.sub(r"[-0-9\s,;|\"]|(?<=[0-9])\.", "", sample))
     first_column = min(_first_cell(row)[1] for row in rows[core])
@@ -81,8 +87,12 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     def is_row(row: TextLine) -> bool:
         if marks & set(row.text) or (_first_cell(row)[0] >= first_column and not is_packed):
             return True
+        if separators(row.text) and separators(row.text) == separators(inner := rows[core.start].text):
+            is_full = len(CELL.findall(inner)) > max(3, *map(inner.count, "\t;,")) and "|" not in inner
+            if not (is_full and SIZE_LINE.fullmatch(row.text.replace("0", "1"))):  # a spreadsheet pads them
+                return True
         own = set(row.text.strip()) if is_packed else set(CELL.findall(row.text))
-        return own <= known and (is_packed or len(known) == 1)
+        return (is_packed and own <= known) or len({*"".join(own | known)}) == 1
 
     extras = [row for row in ends if not is_row(row)]
     return [] if extras and _is_one_run(rows) else extras
@@ -98,7 +108,9 @@ def _core(rows: list[TextLine], form: Callable[[str], Hashable]) -> slice | None
     )
     alike = [at for at in places if forms[at] == usual]
     is_together = len(alike) == places.index(alike[-1]) - places.index(alike[0]) + 1
-    is_enough = len(alike) > 1 or (len(rows) == 2 and alike == [1] and len(CELL.findall(rows[1].text)) > 3)
+    is_enough = len(alike) > max(1, len(places) / 2 - 1) or (
+        len(rows) == 2 and alike == [1] and len(CELL.findall(rows[1].text)) > 3
+    )
     return slice(alike[0], alike[-1] + 1) if usual is not None and is_together and is_enough else None
 
 

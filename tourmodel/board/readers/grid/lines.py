@@ -24,3 +24,4 @@ class Body:
     remarks: list[str] = field(default_factory=list)
     sizes: list[StatedSize] = field(default_factory=list)
     is_flat: bool = False  # one list, whose lines need not be its rows
+    spare_rows: int = 0  # blank lines above and below

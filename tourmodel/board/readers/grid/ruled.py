@@ -60,7 +60,7 @@ def _tall_rows(bands: list[list[TextLine]]) -> list[TextLine] | None:
     is_sparse = all(len(cell) < 2 for band in used for cell in band)
     if not is_sparse and len(offsets) == max(heights):
         return None  # the rules set off groups of rows
-    if not (is_sparse and (len(offsets) < 2 or all(len({*itertools.chain(*band)}) < 2 for band in used))):
+    if not is_sparse or len(offsets) > 1:
         tall = next(band for band in bands if len(band) > 1)
         raise InputError(
             f"line {tall[0].line}: are the {len(tall)} lines between two rules one row, or several? "

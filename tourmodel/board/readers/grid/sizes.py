@@ -18,7 +18,7 @@ SIDES = re.compile(
 )
 SIDE = re.compile(
     r"\b(?:(?:n|num|n_|num_)?(?:(?P<rows>rows?|height)|(?P<columns>col(?:umn)?s?|width))|[nm]|size|side|dim)"
-    rf" *[=:] *(?P<number>{NUMBER})(?![\w.]\w|\w| ?[x×])"
+    rf"(?: *[=:] *|(?<=size) )(?P<number>{NUMBER})(?![\w.]\w|\w| ?[x×])"
     rf"|\b(?P<count>{NUMBER}) (?:(?P<of_rows>rows)|(?P<of_columns>col(?:umn)?s))\b(?! *[=:])",
     re.IGNORECASE,
 )
@@ -59,15 +59,21 @@ def stated_sizes(lines: Mapping[int, str]) -> list[StatedSize]:
 
 
 def disagreeing(
-    sizes: Sequence[StatedSize], shape: tuple[int, ...], counts: Collection[int] = (), may_widen: bool = False
+    sizes: Sequence[StatedSize],
+    shape: tuple[int, ...],
+    counts: Collection[int] = (),
+    spare_rows: int | None = None,
 ) -> StatedSize | None:
     """A statement that the shape does not bear out. Of several whole sizes, one may be about something else.
 
-    `counts` are what else a lone number may mean. `may_widen` allows blank columns, which cannot be seen.
+    `counts` are what else a lone number may mean. Where blanks are holes, blank columns cannot be seen,
+    and `spare_rows` is the number of blank lines around the grid.
     """
-    if may_widen and len(shape) == 2:
-        widths = {side for size in sizes for side in size.sides if side > shape[1]}
-        if any(disagreeing(sizes, (shape[0], width), counts) is None for width in widths):
+    if spare_rows is not None and len(shape) == 2:
+        sides = {*shape, *(side for size in sizes[:20] for side in size.sides)}
+        heights = [side for side in sides if shape[0] <= side <= shape[0] + spare_rows]
+        larger = [(height, width) for height in heights for width in sides if width >= shape[1]]
+        if any(disagreeing(sizes, other, counts) is None for other in larger):
             return None
     named = [size for size in sizes if size.axis is not None]
     whole = [size for size in sizes if len(size.sides) > 1]

@@ -22,6 +22,12 @@ def staggered_cells(lines: list[str], is_hex: bool, numbers: bool) -> list[list[
     found = [list(WORD.finditer(_without_bars(line))) for line in lines]
     if not all(words := [[word[0] for word in row] for row in found]):
         return None
+    indents = [
+        line.index("|") if line.count("|") > 1 else row[0].start()
+        for line, row in zip(lines, found, strict=True)
+    ]
+    if len({*indents}) == 1:
+        return None
     starts, ends = ([[word.span()[side] for word in row] for row in found] for side in (0, 1))
     if max(map(len, words)) == 1:  # packed, so that a character is a cell
         words = [list(row[0]) for row in words]
