@@ -116,4 +116,6 @@ def _reason_fields(reason: Reason) -> dict[str, Any]:
             "regions": groups(proof.regions),
             "ends": proof.ends,
         }
+    if reason.certificate:
+        fields["certificate"] = reason.certificate.fields()
     return fields | ({"hint": reason.hint} if reason.hint else {})

@@ -17,6 +17,7 @@ from tourmodel.board.readers.picture import is_picture
 from tourmodel.board.readers.sources import is_declared
 from tourmodel.board.readers.workbook import is_workbook, read_workbook
 from tourmodel.errors import InputError, did_you_mean, located, shown
+from tourmodel.formats.certificate import read_certificate
 from tourmodel.formats.model_file import (
     BOARD_KEY,
     check_format,
@@ -161,7 +162,8 @@ def _reason(fields: dict[str, Any], cells: CellsOf) -> Reason:
     if kind not in KINDS:
         raise InputError(f"kind: unknown value {shown(kind)}. {did_you_mean(kind, KINDS)}")
     if (proof := _field(fields, "proof", dict, None)) is None:
-        return Reason(kind, text, None, hint)
+        certificate = read_certificate(fields.get("certificate"), lambda squares: cells(squares, "square"))
+        return Reason(kind, text, None, hint, certificate=certificate)
     with located("proof"):
         weights, regions = (_groups(_field(proof, key, list), cells) for key in ("weights", "regions"))
         return Reason(kind, text, Proof(weights, regions, _field(proof, "ends", int)), hint)

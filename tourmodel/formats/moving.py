@@ -25,6 +25,9 @@ def moved(answer: Answer, model: Model) -> Answer:
     if reason and (proof := reason.proof):
         proof = replace(proof, weights=groups(proof.weights), regions=groups(proof.regions))
         reason = replace(reason, proof=proof)
+    if reason and (certificate := reason.certificate):
+        regions = tuple(moved_cells(cells, old, new, "square") for cells in certificate.regions)
+        reason = replace(reason, certificate=replace(certificate, regions=regions))
     tour = None if tour is None else Tour(model, moved_cells(tour.cells, old, new, "step"))
     bound = answer.bound if score_alike(answer.model, model) else None
     return replace(answer, model=model, tour=tour, reason=reason, bound=bound)

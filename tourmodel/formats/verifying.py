@@ -129,10 +129,15 @@ def _judge_reason(answer: Answer) -> Verdict:
     claim = f"there is no {'closed' if model.closed else 'open'} tour on {model}"
     if answer.status == Status.UNKNOWN or reason is None:
         return Verdict(None, f"Nothing to check: the answer leaves {model} undecided.")
+    if reason.proof is None and reason.certificate:
+        from tourmodel.answer.check_certificate import certificate_faults
+
+        if faults := certificate_faults(model, reason.certificate):
+            return Verdict(False, f"Wrong: this does not prove that {claim}.", tuple(faults))
+        return Verdict(True, f"A valid certificate that {claim}: {reason.certificate} refute its clauses.")
     if reason.proof is None and reason.kind == "search":
-        return Verdict(
-            None, f"Nothing to check: the answer says that {claim}, by a search that left no proof."
-        )
+        text = f"Nothing to check: the answer says that {claim}, by a search that left no proof."
+        return Verdict(None, f"{text} Solve it with --certify for a certificate.")
     if reason.proof is None:
         faults = [f"a reason of the kind {reason.kind} needs a proof, and has none"]
     else:
