@@ -1,8 +1,12 @@
-"""The steps at which each square could be visited, given the clues. CP-SAT is slow to find this out."""
+"""The steps at which each square could be visited, given the clues. A solver is slow to find this out."""
+
+from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from tourmodel.budget import checkpoint
+from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 
 # Squares up to which the table is worth making, and worth handing to CP-SAT. It grows with their square.
@@ -15,7 +19,7 @@ def can_narrow(model: Model, most: int = MOST_TO_NARROW) -> bool:
 
 def clues_clash(model: Model) -> bool:
     """Whether distances and colours alone rule out the clues."""
-    return can_narrow(model, MOST_TO_CHECK) and not possible_steps(model).any()
+    return can_narrow(model, MOST_TO_CHECK) and not all(_narrowed(model, _given(model)))
 
 
 def possible_steps(model: Model, within: np.ndarray | None = None) -> np.ndarray:
@@ -23,33 +27,75 @@ def possible_steps(model: Model, within: np.ndarray | None = None) -> np.ndarray
 
     Only tours that lie `within` another such table count.
     """
+    size, sets = model.board.size, _given(model)
+    reserve(2 * size**2, f"the table of steps on {model.board}")
+    if within is not None:
+        rows = np.packbits(within.T, axis=1, bitorder="little")
+        sets = [
+            steps & int.from_bytes(row.tobytes(), "little") for steps, row in zip(sets, rows, strict=True)
+        ]
+    packed = b"".join(steps.to_bytes((size + 7) // 8, "little") for steps in _narrowed(model, sets))
+    table = np.frombuffer(packed, np.uint8).reshape(size, -1)
+    return np.unpackbits(table, axis=1, count=size, bitorder="little").view(bool).T
+
+
+def _given(model: Model) -> list[int]:
+    """Each node's steps as a set of bits, by the clues and the ends alone. Bit k stands for step k + 1."""
     size = model.board.size
-    possible = np.ones((size, size), bool) if within is None else within.copy()
-    ends = [
-        (cell, [step]) for cell, step in ((model.start_cell, 1), (model.end_cell, size)) if cell is not None
-    ]
-    for cell, steps in [*model.clue_steps.items(), *ends]:
-        possible[:, np.searchsorted(model.board.cells, cell)] &= np.isin(np.arange(1, size + 1), steps)
-    left = None
-    while left != (left := np.count_nonzero(possible)):
-        _keep_singles(possible)
-        _keep_singles(possible.T)
-        _keep_reachable(model, possible)
-        _keep_reachable(model, possible[::-1])
-    return possible & (possible.any(axis=0).all() and possible.any(axis=1).all())
+    sets = [(1 << size) - 1] * size
+    for rule in model.rules.values():
+        nodes = np.searchsorted(model.board.cells, list(rule.steps)).tolist()
+        for node, steps in zip(nodes, rule.steps.values(), strict=True):
+            sets[node] &= sum(1 << (step - 1) % size for step in steps)
+    return sets
 
 
-def _keep_singles(possible: np.ndarray) -> None:
-    """A row with one choice takes that column from all the other rows."""
-    for row in np.flatnonzero(possible.sum(axis=1) == 1):
-        possible[:row, possible[row]] = possible[row + 1 :, possible[row]] = False
-
-
-def _keep_reachable(model: Model, possible: np.ndarray) -> None:
-    """A step's square is a move from a square of the step before."""
-    origins = model.moves.origins()
-    for step in range(0 if model.closed else 1, len(possible)):
+def _narrowed(model: Model, sets: list[int]) -> list[int]:
+    """A node's step follows that of one neighbour and precedes that of another. No two nodes share a step."""
+    size, moves = model.board.size, model.moves
+    to, first = moves.to.tolist(), moves.first.tolist()
+    neighbours = [to[first[node] : first[node + 1]] for node in range(size)]
+    last = 1 << size - 1
+    waiting: Iterable[int] = range(size)
+    while waiting := {*waiting, *(other for node in _keep_distinct(sets) for other in neighbours[node])}:
         checkpoint()
-        reached = np.zeros(len(possible), bool)
-        reached[model.moves.to[possible[step - 1, origins]]] = True
-        possible[step] &= reached
+        changed = []
+        for node in sorted(waiting):
+            near = 0
+            for other in neighbours[node]:
+                near |= sets[other]
+            after = near << 1 | (not model.closed or near >= last)
+            before = near >> 1 | last * (not model.closed or near & 1)
+            if (steps := sets[node] & after & before) != sets[node]:
+                sets[node] = steps
+                changed.append(node)
+        if not all(sets):
+            break
+        waiting = {other for node in changed for other in neighbours[node]}
+    return sets if all(sets) else [0] * size
+
+
+def _keep_distinct(sets: list[int]) -> list[int]:
+    """Nodes that share just as many steps keep them from the rest, and a step with one node takes that node.
+
+    Return the nodes that changed. If the steps cannot go round, all are emptied.
+    """
+    once = twice = taken = 0
+    is_short, full = False, set()
+    for steps, nodes in Counter(sets).items():
+        twice |= steps if nodes > 1 else once & steps
+        once |= steps
+        if nodes >= steps.bit_count():
+            is_short |= nodes > steps.bit_count() or bool(taken & steps)
+            taken |= steps
+            full.add(steps)
+    is_short |= once.bit_count() < len(sets)
+    free, lone, changed = once ^ taken, once ^ twice, []
+    for node, steps in enumerate(sets):
+        kept = steps if steps in full else steps & lone or steps & free
+        if is_short or (kept & lone).bit_count() > 1:
+            kept = 0
+        if kept != steps:
+            sets[node] = kept
+            changed.append(node)
+    return changed

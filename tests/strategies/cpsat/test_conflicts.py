@@ -15,7 +15,8 @@ def test_one_wrong_clue_among_many_is_named_with_one_other():
 
 def test_a_conflict_that_takes_search_is_named_without_the_innocent_clues():
     model = tm.Model("5x5", closed=False, clues={"a1": 3, "c3": [1, 25], "a5": 5, "e5": 9})
-    assert "the clues a1 = 3, a5 = 5 and e5 = 9 together" in text(model)
+    # Two corners that are not ends share a neighbour, so they are two steps apart.
+    assert "the clues a5 = 5 and e5 = 9 together" in text(model)
 
 
 def test_a_clue_can_conflict_alone():

@@ -1,117 +1,125 @@
-"""Clauses with a Boolean for each square at each step that is still possible, and one for each arc.
+"""Clauses with a Boolean for each state of the trellis, and one for each arc.
 
 Every square has one step, and every step one square. Every square has one arc in and one out, the ends of
 an open tour aside. An arc and the step at either end imply the step at the other.
 """
 
-import math
-from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from tourmodel.model.model import Model
-from tourmodel.model.moves import Moves
-from tourmodel.strategies.sat.solver import Solver, reserve
-
-PAIRWISE = 6  # literals up to which "at most one" is a clause for each pair
+from tourmodel.rules.symmetry import Symmetry
+from tourmodel.strategies.clues.trellis import Trellis
+from tourmodel.strategies.job import Job
+from tourmodel.strategies.sat.solver import CardinalitySolver, reserve
 
 
 class StepFormula:
-    """The numbered tours of `model` that lie within `possible`, added to `solver`.
+    """A solver whose solutions are the numbered tours that use only the `kept` states of a trellis.
 
-    `at[k, v]` is the variable for node v at step k + 1, or 0. The table stands for the clues and the ends.
+    `at[s]` is the variable of state s, and `arcs[a]` that of arc a. Each is 0 where there is none, which
+    includes the place -1.
     """
 
-    def __init__(self, model: Model, possible: np.ndarray, solver: Solver) -> None:
-        self.model, self.solver, self._variables = model, solver, 0
-        moves = model.moves
-        states, reach = int(possible.sum()), int(possible.sum(axis=0) @ moves.degrees())
-        reserve(2 * states + len(moves.to), 8 * states + 3 * reach)
-        self.at = np.zeros(possible.shape, np.int32)
-        self.at[possible] = self.new(states)
-        self._steps, self._nodes = np.nonzero(possible)
-        self._keys = moves.origins().astype(np.int64) * moves.size + moves.to
-        self._by_key = np.argsort(self._keys, kind="stable")
-        self._arcs = np.zeros(len(moves.to), np.int32)
-        _, entries, then = self._moves_on(moves, 1)
-        usable = np.unique(entries[then > 0])
-        self._arcs[usable] = self.new(len(usable))
-        self._one_each(self._steps, self.at[possible])
-        self._one_each(self._nodes, self.at[possible])
-        self._link_steps(moves)
-        self._balance_arcs(moves)
-        for move in sorted(model.required_moves):
-            a, b = np.searchsorted(model.board.cells, [move]).T
-            solver.add(np.stack([self.arc(a, b), self.arc(b, a)], axis=1))
+    def __init__(self, trellis: Trellis, kept: np.ndarray, job: Job) -> None:
+        states, arcs, targets = trellis.forward
+        reserve(2 * len(trellis) + len(trellis.heads), 4 * len(trellis) + 2 * len(states))
+        self.trellis, self.solver, self._variables = trellis, CardinalitySolver(job), 0
+        self.at, self.arcs = np.zeros(len(trellis) + 1, np.int64), np.zeros(len(trellis.heads) + 1, np.int64)
+        self.at[:-1][kept] = self.new(int(kept.sum()))
+        usable = np.unique(arcs[(self.at[states] > 0) & (self.at[targets] > 0)])
+        self.arcs[usable] = self.new(len(usable))
+        self._one_each(trellis.steps, self.at[:-1])
+        self._link_steps()
+        self._balance_arcs()
+        self._share_out_squares(kept)
+        self._keep_rules()
 
     def new(self, count: int) -> np.ndarray:
         self._variables += count
         return np.arange(self._variables - count + 1, self._variables + 1)
 
-    def arc(self, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
-        """The variable for each of these arcs, or 0 if the tour cannot use it."""
-        keys = tails.astype(np.int64) * len(self.at) + heads
-        places = self._by_key.take(np.searchsorted(self._keys, keys, sorter=self._by_key), mode="clip")
-        return np.where(self._keys[places] == keys, self._arcs[places], 0)
-
     def nodes(self) -> np.ndarray:
         """The node at each step, in the solver's last solution."""
-        return self._nodes[self.solver.values[1 : len(self._nodes) + 1]]
+        return self.trellis.nodes[self.solver.values[self.at[:-1]]]
 
-    def exclude(self, nodes: np.ndarray) -> None:
-        """Rule out every numbering of the tour `nodes`, in its own direction."""
-        line = np.append(nodes, nodes[0]) if self.model.closed else nodes
-        if (arcs := self.arc(line[:-1], line[1:])).all():
-            self.solver.add([(-arcs).tolist()])
+    def exclude(self, line: np.ndarray) -> None:
+        """Rule out the tour that makes the moves between these nodes, in either direction."""
+        there = self.trellis.arc(line[:-1], line[1:])
+        ways = self.arcs[np.stack([there, self.trellis.reverse[there]])]
+        self.solver.add(-ways[ways.all(axis=1)])
 
-    def _moves_on(self, moves: Moves, ahead: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each state and each move from it: its variable, the move, and that of the state it leads to."""
-        later = self._steps + ahead
-        (states,) = np.nonzero(self.model.closed | ((later >= 0) & (later < len(self.at))))
-        _, entries = Moves(moves.first, np.arange(len(moves.to))).leaving(self._nodes[states])
-        states = np.repeat(states, moves.degrees()[self._nodes[states]])
-        return states + 1, entries, self.at[later[states] % len(self.at), moves.to[entries]]
-
-    def _link_steps(self, moves: Moves) -> None:
-        for ahead, arcs in ((1, self._arcs), (-1, self.arc(moves.to, moves.origins()))):
-            here, entries, then = self._moves_on(moves, ahead)
-            arc, states = arcs[entries], np.unique(here)
-            leads = (arc > 0) & (then > 0)
+    def _link_steps(self) -> None:
+        for states, arcs, targets in (self.trellis.forward, self.trellis.backward):
+            here, arc, then = self.at[states], self.arcs[arcs], self.at[targets]
+            leads, sources = (here > 0) & (then > 0), np.unique(here[here > 0])
             self.solver.add(np.stack([-arc, -here, then], axis=1)[leads])
-            self.solver.add(np.stack([-arc, -here], axis=1)[(arc > 0) & ~leads])
-            self.solver.add(_grouped(np.append(states, here[leads]), np.append(-states, then[leads])))
+            self.solver.add(np.stack([-arc, -here], axis=1)[(here > 0) & (arc > 0) & ~leads])
+            self.solver.add(_grouped(np.append(sources, here[leads]), np.append(-sources, then[leads])))
 
-    def _balance_arcs(self, moves: Moves) -> None:
-        tails, nodes = moves.origins(), np.arange(moves.size)
-        for ends, row in ((tails, -1), (moves.to, 0)):
-            stays = self.at[row] * (not self.model.closed)
-            self._one_each(np.append(ends, nodes), np.append(self._arcs, stays))
-        both_ways = np.stack([self._arcs, self.arc(moves.to, tails)], axis=1)[tails < moves.to]
+    def _balance_arcs(self) -> None:
+        trellis, arcs, nodes = self.trellis, self.arcs[:-1], np.arange(self.trellis.size)
+        for ends, step in ((trellis.tails, trellis.size - 1), (trellis.heads, 0)):
+            is_end = self.at[trellis.state(np.full_like(nodes, step), nodes)] * (not trellis.model.closed)
+            self._one_each(np.append(ends, nodes), np.append(arcs, is_end))
+        both_ways = np.stack([arcs, arcs[trellis.reverse]], axis=1)[trellis.tails < trellis.heads]
         self.solver.add(-both_ways[both_ways.all(axis=1)])
+
+    def _share_out_squares(self, kept: np.ndarray) -> None:
+        """Each square lies in one stretch, and each stretch has as many squares as steps.
+
+        A Boolean for each square in each stretch lets the solver count, without trying every order.
+        """
+        trellis, stretch = self.trellis, self.trellis.stretches
+        keys = (stretch[trellis.steps] * trellis.size + trellis.nodes)[kept]
+        groups = _grouped(keys, self.at[:-1][kept])
+        labels = self.new(len(groups))
+        self._exactly_one([[*group, -label] for group, label in zip(groups, labels.tolist(), strict=True)])
+        stretches, nodes = np.divmod(np.unique(keys), trellis.size)
+        self._one_each(nodes, labels)
+        lengths = np.bincount(stretch)[np.unique(stretches)].tolist()
+        for length, group in zip(lengths, _grouped(stretches, labels), strict=True):
+            if 1 < length < len(group):
+                self.solver.add_at_most(group, length)
+                self.solver.add_at_most([-label for label in group], len(group) - length)
+
+    def _keep_rules(self) -> None:
+        trellis, model = self.trellis, self.trellis.model
+        uses = np.stack([self.arcs, self.arcs[np.append(trellis.reverse, -1)]], axis=1)
+        if model.required_moves:
+            self.solver.add(uses[trellis.arc(*trellis.nodes_of(sorted(model.required_moves)).T)])
+        if model.symmetry:
+            twin = trellis.nodes_of(Symmetry(model.symmetry).image(model.board.cells, model.board))
+            images = uses[trellis.arc(twin[trellis.tails], twin[trellis.heads])]
+            self.solver.add(np.column_stack([-self.arcs[:-1], images])[self.arcs[:-1] > 0])
+        if order := model.rules.get("order"):
+            for earlier, later in pairwise(trellis.nodes_of(order.parts)):
+                self._keep_before(earlier, later)
+
+    def _keep_before(self, earlier: int, later: int) -> None:
+        """`passed[i]` follows if the later node is visited by the ith of its steps."""
+        trellis, is_kept = self.trellis, self.at[:-1] > 0
+        ones, others = (np.flatnonzero(is_kept & (trellis.nodes == node)) for node in (earlier, later))
+        passed = self.new(len(others))
+        self.solver.add(np.stack([-self.at[others], passed], axis=1))
+        self.solver.add(np.stack([-passed[:-1], passed[1:]], axis=1))
+        last = np.searchsorted(trellis.steps[others], trellis.steps[ones]) - 1
+        self.solver.add(np.stack([-self.at[ones[last >= 0]], -passed[last[last >= 0]]], axis=1))
 
     def _one_each(self, owners: np.ndarray, variables: np.ndarray) -> None:
         """Each node, or each step, has exactly one true variable."""
         groups = _grouped(owners[variables > 0], variables[variables > 0])
-        self.solver.add(groups if len(groups) == len(self.at) else [[]])
-        self.solver.add(clause for group in groups for clause in self._at_most_one(group))
+        self._exactly_one(groups if len(groups) == self.trellis.size else [[]])
 
-    def _at_most_one(self, variables: list[int]) -> Iterator[tuple[int, int]]:
-        """Chen's product encoding: set out in a grid, they may use one row and one column."""
-        if len(variables) <= PAIRWISE:
-            yield from combinations([-variable for variable in variables], 2)
-            return
-        width = math.isqrt(len(variables) - 1) + 1
-        rows, columns = self.new(-(-len(variables) // width)).tolist(), self.new(width).tolist()
-        for place, variable in enumerate(variables):
-            yield -variable, rows[place // width]
-            yield -variable, columns[place % width]
-        yield from self._at_most_one(rows)
-        yield from self._at_most_one(columns)
+    def _exactly_one(self, groups: list[list[int]]) -> None:
+        self.solver.add(groups)
+        for group in groups:
+            if len(group) > 1:
+                self.solver.add_at_most(group, 1)
 
 
 def _grouped(owners: np.ndarray, literals: np.ndarray) -> list[list[int]]:
-    """The literals of each owner that has any."""
+    """The literals of each owner that has any, by rising owner."""
     order = np.argsort(owners, kind="stable")
     flat, starts = literals[order].tolist(), np.flatnonzero(np.diff(owners[order], prepend=-1)).tolist()
     return [flat[begin:end] for begin, end in pairwise([*starts, len(flat)])]

@@ -4,20 +4,34 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ortools.sat.python import cp_model
-
+from tourmodel.answer.proof import Reason
 from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
+from tourmodel.proofs.hints import TRY_OPEN
 from tourmodel.rules.rule import Rule
-from tourmodel.strategies.cpsat.rules import encode
-from tourmodel.strategies.cpsat.running import run_solver
 from tourmodel.strategies.job import Job
+from tourmodel.words import listed
 
 Part = tuple[str, Any]  # a rule's key, and one of its parts
 
 EFFORT = 0.3  # deterministic seconds for one subset of the rules
 SECONDS_IN_ALL = 10.0  # as the answer itself is known by now
+
+
+def refutation(model: Model, job: Job, solver: str, is_refuted: Callable[[Model, Job], bool]) -> Reason:
+    """The "no" of a search by `solver`, with the rules that it rests on. `is_refuted` judges some of them."""
+    clash = clues_clash(model)
+    rules = tuple(rule for rule in model.further_rules if rule.parts)
+    is_own = bool(job.constrain) and not clash
+    if rules and job.explains and not is_own:
+        rules = conflict(model, job, clues_clash if clash else lambda weaker: is_refuted(weaker, job))
+    in_turn = sorted(rules, key=lambda rule: (not rule.is_basic, rule.is_numbered))
+    kept = [rule.words(model.board) for rule in in_turn] + ["your own constraints"] * is_own
+    keeping = f" that keeps {listed(kept)}" if kept else ""
+    only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
+    text = f"An exhaustive search by {solver} found none{keeping}."
+    return Reason("search", text, hint=TRY_OPEN * only_closing, clash=rules)
 
 
 def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tuple[Rule, ...]:
@@ -34,6 +48,11 @@ def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tup
 
 
 def is_briefly_refuted(model: Model, job: Job) -> bool:
+    from ortools.sat.python import cp_model
+
+    from tourmodel.strategies.cpsat.rules import encode
+    from tourmodel.strategies.cpsat.running import run_solver
+
     if clues_clash(model):
         return True
     level = 0 if model.is_numbered else 2

@@ -8,7 +8,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -34,34 +34,38 @@ class Solver:
     """
 
     def __init__(self, job: Job, with_proof: bool = False, **options: int) -> None:
-        from pysat.solvers import Cadical195
-
         self.job = job
         self.values = np.zeros(1, bool)
         self.conflicts = self.propagations = 0
         self._branches = self._variables = 0
         self._slice = FIRST_SLICE
         self._needs_nudge = job.seed != 0 and not with_proof
-        self._cadical = Cadical195(with_proof=with_proof)
+        self._engine = self._start(with_proof, options)
+
+    def _start(self, with_proof: bool, options: dict[str, int]) -> Any:
+        from pysat.solvers import Cadical195
+
+        cadical = Cadical195(with_proof=with_proof)
         # "lucky" tries fixed assignments before every slice. "ilb" keeps the last one, against `prefer`.
-        self._cadical.configure({"seed": job.seed % 2_000_000_000, "lucky": 0, "ilb": 0} | options)
+        cadical.configure({"seed": self.job.seed % 2_000_000_000, "lucky": 0, "ilb": 0} | options)
+        return cadical
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._cadical.delete()
+        self._engine.delete()
 
     def add(self, clauses: Iterable[Sequence[int]] | np.ndarray, counted_as: str = "constraints") -> None:
         """Add lists of Python integers, or the rows of an array, in which zeros are padding."""
         rest = iter(_rows(clauses) if isinstance(clauses, np.ndarray) else clauses)
-        add_clause = self._cadical.add_clause
+        add_clause = self._engine.add_clause
         while batch := list(islice(rest, CLAUSES_PER_BATCH)):
             self.job.check()
             for clause in batch:
                 add_clause(clause)
             self.job.counts[counted_as] += len(batch)
-        variables = self._cadical.nof_vars()
+        variables = self._engine.nof_vars()
         self.job.counts["variables"] += variables - self._variables
         self._variables = variables
 
@@ -70,7 +74,7 @@ class Solver:
 
     def prefer(self, literals: Iterable[int]) -> None:
         """From now on, give these variables these values whenever the solver branches on them."""
-        self._cadical.set_phases([int(literal) for literal in literals])
+        self._engine.set_phases([int(literal) for literal in literals])
 
     def solve(self, assumptions: Iterable[int] = (), conflicts: float = math.inf) -> bool | None:
         """Whether some solution makes `assumptions` true. None if `conflicts` more did not settle it."""
@@ -87,26 +91,26 @@ class Solver:
             fitting = min(PROPAGATIONS_PER_SLICE / cost, 2 * self._slice, LONGEST_SLICE)
             self._slice = max(SHORTEST_SLICE, int(fitting))
         if result:
-            self.values = np.array([0, *self._cadical.get_model()]) > 0
+            self.values = np.array([0, *self._engine.get_model()]) > 0
         return result
 
     def core(self) -> list[int]:
         """After `solve` has returned False: some of the assumptions, which cannot all hold."""
-        return self._cadical.get_core() or []
+        return self._engine.get_core() or []
 
     def proof(self) -> bytes:
         """The log of a solver `with_proof`, in binary DRAT. python-sat's own reader is too slow."""
         from pysat.solvers import pysolvers
 
-        pysolvers.flushpr(self._cadical.prfp)
-        self._cadical.prfile.seek(0)
-        return self._cadical.prfile.read()
+        pysolvers.flushpr(self._engine.prfp)
+        self._engine.prfile.seek(0)
+        return self._engine.prfile.read()
 
     def _run(self, assumed: list[int], conflicts: int) -> bool | None:
         self.job.check()
-        self._cadical.conf_budget(conflicts)
-        result = self._cadical.solve_limited(assumed)
-        totals = self._cadical.accum_stats()
+        self._engine.conf_budget(conflicts)
+        result = self._engine.solve_limited(assumed)
+        totals = self._engine.accum_stats()
         self.job.counts["conflicts"] += totals["conflicts"] - self.conflicts
         self.job.counts["branches"] += totals["decisions"] - self._branches
         self.conflicts, self._branches = totals["conflicts"], totals["decisions"]
@@ -119,6 +123,19 @@ class Solver:
         variables = range(1, self._variables + 1)
         for variable in random.Random(self.job.seed).sample(variables, min(NUDGES, len(variables))):
             self._run([*assumed, variable], 1)
+
+
+class CardinalitySolver(Solver):
+    """MiniCard in place of CaDiCaL: MiniSat with a native "at most so many". It logs no proof."""
+
+    def _start(self, with_proof: bool, options: dict[str, int]) -> Any:
+        from pysat.solvers import Minicard
+
+        return Minicard()
+
+    def add_at_most(self, literals: list[int], count: int) -> None:
+        self._engine.add_atmost(literals, count)
+        self.job.counts["constraints"] += 1
 
 
 def _rows(clauses: np.ndarray) -> Iterable[list[int]]:
