@@ -1,74 +1,120 @@
-"""Time the count of closed knight's tours, beside Graphillion if it is installed.
+"""Time exact counts, beside an older checkout if one is given, and beside Graphillion if it is installed.
 
-    python -m benchmarks.counting
+    python -m benchmarks.counting [ROW...] [--baseline FOLDER] [--runs N]
 
-Each run is a fresh process, and each row is the quickest of three. "count" is the time from the board to
-the number, with the libraries loaded. "process" adds Python's start and that loading.
+Each run is a fresh process, and each figure is of the quickest run. "count" is the time from the board to
+the number, with the libraries loaded. "process" adds Python's start and that loading. The row "first" has
+an empty cache, so its "process" includes the compiling. The long rows run once, and only if they are named.
 """
 
+import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from importlib.util import find_spec
+from pathlib import Path
 
-RUNS = 3
+ROOT = Path(__file__).resolve().parent.parent
+
+# The keys of the model, the options of the count, and the published value if there is one.
+ROWS = {
+    "first": ({"board": "6x6"}, {}, 9862),
+    "6x6": ({"board": "6x6"}, {}, 9862),
+    "5x12": ({"board": "5x12"}, {}, 4557702762),
+    "3x2000": ({"board": "3x2000"}, {}, None),
+    "5x100": ({"board": "5x100"}, {}, None),
+    "6x8": ({"board": "6x8"}, {}, 55488142),
+    "open-6x6": ({"board": "6x6", "closed": False}, {"directed": True}, 6637920),
+    "7x8": ({"board": "7x8"}, {}, 34524432316),
+    "holes-7x8": ({"board": "7x8", "holes": ["c3", "f5"]}, {}, None),
+    "king-9x9": ({"board": "9x9", "piece": "king"}, {}, None),
+    "wazir-14x14": ({"board": "14x14", "piece": "wazir"}, {}, 56126499620491437281263608),
+}
+LONG_ROWS = {
+    "open-7x7": ({"board": "7x7", "closed": False}, {"directed": True}, 165575218320),
+    "8x8": ({"board": "8x8"}, {}, 13267364410532),
+    "distinct-8x8": ({"board": "8x8"}, {"distinct": True}, 1658420855433),
+}
 
 
-def by_tourmodel(rows, columns):
+def by_tourmodel(keys, options):
     import tourmodel as tm
 
-    return tm.count(tm.Model(f"{rows}x{columns}"), time_limit=None).count
+    result = tm.count(tm.Model(**keys), time_limit=None, **options)
+    return result.count if result.complete else sys.exit(result.note)
 
 
-def by_graphillion(rows, columns):
+def by_graphillion(keys, _):
     from graphillion import GraphSet
 
+    rows, columns = map(int, keys["board"].split("x"))
     squares = [(column, row) for column in range(columns) for row in range(rows)]
     moves = [(a, b) for a in squares for b in squares if a < b and abs((a[0] - b[0]) * (a[1] - b[1])) == 2]
     GraphSet.set_universe(moves, traversal="as-is")  # along the long side, which beats its default
     return GraphSet.cycles(is_hamilton=True).len()
 
 
-COUNTERS = {"tourmodel": by_tourmodel, "graphillion": by_graphillion}
-
-
-def count_here(library, board):
-    COUNTERS[library](3, 10)  # loads the library
+def count_here(library, row):
+    counter = by_graphillion if library == "graphillion" else by_tourmodel
+    counter({"board": "3x10"}, {})  # loads the library
     began = time.perf_counter()
-    tours = COUNTERS[library](*map(int, board.split("x")))
+    tours = counter(*(ROWS | LONG_ROWS)[row][:2])
     seconds = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(json.dumps({"tours": tours, "count": seconds, "peak": peak}))
+    print(json.dumps({"tours": hex(tours), "count": seconds, "peak": peak}))
 
 
-def run_once(library, board):
-    began = time.perf_counter()
-    reply = subprocess.run([sys.executable, __file__, library, board], check=True, stdout=subprocess.PIPE)
-    return json.loads(reply.stdout) | {"process": time.perf_counter() - began}
+def run_once(library, folder, row):
+    with tempfile.TemporaryDirectory() as empty:
+        settings = {"PYTHONPATH": str(folder)} | ({"NUMBA_CACHE_DIR": empty} if row == "first" else {})
+        call, began = [sys.executable, __file__, row, "--here", library], time.perf_counter()
+        reply = subprocess.run(call, check=True, stdout=subprocess.PIPE, env=os.environ | settings)
+        return json.loads(reply.stdout) | {"process": time.perf_counter() - began}
 
 
-def measure(library, board):
-    row = min((run_once(library, board) for _ in range(RUNS)), key=lambda row: row["process"])
-    figures = f"{row['count']:>7.2f} s {row['process']:>7.2f} s {row['peak'] / 1e6:>7,.0f} MB"
-    print(f"{library:<12} {board:<5} {row['tours']:>14,} {figures}", flush=True)
-    return row
+def measure(library, folder, row, runs, ours=None):
+    best = min((run_once(library, folder, row) for _ in range(runs)), key=lambda run: run["process"])
+    line = f"{row:<13} {library:<12} {best['count']:>7.2f} s {best['process']:>7.2f} s"
+    line += f" {best['peak'] / 1e6:>7,.0f} MB"
+    if ours:
+        line += "  times ours: " + ", ".join(
+            f"{best[key] / ours[key]:.1f}" for key in ("count", "process", "peak")
+        )
+    print(line, flush=True)
+    expected = int(ours["tours"], 16) if ours else (ROWS | LONG_ROWS)[row][2]
+    if expected not in (None, int(best["tours"], 16)):
+        sys.exit(f"The count of {row} by {library} is not the one expected.")
+    return best
 
 
 def main():
-    print(f"{'':<12} {'board':<5} {'tours':>14} {'count':>9} {'process':>9} {'peak':>10}")
-    ours = measure("tourmodel", "5x12")
-    measure("tourmodel", "6x8")
-    if not find_spec("graphillion"):
-        print("Skipped the row graphillion 5x12: Graphillion is not installed (pip install graphillion).")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS | LONG_ROWS))
+    parser.add_argument(
+        "--baseline", type=Path, metavar="FOLDER", help="an older checkout, for the short rows"
+    )
+    parser.add_argument("--runs", type=int, default=3, metavar="N")
+    parser.add_argument("--here", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - set(ROWS | LONG_ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    if arguments.here:
+        count_here(arguments.here, *arguments.rows)
         return
-    theirs = measure("graphillion", "5x12")
-    if theirs["tours"] != ours["tours"]:
-        sys.exit("The two counts of 5x12 differ.")
-    count, process = (theirs[key] / ours[key] for key in ("count", "process"))
-    print(f"Graphillion's time over ours on 5x12: {count:.1f} for the count, {process:.1f} for the process.")
+    print(f"{'':<26} {'count':>9} {'process':>9} {'peak':>10}")
+    for row in arguments.rows or ROWS:
+        ours = measure("tourmodel", ROOT, row, arguments.runs if row in ROWS else 1)
+        if arguments.baseline and row in ROWS:
+            measure("baseline", arguments.baseline.resolve(), row, arguments.runs, ours)
+        if row == "5x12" and find_spec("graphillion"):
+            measure("graphillion", ROOT, row, arguments.runs, ours)
+        elif row == "5x12":
+            print("Skipped Graphillion, which is not installed (pip install graphillion).")
 
 
 if __name__ == "__main__":
-    count_here(*sys.argv[1:]) if len(sys.argv) > 1 else main()
+    main()

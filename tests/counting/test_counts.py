@@ -178,7 +178,6 @@ def test_a_sweep_that_is_slower_than_it_looked_still_leaves_a_bound(model, monke
 
 
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
-    monkeypatch.setattr(sweeping, "PACE", 0)
     monkeypatch.setattr(sweeping, "THINNED", 0)
     monkeypatch.setattr(patterns, "TRIFLE", 0)
     monkeypatch.setattr(patterns, "available", lambda: 2e6)

@@ -10,7 +10,7 @@ import numpy as np
 from tourmodel.budget import TICK
 from tourmodel.counting.distinct import fixed_cycles
 from tourmodel.counting.tally import Tally
-from tourmodel.errors import InternalError, OutOfTimeError, UndecidedError, UnsupportedError
+from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
 from tourmodel.strategies.frontier.counting import count_cycles
 from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, Order, best_order
 from tourmodel.strategies.frontier.sweep import Sweep
@@ -20,7 +20,7 @@ SMALL = 300  # squares up to which choosing an order costs less than looking for
 THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound
 PACE = 1e7  # states, as guessed, for each second allowed, up to which no thinned sweep is needed first
 FEW = 1000  # tours that are quicker to find one by one than to count
-LISTABLE = 10**5  # a lower bound that listing is not likely to improve
+LISTABLE = 10**6  # a lower bound that listing would never improve
 
 
 def count_by_sweeping(tally: Tally, job: Job) -> None:
@@ -39,10 +39,14 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
             await_search(min(job.limit / 3, 20))
         try:
             _sweep_as_needed(tally, job, order)
-        except (UndecidedError, UnsupportedError) as stop:
+        except (UndecidedError, UnsupportedError):
             await_search(job.limit)
-            if not tally.is_settled and (isinstance(stop, OutOfTimeError) or tally.at_least > LISTABLE):
+            if not tally.is_settled:
                 raise
+        if not tally.at_least and not tally.is_settled:
+            await_search(job.limit)
+    if not tally.is_settled and tally.at_least > LISTABLE:
+        raise UndecidedError("the board is too wide to count exactly")
 
 
 @contextmanager
@@ -76,18 +80,24 @@ def _searching(tally: Tally, job: Job, wanted: int, delay: float) -> Iterator[Ca
 
 
 def _sweep_as_needed(tally: Tally, job: Job, order: Order | None) -> None:
+    """A thinned sweep gives a lower bound: first if the exact one is in doubt, and else if that gives up."""
     model = tally.model
     if tally.is_settled:
         return
     job.say("choosing an order of squares")
-    if order := order or best_order(model):
-        nodes = order.refined(model)
-        if order.states > PACE * min(job.limit, 30):
-            _sweep(tally, job, nodes, keep=max(1000, THINNED // model.board.size))
+    if not (order := order or best_order(model)):
+        return
+    nodes, keep = order.refined(model), max(500, THINNED // model.board.size)
+    if is_in_doubt := order.states > PACE * min(job.limit, 30):
+        _sweep(tally, job, nodes, keep)
+    try:
         if not tally.is_settled and order.states < HOPELESS:
             _sweep(tally, job, nodes)
-    if not tally.is_settled:
-        raise UndecidedError("the board is too wide to count exactly")
+    except UndecidedError:
+        if not is_in_doubt:
+            with suppress(UndecidedError):
+                _sweep(tally, job, nodes, keep)
+        raise
 
 
 def _sweep(tally: Tally, job: Job, nodes: np.ndarray, keep: int | None = None) -> None:

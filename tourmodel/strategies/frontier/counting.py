@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourmodel.strategies.frontier.forecast import Forecast
-from tourmodel.strategies.frontier.layers import Layer, Packing, most_states, next_layer
+from tourmodel.strategies.frontier.layers import Layers, most_states
 from tourmodel.strategies.frontier.patterns import stretches
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
@@ -17,16 +17,16 @@ def count_cycles(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[int, 
     With `keep`, the sweep is thinned to so many patterns at each step. The cycles through those are a
     lower bound. Without, it raises UndecidedError as soon as it is clear that it cannot finish.
     """
-    packing, forecast = Packing.of(sweep.width()), Forecast(sweep, job, may_stop=not keep)
-    layer, exact = Layer.first(packing), True
+    layers, exact = Layers(sweep.width()), True
+    forecast = Forecast(sweep, layers, job, may_stop=not keep)
     for stretch in stretches(sweep, forecast.note_patterns, keep):
-        layer, exact = layer.of_patterns(stretch.entries), exact and stretch.is_whole
-        forecast.begin(layer, stretch.transitions)
+        layers.select(stretch.entries)
+        forecast.begin(stretch.transitions)
+        exact &= stretch.is_whole
         for transitions in stretch.transitions:
-            room = most_states(layer.sizes, transitions)
-            if keep and room.sum() > STATES_A_PATTERN * keep:
-                room, exact = np.ceil(room * (STATES_A_PATTERN * keep / room.sum())).astype(np.int64), False
-            earlier = layer
-            forecast.note_states(earlier, layer := next_layer(layer, packing, transitions, room, job))
-            del earlier
-    return layer.tours(packing), exact
+            room = most_states(layers.latest.sizes, transitions)
+            if keep and (excess := room.sum() / (STATES_A_PATTERN * keep)) > 1:
+                room, exact = np.ceil(room / excess).astype(np.int64), False
+            layers.advance(transitions, room, job)
+            forecast.note_states()
+    return layers.cycles(), exact

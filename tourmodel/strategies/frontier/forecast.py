@@ -7,14 +7,15 @@ import numpy as np
 
 from tourmodel.errors import UndecidedError
 from tourmodel.memory import available, in_words
-from tourmodel.strategies.frontier.layers import Layer, most_states
+from tourmodel.strategies.frontier.layers import Layers, most_states
 from tourmodel.strategies.frontier.patterns import STRETCH, Transitions
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
 
 SAMPLE = 10**7  # arcs or states that are made before their growth and their pace are trusted
 MARGIN = 1.5  # by which a forecast must miss a limit, since it may be that far out
-STATES_FROM_ARCS = 1.18  # the power that gives a step's states from its arcs, on boards that are costly
+STATES_AN_ARC = 4  # that the second pass makes in the time that the first takes for an arc
+SLACK = 1.25  # rows that a layer has for each state, as room is set aside before repeats are merged
 UNITS = {"years": 365 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
 
 
@@ -24,8 +25,8 @@ class Forecast:
     So the power that takes the latest step's bound to its true size is applied to the bounds of the rest.
     """
 
-    def __init__(self, sweep: Sweep, job: Job, may_stop: bool) -> None:
-        self.sweep, self.job, self.may_stop = sweep, job, may_stop
+    def __init__(self, sweep: Sweep, layers: Layers, job: Job, may_stop: bool) -> None:
+        self.sweep, self.layers, self.job, self.may_stop = sweep, layers, job, may_stop
         self.steps = 0  # that the second pass has taken
         self._restart()
 
@@ -50,29 +51,30 @@ class Forecast:
             later = self.most_patterns[number:] ** math.log(arcs, bound)
             # The second pass takes longer than the first, but how much longer is too unsure to act on.
             if self._is_past(2 * pace * later.sum(), 8 * later[: STRETCH // 2].sum()):
-                states = later**STATES_FROM_ARCS
-                raise self._refusal("very roughly", pace * states.sum(), 32 * states.max(), available())
+                states = self.most_patterns  # few of those occur, but each that does has many states
+                seconds = pace * max(2 * later.sum(), states.sum() / STATES_AN_ARC)
+                raise self._refusal("very roughly", seconds, 32 * states.max(), available())
 
-    def begin(self, layer: Layer, stretch: list[Transitions]) -> None:
+    def begin(self, stretch: list[Transitions]) -> None:
         """The second pass is about to take these steps."""
         self._restart()
-        self.stretch, self.entry_sizes, self.first = stretch, layer.sizes, self.steps
+        self.stretch, self.entry_sizes, self.first = stretch, self.layers.latest.sizes, self.steps
         self.most_states: np.ndarray | None = None
         self.outlook = ""
+        self.plan_bytes = sum(array.nbytes for transitions in stretch for array in transitions[1:])
 
-    def note_states(self, earlier: Layer, layer: Layer) -> None:
+    def note_states(self) -> None:
         """The second pass has taken one more step."""
         self.steps += 1
-        states, row_bytes = int(layer.sizes.sum()), layer.rows.strides[0]
-        held = row_bytes * (states + int(earlier.sizes.sum()))
+        states, held = self.layers.states, self.layers.memory
         if (pace := self._pace(states)) and len(later := self._later_states(states)):
             beyond = self.sweep.size - self.steps - len(later)
             seconds = pace * (later.sum() + beyond * self.made / (self.steps - self.first))
-            memory = row_bytes * (later + np.append(states, later[:-1])).max()
+            memory = 2 * self.layers.latest.rows.strides[0] * SLACK * later.max()
             if self._is_past(seconds, memory - held):
                 raise self._refusal("about", seconds, memory, available() + held)
             self.outlook = f", about {_duration(seconds)} to go"
-        figures = f"{states:,} states in {in_words(held)}{self.outlook}"
+        figures = f"{states:,} states, {in_words(held + self.plan_bytes)}{self.outlook}"
         self.job.say(f"counting: square {self.steps:,} of {self.sweep.size:,}, {figures}")
 
     def _later_states(self, states: int) -> np.ndarray:
@@ -97,7 +99,7 @@ class Forecast:
         needs = f"the exact count needs {about} {_duration(seconds)} and {in_words(memory)} of memory"
         if memory > free:
             return UndecidedError(f"{needs}, and only {in_words(free)} is free")
-        return UndecidedError(f"{needs}; try --time-limit {_rounded(2 * seconds):.0f}")
+        return UndecidedError(f"{needs}; try --time-limit {_rounded(3 * seconds):.0f}")
 
 
 def _duration(seconds: float) -> str:

@@ -60,22 +60,6 @@ class Layer(NamedTuple):
     begins: np.ndarray
     sizes: np.ndarray
 
-    @staticmethod
-    def first(packing: Packing) -> "Layer":
-        """No tour is finished, and there is one way to have made no move."""
-        row = [0] * (packing.words - 1) + [1 << packing.used]
-        return Layer(np.array([row], np.int64), np.array([0, 0]), np.array([0, 1]))
-
-    def of_patterns(self, patterns: np.ndarray) -> "Layer":
-        return Layer(self.rows, self.begins[patterns], self.sizes[patterns])
-
-    def tours(self, packing: Packing) -> int:
-        """The number of ways in which the cycle has closed."""
-        if not self.sizes[FINISHED]:
-            return 0
-        limbs = self.rows[self.begins[FINISHED], packing.words - 1 :].tolist()
-        return sum(limb << LIMB * place for place, limb in enumerate(limbs)) >> packing.used
-
 
 def most_states(sizes: np.ndarray, transitions: Transitions) -> np.ndarray:
     """A bound on the states of each pattern after a step, from the number in each pattern before it."""
@@ -83,32 +67,66 @@ def most_states(sizes: np.ndarray, transitions: Transitions) -> np.ndarray:
     return np.minimum(arrivals, PAIRINGS[transitions.ends])
 
 
-def next_layer(
-    layer: Layer, packing: Packing, transitions: Transitions, room: np.ndarray, job: Job, counts: bool = True
-) -> Layer:
-    """Take one step. Each pattern keeps no more states than it has `room` for.
+class Layers:
+    """The latest layer of a sweep. Two buffers take turns to hold it, since fresh memory is slow to touch.
 
-    Unless it `counts`, a state just keeps the columns of the first state that leads to it.
+    Unless the sweep `counts`, a row has one column after the state, which is copied from the first state that
+    leads to it.
     """
-    limits, columns = room.cumsum(), layer.rows.shape[1]
-    total, joins = int(limits[-1]), transitions.step.choices.joins
 
-    def fill(first: int, last: int) -> bool:
-        lookup = np.zeros(2 * _places(int(room[first:last].max(initial=0))), np.int32)
-        batch = np.zeros((BATCH, columns + 1), np.int64)
-        band = (first, last, limits[first] - room[first], counts)
-        return _advance(layer, packing, joins, transitions[1:], room, later, band, batch, lookup, job.halt)
+    def __init__(self, slots: int, counts: bool = True) -> None:
+        self.packing, self.counts = Packing.of(slots), counts
+        row = [0] * (self.packing.words - 1) + ([1 << self.packing.used] if counts else [0, 0])
+        # No cycle has closed, and there is one way to have made no move.
+        self.latest = Layer(np.array([row], np.int64), np.array([0, 0]), np.array([0, 1]))
+        self._buffers = [np.empty(0, np.int64)] * 2
 
-    while True:
-        claim(8 * total * columns)
-        # Each band leaves the end of its rows unused, and the system gives no memory to those.
-        later = Layer(np.empty((total, columns), np.int64), np.empty_like(room), np.empty_like(room))
-        fits = all(in_bands(fill, len(room), total // 4))
+    @property
+    def states(self) -> int:
+        return int(self.latest.sizes.sum())
+
+    @property
+    def memory(self) -> int:
+        return sum(buffer.nbytes for buffer in self._buffers)
+
+    def cycles(self) -> int:
+        """The number of ways in which the cycle has closed."""
+        rows, begins, sizes = self.latest
+        limbs = rows[begins[FINISHED], self.packing.words - 1 :].tolist() if sizes[FINISHED] else []
+        return sum(limb << LIMB * place for place, limb in enumerate(limbs)) >> self.packing.used
+
+    def select(self, patterns: np.ndarray) -> None:
+        """Keep just these patterns, numbered afresh."""
+        rows, begins, sizes = self.latest
+        self.latest = Layer(rows, begins[patterns], sizes[patterns])
+
+    def advance(self, transitions: Transitions, room: np.ndarray, job: Job) -> None:
+        """Take one step. Each pattern keeps no more states than it has `room` for."""
+        columns = self.latest.rows.shape[1]
+        self._buffers.reverse()
+        while not (later := self._filled(transitions, room, columns, job)):
+            columns += 1
         job.check()
-        if fits:
-            return later
-        del later
-        columns += 1
+        self.latest = later
+
+    def _filled(self, transitions: Transitions, room: np.ndarray, columns: int, job: Job) -> Layer | None:
+        """The next layer, or None if its ways do not fit in so many columns."""
+        limits, joins = room.cumsum(), transitions.step.choices.joins
+        if (size := int(limits[-1]) * columns) > len(self._buffers[0]):
+            self._buffers[0] = np.empty(0, np.int64)
+            claim(8 * size)
+            self._buffers[0] = np.empty(size, np.int64)
+        later = Layer(self._buffers[0][:size].reshape(-1, columns), np.empty_like(room), np.empty_like(room))
+
+        def fill(first: int, last: int) -> bool:
+            lookup = np.zeros(2 * _places(int(room[first:last].max(initial=0))), np.int32)
+            batch = np.zeros((BATCH, columns + 1), np.int64)
+            band, arcs = (first, last, limits[first] - room[first], self.counts), transitions[1:]
+            return _advance(
+                self.latest, self.packing, joins, arcs, room, later, band, batch, lookup, job.halt
+            )
+
+        return later if all(in_bands(fill, len(room), int(limits[-1]) // 4)) else None
 
 
 @helper

@@ -1,7 +1,6 @@
 """Choose the order in which the frontier count visits the nodes. Its cost depends on little else."""
 
 import heapq
-import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,7 +18,8 @@ MAX_FRONTIER = 120
 BYTES_PER_MOVE = 100
 PATH_END = 1.2  # a little more than 1, since a path's end may be joined to any other
 FREE_END = 4  # by what an end of the tour that may be anywhere multiplies the states
-WORTH_REFINING = 50_000  # states for each node, as guessed, from which a better order repays the search
+# The states for each node, as guessed, from which it pays to try greedy orders, and to refine the best.
+TRIVIAL, WORTH_REFINING = 10_000, 50_000
 GREEDY_NODES = 20_000  # nodes that the greedy orders may visit in all, once there are two
 
 
@@ -40,11 +40,13 @@ def best_order(model: Model) -> Order | None:
     """The cheapest of several orders, or None if each has too wide a frontier."""
     reserve(BYTES_PER_MOVE * len(model.moves.to), f"counting on {model.board}")
     best, ends = None, 1 if model.closed else FREE_END ** (2 - len(model.given_ends))
-    for nodes in itertools.chain(_along_axes(model), _greedy_orders(model.moves)):
-        for way in (nodes, nodes[::-1]):
+    for orders in (_along_axes(model), _greedy_orders(model.moves)):
+        for way in (way for nodes in orders for way in (nodes, nodes[::-1])):
             checkpoint()
             if (states := ends * _guess_states(model.moves, way)) < (best.states if best else np.inf):
                 best = Order(way, states)
+        if best and best.states < TRIVIAL * model.board.size:
+            break
     return best
 
 

@@ -9,9 +9,9 @@ from tourmodel.graph.cycles import trace
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.model.moves import partners
-from tourmodel.strategies.frontier.layers import Layer, Packing, most_states, next_layer
+from tourmodel.strategies.frontier.layers import Layers, most_states
 from tourmodel.strategies.frontier.ordering import HOPELESS, best_order
-from tourmodel.strategies.frontier.patterns import FINISHED, stretches
+from tourmodel.strategies.frontier.patterns import FINISHED, claim, stretches
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job, Outcome
 
@@ -38,19 +38,20 @@ def _one_cycle(sweep: Sweep, job: Job) -> np.ndarray | None:
 
     Nothing is counted. Instead, a state's last column is the row of a state that leads to it.
     """
-    packing, history = Packing.of(sweep.width()), list[tuple]()
-    layer = Layer.first(packing)._replace(rows=np.zeros((1, packing.words + 1), np.int64))
+    layers, history = Layers(sweep.width(), counts=False), list[tuple]()
 
     def report(number: int, _: int) -> None:
         job.say(f"planning the sweep: square {number:,} of {sweep.size:,}")
 
     for stretch in stretches(sweep, report):
-        layer = layer.of_patterns(stretch.entries)
+        layers.select(stretch.entries)
         for transitions in stretch.transitions:
-            job.say(f"sweeping: square {len(history) + 1:,} of {sweep.size:,}, {layer.sizes.sum():,} states")
-            layer.rows[:, -1] = np.arange(len(layer.rows))
-            begins, sizes, room = layer.begins, layer.sizes, most_states(layer.sizes, transitions)
-            layer = next_layer(layer, packing, transitions, room, job, counts=False)
+            job.say(f"sweeping: square {len(history) + 1:,} of {sweep.size:,}, {layers.states:,} states")
+            rows, begins, sizes = layers.latest
+            rows[:, -1] = np.arange(len(rows))
+            layers.advance(transitions, most_states(sizes, transitions), job)
+            layer = layers.latest
+            claim(4 * len(layer.rows))
             history.append((transitions, begins, sizes, layer.begins, layer.rows[:, -1].astype(np.uint32)))
     if not layer.sizes[FINISHED]:
         return None

@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from tourmodel import Model
+from tourmodel.errors import OutOfTimeError, UndecidedError
+from tourmodel.strategies.frontier import forecast, layers, patterns
+from tourmodel.strategies.frontier.counting import count_cycles
+from tourmodel.strategies.frontier.ordering import best_order
+from tourmodel.strategies.frontier.sweep import Sweep
+from tourmodel.strategies.job import Job
+
+
+class WorkJob(Job):
+    """A job whose clock is the work that has been reported: a second for each 1,000 patterns or states."""
+
+    elapsed = 0.0
+
+    def say(self, stage):
+        self.elapsed += int(re.search(r"([\d,]+) (patterns|states)", stage)[1].replace(",", "")) / 1000
+        super().say(stage)
+
+
+@pytest.fixture(autouse=True)
+def small_samples(monkeypatch):
+    monkeypatch.setattr(forecast, "SAMPLE", 100_000)
+
+
+def run(model, seconds=None):
+    job = WorkJob(seconds)
+    try:
+        return count_cycles(Sweep.of(model, best_order(model).nodes), job), job
+    except UndecidedError as stop:
+        return stop, job
+
+
+@pytest.mark.parametrize("model", [Model("6x10"), Model("13x14", piece="wazir"), Model("5x40")], ids=str)
+def test_a_count_that_has_the_time_finishes_and_one_that_has_not_says_so_early(model):
+    answer, job = run(model)
+    needed = job.elapsed
+    assert re.fullmatch(r"counting: square .* states, \d+ MB, about .* to go", job.stage)
+    assert run(model, 1.1 * needed)[0] == answer
+
+    stop, job = run(model, needed / 3)
+    assert not isinstance(stop, OutOfTimeError)
+    assert job.elapsed < needed / 3.5
+    advice = re.fullmatch(r"the exact count needs .* of memory; try --time-limit (\d+)", str(stop))
+    assert needed < int(advice[1]) < 10 * needed
+
+
+def test_a_count_that_lacks_the_memory_says_so_before_it_runs_out(monkeypatch):
+    monkeypatch.setattr(forecast, "available", lambda: 12e6)
+    monkeypatch.setattr(layers, "claim", lambda size: size < 50e6 or pytest.fail("it went on too long"))
+    stop, _ = run(Model("7x8"))
+    assert re.fullmatch(r"the exact count needs .* of memory, and only \d+ MB is free", str(stop))
+
+
+def test_a_board_too_wide_for_the_first_pass_stops_in_it():
+    stop, job = run(Model("10x10"), 10_000)
+    assert job.stage.startswith("planning")
+    assert re.match(r"the exact count needs very roughly .* GB of memory", str(stop))
+
+
+def test_a_long_board_is_judged_by_its_first_stretch(monkeypatch):
+    monkeypatch.setattr(patterns, "STRETCH", 100)
+    stop, job = run(Model("5x400"), 10_000)
+    assert "try --time-limit" in str(stop)
+    assert job.elapsed < 2000
