@@ -58,8 +58,9 @@ def test_faults_on_a_wide_board_give_coordinates():
     ]
 
 
-def test_the_quick_path_rejects_every_damage_to_a_huge_grid():
-    model = tm.Model("1500x1400")
+@pytest.mark.parametrize("board", ["1500x1400", "70x64x66"])
+def test_the_quick_path_rejects_every_damage_to_a_huge_grid(board):
+    model = tm.Model(board)
     grid = tm.solve(model, time_limit=None).tour.grid
     assert is_numbered_by_leaps(tm.Tour(model, grid=grid))
     rng = np.random.default_rng(0)
@@ -71,4 +72,21 @@ def test_the_quick_path_rejects_every_damage_to_a_huge_grid():
             assert is_numbered_by_leaps(tm.Tour(model, grid=damaged)) == (wrong == grid.flat[place])
     for shifted in (grid + 1, grid - 1):
         assert not is_numbered_by_leaps(tm.Tour(model, grid=shifted))
-    assert "starts on" in tour_faults(tm.Tour(model.replace(start=(700, 700)), grid=grid))[0]
+    elsewhere = model.replace(start=np.unravel_index((grid == 9).argmax(), grid.shape))
+    assert "starts on" in tour_faults(tm.Tour(elsewhere, grid=grid))[0]
+
+
+def test_the_quick_path_knows_holes_and_wraps():
+    mask = np.ones((501, 503), bool)
+    mask[100, 100] = mask[200, 201] = False
+    model = tm.Model(mask, wrap="torus")
+    grid = tm.solve(model, time_limit=None).tour.grid
+    assert is_numbered_by_leaps(tm.Tour(model, grid=grid))
+    assert is_numbered_by_leaps(tm.Tour(tm.Model("501x503", wrap="torus", objective="longest"), grid=grid))
+    for other in (
+        tm.Model("501x503", wrap="torus"),
+        tm.Model(mask[::-1], wrap="torus"),
+        tm.Model(mask[::-1], wrap="torus", objective="longest"),
+        tm.Model(mask),
+    ):
+        assert tour_faults(tm.Tour(other, grid=grid))

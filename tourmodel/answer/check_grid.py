@@ -1,8 +1,8 @@
 """The checker's quick path for a huge step grid, which never lists the squares in order.
 
-Suppose that n cells are numbered, that one holds 1, and that every number but n has its successor a leap
-away. Following successors from 1 then passes n different cells, so the grid is a path through them all.
-Only leaps that stay within the edges count here. They are moves on a wrapped board too.
+Suppose that n cells are numbered, that one holds 1, and that every numbered cell has its successor a move
+away, but for one that holds n. Following successors from 1 then passes n different cells, so the grid is a
+path through them all. A scan settles the leaps that stay within the edges, and leaves the few other cells.
 """
 
 import numpy as np
@@ -13,55 +13,76 @@ from tourmodel.cores import in_bands
 from tourmodel.jit import kernel
 
 LARGE = 250_000  # cells, from which this pays for loading numba
+FEW = 1000  # cells of one band that the scan may leave
 
 
 def is_numbered_by_leaps(tour: Tour) -> bool:
-    """True only if the grid is a path of leaps through the whole board. False means: look the slow way."""
+    """True only if the grid is a path of moves, with every square if it must. False: look the slow way."""
     model, grid = tour.model, tour.grid
-    suits = len(grid.shape) == 2 and model.board.is_solid and grid.shape == model.board.shape
-    if not (suits and model.geometry.tiling is SQUARES and grid.size >= LARGE and grid.dtype == np.int32):
+    suits = not model.is_graph and model.geometry.tiling is SQUARES and grid.shape == model.board.shape
+    if not (suits and grid.size >= LARGE and grid.dtype == np.int32):
         return False
-    grid, leaps = np.ascontiguousarray(grid), np.array(model.geometry.leaps, np.int64)
+    steps, width = grid.ravel(), grid.shape[-1]
+    shape, leaps = np.array(grid.shape, np.int64), np.array(model.geometry.leaps, np.int64)
+    is_whole = model.board.is_solid and model.covers_all  # so n must be the grid's size, and needs no count
+    mask = None if is_whole else np.ascontiguousarray(model.board.mask).ravel()
 
-    def scan(top: int, bottom: int) -> tuple[int, int, int]:
-        return _scan(grid, leaps, top, bottom, np.empty(grid.shape[1], np.int32))
+    def scan(top: int, bottom: int) -> tuple[np.ndarray, int, bool]:
+        left, band = np.empty(FEW, np.int64), slice(top * width, bottom * width)
+        count = _scan(steps, shape, leaps, top, bottom, np.empty(width, np.int32), left)
+        if mask is None:
+            return left[:count], (bottom - top) * width, count < FEW
+        numbered = steps[band] != 0
+        return (
+            left[:count],
+            int(np.count_nonzero(numbered)),
+            count < FEW and not (numbered > mask[band]).any(),
+        )
 
-    stuck, firsts, lasts = zip(*in_bands(scan, len(grid), grid.size), strict=True)
-    if sum(stuck) != 1 or min(max(firsts), max(lasts)) < 0:
+    lefts, lengths, are_sound = zip(*in_bands(scan, grid.size // width, grid.size), strict=True)
+    left, length = np.concatenate(lefts), sum(lengths)
+    if not all(are_sound) or not len(left) or (model.covers_all and length != model.board.size):
         return False
-    tour.note_path(max(firsts), max(lasts), grid.size)
+    led = np.concatenate([a[steps[b] - steps[a] == 1] for a, b in model.geometry.moves_from(left)])
+    firsts, lasts = left[steps[left] == 1], np.setdiff1d(left, led)
+    if len(firsts) != 1 or len(lasts) != 1 or steps[lasts[0]] != length:
+        return False
+    tour.note_path(int(firsts[0]), int(lasts[0]), length)
     return True
 
 
 @kernel
 def _scan(
-    grid: np.ndarray, leaps: np.ndarray, top: int, bottom: int, led: np.ndarray
-) -> tuple[int, int, int]:
-    """In these rows: how many cells lack a successor, and the cells of the first and last steps, or -1."""
-    rows, columns = grid.shape
-    stuck, first, last = 0, -1, -1
-    for row in range(top, bottom):
-        steps = grid[row]
-        for column in range(columns):
-            led[column] = 0
+    steps: np.ndarray,
+    shape: np.ndarray,
+    leaps: np.ndarray,
+    top: int,
+    bottom: int,
+    led: np.ndarray,
+    left: np.ndarray,
+) -> int:
+    """List the cells in these lines along the last axis that hold 1, or a number without its successor."""
+    last, width, count = len(shape) - 1, len(led), 0
+    for line in range(top, bottom):
+        first = line * width
+        for column in range(width):
+            led[column] = steps[np.uint64(first + column)] == 0
         for leap in range(len(leaps)):
-            down, right = leaps[leap, 0], leaps[leap, 1]
-            if 0 <= row + down < rows and abs(right) < columns:
-                low, high = max(0, -right), min(columns, columns - right)
-                here, there, marks = (
-                    steps[low:high],
-                    grid[row + down, low + right : high + right],
-                    led[low:high],
-                )
-                for at in range(high - low):
-                    marks[at] |= np.int32(there[at] - here[at]) == 1
-        notable = 0
-        for column in range(columns):
-            notable += (led[column] == 0) | (steps[column] == 1)
-        for column in range(columns if notable else 0):
-            stuck += led[column] == 0
-            if steps[column] == 1:
-                first = row * columns + column
-            if steps[column] == grid.size and led[column] == 0:
-                last = row * columns + column
-    return stuck, first, last
+            right = leaps[leap, last]
+            rest, stride, offset, fits = line, width, right, True
+            for axis in range(last - 1, -1, -1):
+                fits &= 0 <= rest % shape[axis] + leaps[leap, axis] < shape[axis]
+                offset += leaps[leap, axis] * stride
+                rest, stride = rest // shape[axis], stride * shape[axis]
+            low = -right if right < 0 else 0
+            for at in range(width - abs(right) if fits else 0):
+                gap = steps[np.uint64(first + low + offset + at)] - steps[np.uint64(first + low + at)]
+                led[np.uint64(low + at)] |= np.int32(gap) == 1
+        notable = False
+        for column in range(width):
+            notable |= (led[column] == 0) | (steps[np.uint64(first + column)] == 1)
+        for column in range(width if notable else 0):
+            if count < len(left) and (led[column] == 0 or steps[first + column] == 1):
+                left[count] = first + column
+                count += 1
+    return count

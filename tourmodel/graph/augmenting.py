@@ -27,10 +27,10 @@ def augment_by_coordinates(
     """
     board, side = graph.model.board, graph.parts.side
     points = np.full((graph.size, len(board.shape)), NOWHERE, np.int32)
-    for axis, coordinates in enumerate(np.indices(board.shape, np.int32, sparse=True)):
-        points[: board.size, axis] = np.broadcast_to(coordinates, board.shape)[board.mask]
+    for axis, coordinates in enumerate(graph.coordinates()):
+        points[: graph.squares, axis] = coordinates
     seen, levels = np.zeros(graph.size + 1, np.int32), max(board.shape).bit_length()
-    needy, free = empty_slots(factor.picks, needy[needy < board.size]), free[free < board.size]
+    needy, free = empty_slots(factor.picks, needy[needy < graph.squares]), free[free < graph.squares]
     left = [len(needy)]
     for level in range(4, levels + 1 + RETRIES):
         free = empty_slots(factor.picked, free)
@@ -40,7 +40,7 @@ def augment_by_coordinates(
         if level > levels and len(needy) <= 2 * len(free):
             generator = np.random.default_rng([level, rng[0]])
             detours = _nearest_of(
-                generator, points[: board.size], needy, max(1, CANDIDATES >> (level - levels))
+                generator, points[: graph.squares], needy, max(1, CANDIDATES >> (level - levels))
             )
             _walk(graph.moves, factor, points, needy, detours, seen)
             factor, needy, free = factor.mirrored(), empty_slots(factor.picked, free), needy[needy >= 0]

@@ -19,6 +19,10 @@ class Parts(NamedTuple):
     def sizes(self) -> np.ndarray:
         return np.bincount(self.part[self.part >= 0])
 
+    def totals(self, weights: np.ndarray) -> np.ndarray:
+        """The sum of the nodes' weights in each part."""
+        return np.bincount(self.part + 1, weights)[1:].astype(np.int64)
+
     def members(self, part: int | np.integer) -> np.ndarray:
         return np.flatnonzero(self.part == part)
 

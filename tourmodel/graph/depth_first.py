@@ -21,6 +21,11 @@ class Blocks(NamedTuple):
     def sizes(self) -> np.ndarray:
         return np.bincount(self.block[self.block >= 0], minlength=len(self.top)) + 1
 
+    def totals(self, weights: np.ndarray) -> np.ndarray:
+        """The sum of the nodes' weights in each block."""
+        below = np.bincount(self.block + 1, weights, len(self.top) + 1)[1:]
+        return below.astype(np.int64) + weights[self.top]
+
     def members(self, block: int | np.integer) -> np.ndarray:
         return np.append(np.flatnonzero(self.block == block), self.top[block])
 

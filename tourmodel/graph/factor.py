@@ -24,10 +24,9 @@ FAR = 1 << 30  # the distance of a node that can reach no free slot
 def find_factor(graph: TourGraph, budget: Budget, rng: np.ndarray, shuffled: int = 64) -> Factor:
     """A factor with as many moves as any. The first and last `shuffled` nodes choose at random."""
     mates = unset(graph.size, 2)
-    for a, b in graph.fixed.tolist():
-        link(mates, a, b)
+    _link_all(mates, np.ascontiguousarray(graph.fixed, np.int32))
     locked = (mates[:, 0] >= 0).view(np.uint8) + (mates[:, 1] >= 0)
-    _pick_greedily(graph.moves, mates, rng, shuffled)
+    _pick_greedily(graph.begin_factor(mates), mates, rng, shuffled)
     roles = np.ones((graph.size, 2), bool)
     if graph.has_free_end or graph.parts.odd.any():
         factor = Factor(mates, mates.copy(), locked, roles)
@@ -89,6 +88,13 @@ def crowded_nodes(moves: Moves, factor: Factor, tries: int = 12) -> tuple[np.nda
     return best
 
 
+def reached_from(moves: Moves, factor: Factor, free: np.ndarray) -> np.ndarray:
+    """The nodes that a shortage at one of the `free` nodes could be passed on to or through."""
+    distance = np.full((2, moves.size), FAR, np.int32)
+    _measure(moves, factor, distance, free, np.empty(moves.size, np.int32), FAR)
+    return np.flatnonzero(np.minimum(*distance) < FAR)
+
+
 def whole_moves(factor: Factor) -> np.ndarray:
     """The factor as mates. A move that only one of its ends picked is half used, and must be rounded.
 
@@ -101,6 +107,12 @@ def whole_moves(factor: Factor) -> np.ndarray:
     mates = np.where(mutual, picks, -1)
     _round(mates, np.where(mutual, -1, picks), np.flatnonzero(~(mutual[:, 0] & mutual[:, 1])))
     return mates
+
+
+@light_kernel
+def _link_all(mates: np.ndarray, pairs: np.ndarray) -> None:
+    for at in range(len(pairs)):
+        link(mates, pairs[at, 0], pairs[at, 1])
 
 
 @light_kernel

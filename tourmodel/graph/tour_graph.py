@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from tourmodel.answer.proof import Group, Proof
 from tourmodel.answer.tour import Tour
 from tourmodel.graph.components import Parts, find_parts
+from tourmodel.graph.depth_first import Blocks, find_blocks
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
 
@@ -37,11 +38,41 @@ class TourGraph:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.dummy = None if model.closed else model.board.size
-        self.size = model.board.size + (not model.closed)
+        self.dummy = None if model.closed else self.squares
+        self.size = self.squares + (not model.closed)
         self.ends = self.nodes(model.given_ends)
         self.has_free_end = not model.closed and len(self.ends) < 2
-        self.hub = model.board.size if self.has_free_end else -1
+        self.hub = self.squares if self.has_free_end else -1
+
+    @property
+    def squares(self) -> int:
+        """The number of nodes, less the dummy."""
+        return self.model.board.size
+
+    @property
+    def square_moves(self) -> Moves:
+        """The graph without the dummy."""
+        return self.model.moves
+
+    @property
+    def square_fixed(self) -> np.ndarray:
+        """Those of `fixed` that are not the dummy's."""
+        return self.nodes(sorted(self.model.fixed_moves)).reshape(-1, 2)
+
+    @property
+    def hidden(self) -> np.ndarray | None:
+        """In a contracted graph, how many squares that are not nodes each node brings into a tour."""
+        return None
+
+    def coordinates(self) -> Iterable[np.ndarray]:
+        """Where the squares lie, an axis at a time."""
+        board = self.model.board
+        axes = np.indices(board.shape, np.int32, sparse=True)
+        return (np.broadcast_to(axis, board.shape)[board.mask] for axis in axes)
+
+    def begin_factor(self, mates: np.ndarray) -> Moves:
+        """Link any moves that a factor had best begin with. Return those for the greedy pass to pick from."""
+        return self.moves
 
     def nodes(self, cells: ArrayLike) -> np.ndarray:
         board, wanted = self.model.board, np.asarray(cells, np.int32)
@@ -54,7 +85,7 @@ class TourGraph:
 
     @cached_property
     def moves(self) -> Moves:
-        moves = self.model.moves
+        moves = self.square_moves
         if self.dummy is None:
             return moves
         ends = np.arange(moves.size, dtype=np.int32) if self.has_free_end else np.sort(self.ends)
@@ -67,7 +98,7 @@ class TourGraph:
     @cached_property
     def fixed(self) -> np.ndarray:
         """The moves that every tour makes, a row each, lower node first."""
-        pairs = self.nodes(sorted(self.model.fixed_moves)).reshape(-1, 2)
+        pairs = self.square_fixed
         if self.dummy is None:
             return pairs
         return np.vstack([pairs, np.column_stack([self.ends, np.full(len(self.ends), self.dummy)])])
@@ -75,15 +106,28 @@ class TourGraph:
     @cached_property
     def parts(self) -> Parts:
         """The parts and colours of the board, without the dummy."""
-        return find_parts(self.model.moves)
+        return find_parts(self.square_moves)
 
-    def within(self, nodes: np.ndarray) -> "TourGraph":
+    @cached_property
+    def blocks(self) -> Blocks:
+        return find_blocks(self.moves)
+
+    def pinned(self, ends: np.ndarray) -> Self:
+        """The same graph of an open tour, with a dummy that has moves only to these `ends`."""
+        graph = copy.copy(self)
+        graph.ends, graph.has_free_end, graph.hub = ends, False, -1
+        for stale in ("moves", "fixed", "blocks"):
+            vars(graph).pop(stale, None)
+        return graph
+
+    def within(self, nodes: np.ndarray) -> Self:
         """The same question, without the moves of any square but `nodes`."""
-        inside = np.arange(self.size) >= self.model.board.size
+        inside = np.arange(self.size) >= self.squares
         inside[nodes] = True
         narrowed = copy.copy(self)
         if not inside.all():
             narrowed.moves = self.moves.keeping(inside[self.moves.origins()] & inside[self.moves.to])
+            narrowed.fixed = self.fixed[inside[self.fixed[:, 0]]]
         return narrowed
 
     def tour(self, cycle: np.ndarray) -> Tour:
@@ -98,7 +142,7 @@ class TourGraph:
 
     def proof(self, weight: np.ndarray, regions: Iterable[tuple[int, np.ndarray]] = ()) -> Proof:
         """The proof that has these weights on nodes and on regions of nodes."""
-        values = np.unique(weight[: self.model.board.size][weight[: self.model.board.size] != 0])[::-1]
+        values = np.unique(weight[: self.squares][weight[: self.squares] != 0])[::-1]
         weights = tuple(Group(int(value), self.cells(np.flatnonzero(weight == value))) for value in values)
         fenced = tuple(Group(int(value), self.cells(self._outside_dummy(nodes))) for value, nodes in regions)
         return Proof(weights, fenced, 0 if self.dummy is None else int(weight[self.dummy]))

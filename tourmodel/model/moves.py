@@ -112,10 +112,14 @@ def build_moves(geometry: Geometry, forbid: Collection[tuple[int, int]]) -> Move
         moves = Moves.from_pairs(board.size, np.searchsorted(board.cells, board.edges))
     else:
         moves = _leap_moves(geometry)
-    if not forbid:
+    return without_moves(moves, np.searchsorted(board.cells, list(forbid))) if forbid else moves
+
+
+def without_moves(moves: Moves, pairs: np.ndarray) -> Moves:
+    if not len(pairs):
         return moves
     kept = np.ones(len(moves.to), bool)
-    for a, b in np.searchsorted(board.cells, list(forbid)):
+    for a, b in pairs:
         kept[moves.first[a] : moves.first[a + 1]] &= moves.neighbours(a) != b
         kept[moves.first[b] : moves.first[b + 1]] &= moves.neighbours(b) != a
     return moves.keeping(kept)

@@ -1,8 +1,11 @@
 """The colour proof: every move changes colour, and one colour has too many squares."""
 
+import functools
+
 import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
+from tourmodel.board.geometry import TWISTED
 from tourmodel.board.tiling import SQUARES
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.memory import reserve
@@ -41,17 +44,26 @@ def _one_of_three(model: Model) -> Reason | None:
 
 
 def solid_colours(model: Model) -> Reason | None:
-    """For a solid flat board on which every leap has an odd sum. Its graph is chequered, so is not built."""
-    is_chequered = model.is_flat and model.board.is_solid and model.geometry.tiling is SQUARES
-    if not (is_chequered and all(sum(leap) % 2 for leap in model.piece.leaps)):
+    return chequered_colours(model, model.board.size % 2) if model.board.is_solid else None
+
+
+def chequered_colours(model: Model, excess: int) -> Reason | None:
+    """For a board of squares or cubes with `excess` more of an even sum of coordinates than of an odd one.
+
+    If every move changes that sum's parity, the graph is chequered, so is not built.
+    """
+    board, geometry = model.board, model.geometry
+    has_seam = model.wrap in TWISTED or any(board.shape[axis] % 2 for axis in geometry.wrapped)
+    if has_seam or geometry.tiling is not SQUARES or not all(sum(leap) % 2 for leap in model.piece.leaps):
         return None
-    (rows, columns), ones = model.board.shape, model.board.size // 2
-    ends = [sum(divmod(cell, columns)) % 2 for cell in model.given_ends]
-    if (commoner := _too_common(model, (model.board.size - ones, ones), ends)) is None:
+    ends = (board.points(model.given_ends).sum(axis=1) % 2).tolist()
+    if (commoner := _too_common(model, (excess, 0), ends)) is None:
         return None
-    reserve(14 * model.board.size, f"the proof for {model.board}")
-    side = ((np.arange(rows) % 2 == 1)[:, None] ^ (np.arange(columns) % 2 == 1)).ravel()
-    more, fewer = (np.flatnonzero(side == bool(s)).astype(np.int32) for s in (commoner, 1 - commoner))
+    reserve(14 * board.mask.size, f"the proof for {board}")
+    side = functools.reduce(np.logical_xor.outer, (np.arange(length) % 2 == 1 for length in board.shape))
+    more, fewer = (
+        np.flatnonzero((side == bool(s)) & board.mask).astype(np.int32) for s in (commoner, 1 - commoner)
+    )
     return _reason(model, more, fewer)
 
 

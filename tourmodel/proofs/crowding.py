@@ -15,7 +15,7 @@ def crowding_proof(graph: TourGraph, needy: np.ndarray, givers: np.ndarray) -> R
     weight[needy] += 1
     weight[givers] -= 1
     model, proof = graph.model, graph.proof(weight)
-    plus, minus = (np.flatnonzero(weight[: model.board.size] == sign) for sign in (1, -1))
+    plus, minus = (np.flatnonzero(weight[: graph.squares] == sign) for sign in (1, -1))
     if not len(plus) or proof.ends > 0:
         return Reason("crowding", by_weights(model, proof), proof)
 
@@ -24,7 +24,7 @@ def crowding_proof(graph: TourGraph, needy: np.ndarray, givers: np.ndarray) -> R
     most = 2 * len(plus) - needed + supplied
     a, b = np.concatenate([graph.fixed, graph.fixed[:, ::-1]]).T
     given = 2 * len(minus) - int(np.count_nonzero(np.isin(a, minus) & (weight[b] <= 0)))
-    others = int(np.count_nonzero(weight[model.moves.leaving(plus)[1]] >= 0))
+    others = int(np.count_nonzero(weight[graph.square_moves.leaving(plus)[1]] >= 0))
     sources = [f"{given:,} from {described(model, graph.cells(minus))}"] * bool(len(minus))
     sources += [f"{others:,} from {'elsewhere' if sources else 'the board'}"] * bool(others)
     sources += [f"{most - given - others} from the tour's ends"] * (most > given + others)

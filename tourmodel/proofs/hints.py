@@ -9,6 +9,7 @@ from tourmodel.answer.proof import Reason
 from tourmodel.model.model import Model
 
 TRY_OPEN = "An open tour may exist: try --open."
+COUNTED = 1_000_000  # squares up to which a hint is worth building the move graph for
 
 
 def with_hint(model: Model, reason: Reason) -> Reason:
@@ -28,8 +29,8 @@ def _open_is_plausible(model: Model, reason: Reason) -> bool:
     if reason.kind == "colours" and reason.proof:
         more, fewer = (group.cells for group in reason.proof.weights)
         return len(more) - len(fewer) == 1 and not any(cell in fewer for cell in model.given_ends)
-    degrees = model.moves.degrees()
-    if reason.kind == "split" or np.count_nonzero(degrees == 1) > 2:
+    is_small = model.board.size <= COUNTED
+    if reason.kind == "split" or (is_small and np.count_nonzero(model.moves.degrees() == 1) > 2):
         return False
     return _is_plausible(model.replace(closed=False), reason)
 

@@ -29,13 +29,13 @@ def overloaded(graph: TourGraph) -> Reason | None:
 
 
 def dead_end(graph: TourGraph) -> Reason | None:
-    model, degrees, names = graph.model, graph.model.moves.degrees(), graph.model.board.names
+    model, degrees, names = graph.model, graph.square_moves.degrees(), graph.model.board.names
     if len(cells := graph.cells(np.flatnonzero(degrees == 0)[:1])):
         return Reason("dead-end", f"No move leads to or from {names(cells)}.", Proof((Group(1, cells),)))
     if not len(tips := np.flatnonzero(degrees == 1)):
         return None
     if model.closed:
-        cells, only = graph.cells(tips[:1]), names(graph.cells(model.moves.neighbours(tips[0])))
+        cells, only = graph.cells(tips[:1]), names(graph.cells(graph.square_moves.neighbours(tips[0])))
         text = f"{names(cells)} has only one move, to {only}, and a closed tour needs a way in and a way out."
         return Reason("dead-end", text, Proof((Group(1, cells),)))
     free, given = 2 - len(graph.ends), names(model.given_ends)

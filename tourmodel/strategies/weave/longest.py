@@ -1,7 +1,7 @@
 """The weave for `longest`: squares may be left out, and a maximum factor bounds how few."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.graph.components import Parts
 from tourmodel.graph.cycles import Cycles, swap_all, trace
-from tourmodel.graph.depth_first import Blocks, find_blocks
+from tourmodel.graph.depth_first import Blocks
 from tourmodel.graph.factor import find_factor, short_nodes, whole_moves
 from tourmodel.graph.mates import CycleCover
 from tourmodel.graph.rng import new_rng
-from tourmodel.graph.tour_graph import Factor, TourGraph
+from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.proofs.quick import overloaded
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.weave.kicks import Aim, join_by_kicks, kick_from
@@ -27,12 +27,15 @@ MENDS = [(200, 1), (5000, 1), (5000, 2), (50_000, 1), (50_000, 3), (50_000, 8)]
 FRUITLESS = 40  # windows in a row that add nothing, before giving up
 
 
-def longest(graph: TourGraph, job: Job) -> Outcome:
-    """The longest tour, or else UndecidedError with the best one found in `job`."""
+def longest(graph: TourGraph, job: Job, inspect: Callable[["Room"], None] | None = None) -> Outcome:
+    """The longest tour, or else UndecidedError with the best one found in `job`.
+
+    `inspect` sees each search before its bound is trusted, and may raise.
+    """
     model, rng = graph.model, new_rng(job.seed)
     if crowded := overloaded(graph):
         return Reason("search", f"{crowded.text} The search was exhaustive.")
-    wanted = np.union1d(graph.nodes(model.needed_cells), graph.fixed.ravel()).astype(np.int32)
+    wanted = graph.nodes(model.needed_cells)
     job.tighten(model.board.size, "longest")
     bound = 0
     for nodes, next_size in _rooms(graph, wanted):
@@ -41,7 +44,9 @@ def longest(graph: TourGraph, job: Job) -> Outcome:
             bound = max(bound, 1)
         else:
             room = Room(graph, nodes, wanted, job, rng)
-            bound = max(bound, room.bound)
+            if inspect:
+                inspect(room)
+            bound = max(bound, room.bound + (0 if graph.hidden is None else int(graph.hidden[nodes].sum())))
             job.tighten(max(bound, next_size), "longest")
             room.fill()
         if job.best is not None and len(job.best) >= next_size:
@@ -57,9 +62,8 @@ def longest(graph: TourGraph, job: Job) -> Outcome:
 
 def _rooms(graph: TourGraph, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
     """The sets of squares that a tour must stay within, largest first, each with the size of the next."""
-    wanted = wanted[wanted < graph.model.board.size]
     if graph.model.closed:
-        blocks = find_blocks(graph.moves)
+        blocks = graph.blocks
         pieces: Blocks | Parts = blocks
         fits = blocks.sizes >= 3
         for node in wanted:
@@ -69,25 +73,14 @@ def _rooms(graph: TourGraph, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, i
         fits = np.ones(len(graph.parts.odd), bool)
         for part in np.unique(graph.parts.part[wanted]):
             fits &= np.arange(len(fits)) == part
-    sizes = np.append(pieces.sizes * fits, 0)
+    sizes = pieces.sizes if graph.hidden is None else pieces.totals(1 + graph.hidden)
+    sizes = np.append(sizes * fits, 0)
     order = np.argsort(-sizes, kind="stable")[: fits.sum() + 1]
     return ((pieces.members(piece), int(sizes[after])) for piece, after in itertools.pairwise(order))
 
 
-def _with_pinned_ends(graph: TourGraph, factor: Factor) -> TourGraph | None:
-    """The same squares and moves, between the ends that `factor` chose. Kicks may still move those.
-
-    With a free end, the two halves of the double cover leave out different squares, and making them agree
-    loses many. With both ends given, a board of two colours needs no cover.
-    """
-    if not graph.has_free_end or graph.parts.odd.any() or (ends := factor.picks[graph.hub]).min() < 0:
-        return None
-    start, end = graph.model.board.points(graph.cells(ends))  # a given end is locked in the first slot
-    return TourGraph(graph.model.replace(start=start, end=end))
-
-
 class Room:
-    """The search inside one set of squares. `bound` is the most squares that a tour there can have."""
+    """The search inside one set of squares. `bound` is the most nodes that a tour there can have."""
 
     def __init__(
         self, whole: TourGraph, nodes: np.ndarray, wanted: np.ndarray, job: Job, rng: np.ndarray
@@ -95,19 +88,23 @@ class Room:
         graph = whole.within(nodes)
         self.graph, self.job = graph, job
         job.say("giving two moves to as many squares as possible")
-        factor = find_factor(graph, job, rng)
-        self.bound = int(np.count_nonzero(factor.picks >= 0)) // 2 - (not graph.model.closed)
+        # Free ends would need the double cover, whose halves leave out different squares. Without them, a
+        # path is a set of moves too, one fewer than its squares. The factor's shortages become the ends.
+        pinned = whole.pinned(whole.ends).within(nodes) if whole.has_free_end else graph
+        self.factor = factor = find_factor(pinned, job, rng)
+        self.factor_moves = pinned.moves
+        ends = 0 if graph.model.closed else len(graph.ends)
+        moves = (int(np.count_nonzero(factor.picks[: graph.squares] >= 0)) - ends) // 2
+        self.bound = min(moves + (not graph.model.closed), len(nodes))
         if graph.model.closed and factor.picks is factor.picked:
             self.bound -= self.bound % 2
-        optional = graph.moves.degrees() > 0
-        optional[wanted], optional[graph.model.board.size :] = False, False
-        locked = factor.locked
-        if pinned := _with_pinned_ends(whole, factor):
-            factor = find_factor(pinned.within(nodes), job, rng)
+        locked, needed = factor.locked, factor.locked > 0
+        needed[wanted], needed[graph.squares :] = True, True
+        optional = (graph.moves.degrees() > 0) & ~needed
         self.cover = CycleCover(graph.moves, whole_moves(factor), locked, optional, rng, graph.hub)
-        self.needed = np.union1d(wanted, np.arange(graph.model.board.size, graph.size)).astype(np.int32)
+        self.needed = np.flatnonzero(needed)
         self.hopeful = (factor.picks >= 0).any(axis=1)  # the nodes that a maximum factor has a use for
-        self._leave_out(np.setdiff1d(np.flatnonzero((self.cover.mates < 0).all(axis=1)), self.needed))
+        self._leave_out(np.flatnonzero((self.cover.mates < 0).all(axis=1) & ~needed))
 
     def fill(self) -> None:
         """Offer the job ever longer tours, until the bound is met or nothing helps."""
@@ -160,7 +157,7 @@ class Room:
             if tried[node] or cycles.label[node] >= 0:
                 continue
             self.job.say("taking in squares in windows")
-            window = around(self.graph.model.moves, np.array([node]), 100)
+            window = around(self.graph.square_moves, np.array([node]), 100)
             window = window[self.graph.moves.first[window] < self.graph.moves.first[window + 1]]
             tried[window], fruitless = True, fruitless + 1
             optional = window[self.cover.optional[window]].tolist()
@@ -171,8 +168,8 @@ class Room:
 
     def _offer(self, cycles: Cycles) -> bool:
         """Hand the tour to the job. Return whether a longer one may exist here."""
-        self.job.offer(tour := self.graph.tour(cycles.order))
-        return len(tour) < self.bound
+        self.job.offer(self.graph.tour(cycles.order))
+        return len(cycles.order) - (not self.graph.model.closed) < self.bound
 
     def _missing(self, cycles: Cycles) -> np.ndarray:
         return np.flatnonzero(self.hopeful & (cycles.label < 0))

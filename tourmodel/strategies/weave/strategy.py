@@ -15,7 +15,7 @@ ROUNDS = 12
 
 
 def search(model: Model, job: Job) -> Outcome:
-    if stamping.suits(model) and (stamped := stamping.stamp(model, job)):
+    if stamping.suits(model) and (stamped := stamping.stamp(model, job)) is not None:
         return improved(stamped, job)
     graph = TourGraph(model)
     reserve_for(graph)

@@ -42,12 +42,12 @@ def factor_or_proof(graph: TourGraph, job: Job, rng: np.ndarray) -> Factor | Rea
     return factor if crowd is None else crowding_proof(graph, *crowd)
 
 
-def quick_tour(graph: TourGraph, job: Job, rng: np.ndarray) -> Tour | None:
+def quick_tour(graph: TourGraph, job: Job, rng: np.ndarray, patience: int = IDLE_KICKS) -> Tour | None:
     """One try at steps 1 to 3, with no look for a proof."""
     factor = find_factor(graph, job, rng)
     if any(map(len, shortages(factor))):
         return None
-    cycles = _joined(_cover(graph, factor, rng), job, IDLE_KICKS)
+    cycles = _joined(_cover(graph, factor, rng), job, patience)
     return graph.tour(cycles.order) if cycles and cycles.number == 1 else None
 
 
@@ -113,7 +113,8 @@ def _joined(cover: CycleCover, job: Job, patience: int) -> Cycles | None:
     for _ in range(MENDS):
         if not len(short := short_nodes(cover.mates)):
             job.say("joining cycles by swaps")
-            return join_by_kicks(cover, swap_all(cover), job, patience)
+            cycles = swap_all(cover)
+            return join_by_kicks(cover, cycles, job, patience) if patience else cycles
         job.check()
         mend(cover, short, new_search(size), size, 0)
     return None
@@ -133,7 +134,7 @@ def _window(graph: TourGraph, ever: np.ndarray, now: np.ndarray, effort: int) ->
     seeds = ever if len(ever) < most // 2 else now
     if len(seeds) >= most // 2:
         seeds = np.random.default_rng(effort).choice(seeds, 3)
-    return around(graph.model.moves, seeds, most)
+    return around(graph.square_moves, seeds, most)
 
 
 def _linear_proof(graph: TourGraph, window: np.ndarray, job: Job) -> Reason | None:

@@ -24,7 +24,7 @@ def join_in_window(
     graph: TourGraph, cover: CycleCover, cycles: Cycles, stray: int, most: int, job: Job
 ) -> bool:
     """Try to join the cycle `stray` to its largest neighbour, changing only moves among `most` nodes."""
-    moves, mates = graph.model.moves, cover.mates
+    moves, mates = graph.square_moves, cover.mates
     if not len(seeds := shore(cover, cycles, cycles.nodes(stray))):
         return False
     window = around(moves, seeds if len(seeds) < most // 2 else seeds[most % len(seeds) :][:1], most)
