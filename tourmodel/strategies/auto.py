@@ -38,6 +38,12 @@ def _reversals(model: Model, job: Job) -> Outcome | None:
     return search(model, job)
 
 
+def _clues(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.clues.strategy import search
+
+    return search(model, job)
+
+
 def _sector(model: Model, job: Job) -> Outcome | None:
     from tourmodel.strategies.symmetric.strategy import in_sector
 
@@ -76,6 +82,7 @@ SHORTCUTS = (
     Shortcut(_cheapest, {"cheapest"}),
     Shortcut(_directed, {"one_way"}),
     Shortcut(_reversals, {"clues"}),
+    Shortcut(_clues, {"clues"}, {"one_way", "order", "symmetry"}),
 )
 
 

@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -14,9 +13,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
-from tourmodel.proofs.hints import TRY_OPEN
 from tourmodel.proofs.symmetry import Ways
-from tourmodel.rules.rule import Rule
 from tourmodel.strategies import beam
 from tourmodel.strategies.cpsat import conflicts, symmetry
 from tourmodel.strategies.cpsat.encoding import TourCircuit
@@ -24,7 +21,6 @@ from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.rules import encode
 from tourmodel.strategies.cpsat.running import SOLVED, run_solver
 from tourmodel.strategies.job import Job, Outcome
-from tourmodel.words import listed
 
 Parameters = Mapping[str, Any]
 
@@ -44,7 +40,7 @@ def search(
     if model.symmetry and (objection := Ways(model).objection()):
         return objection
     if clues_clash(model):
-        return _refutation(model, job, clash=True)
+        return _refutation(model, job)
     if beam.suits(model) and not (job.constrain or parameters):
         beam.offer_longest(model, job)
     if job.best is not None and job.is_optimal:
@@ -133,18 +129,5 @@ def _best_tour(circuit: TourCircuit, job: Job, parameters: Parameters, proving: 
     return job.best
 
 
-def _refutation(model: Model, job: Job, clash: bool = False) -> Reason:
-    """`clash` is what `clues_clash` said of the model."""
-    rules: tuple[Rule, ...] = tuple(rule for rule in model.further_rules if rule.parts)
-    is_own = bool(job.constrain) and not clash
-    if rules and job.explains and not is_own:
-        is_refuted = clues_clash if clash else partial(conflicts.is_briefly_refuted, job=job)
-        rules = conflicts.conflict(model, job, is_refuted)
-    kept = [
-        rule.words(model.board)
-        for rule in sorted(rules, key=lambda rule: (not rule.is_basic, rule.is_numbered))
-    ] + ["your own constraints"] * is_own
-    keeping = f" that keeps {listed(kept)}" if kept else ""
-    only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
-    text = f"An exhaustive search by CP-SAT found none{keeping}."
-    return Reason("search", text, hint=TRY_OPEN * only_closing, clash=rules)
+def _refutation(model: Model, job: Job) -> Reason:
+    return conflicts.refutation(model, job, "CP-SAT", conflicts.is_briefly_refuted)
