@@ -1,0 +1,179 @@
+"""Cover the squares that the routes leave with spare cycles.
+
+The cycles are the union of two perfect matchings. Where those agree, a cycle is one move made there and back,
+so squares that a route has hemmed in need only one free neighbour. Swaps then join most of the cycles.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tourmodel.graph.mates import Node, has, is_move, replace
+from tourmodel.jit import helper, kernel
+from tourmodel.model.moves import Moves
+from tourmodel.strategies.waypoints.ring import NEXT, PREVIOUS
+
+FREE, ROUTED, WAYPOINT = range(3)
+UNSEEN = -1
+SWEEPS = 3  # over the board: one to find the cycles, and the others to join them
+
+
+class Matching(NamedTuple):
+    mate: np.ndarray  # of each free node, or -1
+    shunned: np.ndarray  # the node that each may not be matched with, or -1
+    back: np.ndarray  # the node from which a search reached each, or UNSEEN
+    queue: np.ndarray
+
+
+def cover(
+    moves: Moves, routes: list[np.ndarray], size: int, cap: int, halt: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The two links of each node, and the nodes that no cycle could take, which should be none.
+
+    On a route they are the next node and the previous one. Cycles grow to about `cap` nodes.
+    """
+    ring, links, role = np.concatenate(routes), np.empty((size, 2), np.int32), np.full(size, FREE, np.int8)
+    links[ring, NEXT], links[ring, PREVIOUS], role[ring] = np.roll(ring, -1), np.roll(ring, 1), ROUTED
+    role[[route[0] for route in routes]] = WAYPOINT
+
+    def matched(start: np.ndarray, role: np.ndarray, shunned: np.ndarray) -> np.ndarray:
+        mate = np.where((role == FREE) & (role[start] == FREE) & (start != shunned), start, np.int32(-1))
+        _match(moves, links, role, Matching(mate, shunned, nobody.copy(), np.empty_like(mate)), halt)
+        return mate
+
+    nobody, bare = np.full(size, -1, np.int32), np.full_like(role, FREE)
+    one = matched(nobody, bare, nobody)
+    first = matched(one, role, nobody)
+    free = role == FREE
+    if len(unmatched := np.flatnonzero(free & (first < 0))):
+        return links, unmatched
+    role[~free] = WAYPOINT  # the routes must now stay as they are
+    second = matched(matched(matched(nobody, bare, one), role, first), role, nobody)
+    if (second[free] < 0).any():  # the search does not follow odd cycles
+        second = first
+    links[free, 0], links[free, 1] = first[free], second[free]
+    _join(moves, links, free, np.arange(size, dtype=np.int32), np.ones(size, np.int32), cap)
+    return links, unmatched
+
+
+@kernel
+def _match(moves: Moves, links: np.ndarray, role: np.ndarray, matching: Matching, halt: np.ndarray) -> None:
+    """Match greedily, and then along augmenting paths. What a failed search has seen is of no use to others.
+
+    A path may also put a free node in the place of one on a route. Where routes cannot be crossed, that is
+    how an excess of one colour gets to the other side.
+    """
+    mate, shunned, back, queue = matching
+    for node in range(len(moves.first) - 1):
+        for at in range(moves.first[node], moves.first[node + 1]):
+            other = moves.to[at]
+            if (
+                mate[node] < 0
+                and mate[other] < 0
+                and role[node] == role[other] == FREE
+                and other != shunned[node]
+            ):
+                mate[node], mate[other] = other, node
+    for root in range(len(moves.first) - 1):
+        if role[root] != FREE or mate[root] >= 0 or halt[0]:
+            continue
+        queue[0], back[root], head, tail, node, goal = root, root, 0, 1, root, -1
+        while head < tail and goal < 0:
+            node = queue[head]
+            head += 1
+            for at in range(moves.first[node], moves.first[node + 1]):
+                other = moves.to[at]
+                if back[other] != UNSEEN or other == shunned[node]:
+                    continue
+                if role[other] == FREE and mate[other] < 0:
+                    goal = other
+                    break
+                for side in range(1 if role[other] == FREE else 2):
+                    freed = mate[other] if role[other] == FREE else links[other, side]
+                    if back[freed] != UNSEEN:
+                        continue
+                    if role[other] != FREE:
+                        beyond = links[freed, side]
+                        if role[freed] != ROUTED or back[beyond] != UNSEEN or not _joins(moves, node, beyond):
+                            continue
+                    back[freed], queue[tail] = node, freed
+                    tail += 1
+        if goal >= 0:
+            _augment(links, role, matching, node, goal)
+            for at in range(tail):
+                back[queue[at]] = UNSEEN
+
+
+@helper
+def _joins(moves: Moves, node: Node, other: Node) -> bool:
+    """The dummy, which is the node after the squares, is joined to all."""
+    return other == len(moves.first) - 1 or is_move(moves, node, other)
+
+
+@helper
+def _augment(links: np.ndarray, role: np.ndarray, matching: Matching, node: Node, goal: Node) -> None:
+    """From the root to `node`, each takes what the next one has: a mate, or a place on a route."""
+    mate, back, following = matching.mate, matching.back, -1
+    while back[node] != node:
+        earlier = back[node]
+        back[node], following, node = following, node, earlier
+    while following >= 0:
+        if role[following] == FREE:
+            mate[node], mate[mate[following]] = mate[following], node
+        else:
+            after, before = links[following, NEXT], links[following, PREVIOUS]
+            links[node, NEXT], links[node, PREVIOUS] = after, before
+            links[after, PREVIOUS] = links[before, NEXT] = node
+            role[node], role[following], mate[node] = ROUTED, FREE, -1
+        node, following = following, back[following]
+    mate[node], mate[goal] = goal, node
+
+
+@kernel
+def _join(
+    moves: Moves, links: np.ndarray, free: np.ndarray, parent: np.ndarray, sizes: np.ndarray, cap: int
+) -> None:
+    """Where a-b and c-d lie on different cycles, and a-c and b-d are moves too, exchange them.
+
+    `parent` becomes a union-find of the cycles. They grow past `cap` nodes only by taking in small ones.
+    """
+    for sweep in range(SWEEPS):
+        for a in range(len(moves.first) - 1):
+            for at in range(moves.first[a], moves.first[a + 1] if free[a] else 0):
+                c = moves.to[at]
+                if not free[c] or parent[a] == parent[c] or has(links, a, c) != (sweep == 0):
+                    continue
+                own, other = _find(parent, a), _find(parent, c)
+                parent[a], parent[c] = own, other
+                if own == other or (sweep > 0 and not _is_wanted(sizes[own], sizes[other], cap)):
+                    continue
+                if sweep == 0 or _swap(moves, links, a, c):
+                    own, other = min(own, other), max(own, other)
+                    parent[other] = own
+                    sizes[own] += sizes[other]
+
+
+@helper
+def _is_wanted(one: int, other: int, cap: int) -> bool:
+    return one + other <= cap or 4 * min(one, other) <= cap
+
+
+@helper
+def _find(parent: np.ndarray, node: Node) -> int:
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
+
+
+@helper
+def _swap(moves: Moves, links: np.ndarray, a: Node, c: Node) -> bool:
+    for choice in range(4):
+        slot_a, slot_c = choice >> 1, choice & 1
+        b, d = links[a, slot_a], links[c, slot_c]
+        if is_move(moves, b, d):
+            links[a, slot_a], links[c, slot_c] = c, a
+            replace(links, b, a, d)
+            replace(links, d, c, b)
+            return True
+    return False

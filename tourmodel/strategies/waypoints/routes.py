@@ -1,0 +1,87 @@
+"""Join each waypoint to the next by a short path, so that no two paths share a square.
+
+This is negotiated congestion, as in the routing of circuits: paths may share squares at a price, which rises
+each round, and those that do are routed again.
+"""
+
+import numpy as np
+
+from tourmodel.budget import Budget
+from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.strategies.waypoints.paths import ANY, BLOCKED, Goal, cheapest_path
+from tourmodel.strategies.waypoints.plan import Plan
+
+ROUNDS = 40
+MOVE_COST, DEAREST = (
+    2,
+    1 << 10,
+)  # of a move, at first and in a span that has come out too long again and again
+
+
+def find_routes(
+    graph: TourGraph, plan: Plan, history: np.ndarray, rng: np.random.Generator, budget: Budget
+) -> list[np.ndarray] | None:
+    """For each stretch, its waypoint and the nodes up to the next. `history` is a toll on each square.
+
+    No span is longer than planned, and each has the planned parity.
+    """
+    moves, count = graph.model.moves, len(plan.waypoints)
+    routes = [plan.waypoints[at : at + 1] for at in range(count)]
+    users, beside = np.zeros((2, moves.size), np.int32)
+    history, move_cost = history.copy(), np.full(len(plan.lengths), MOVE_COST)
+    is_last = np.isin(np.arange(count), plan.starts - 1)
+    pending = np.ones(count, bool)
+
+    def occupy(stretch: int, change: int) -> None:
+        np.add.at(users, routes[stretch][1:], change)
+        np.add.at(beside, moves.leaving(routes[stretch][1:])[1], change)
+
+    def span_lengths() -> np.ndarray:
+        return np.add.reduceat([len(route) for route in routes], plan.starts[:-1])
+
+    for done in range(ROUNDS):
+        price = min(int(16 * 1.5**done), 4 * DEAREST)
+        room = plan.lengths[plan.span] * rng.uniform(1, 2, count)
+        for stretch in np.lexsort((room, is_last if count > len(plan.lengths) else room)).tolist():
+            span = plan.span[stretch]
+            others = routes[plan.starts[span] : stretch]
+            parity = (plan.lengths[span] - sum(map(len, others))) % 2 if is_last[stretch] else ANY
+            if not pending[stretch] and parity in (ANY, len(routes[stretch]) % 2):
+                continue
+            budget.check()
+            occupy(stretch, -1)
+            tolls = history + price * users.clip(max=2) + beside.clip(max=1)
+            tolls[plan.waypoints[plan.waypoints < moves.size]] = BLOCKED
+            inner = _inner_nodes(graph, plan, stretch, int(parity), tolls, int(move_cost[span]), rng)
+            if inner is None:
+                return None
+            routes[stretch] = np.append(plan.waypoints[stretch], inner)
+            occupy(stretch, 1)
+        is_long, is_shared = span_lengths() > plan.lengths, users > 1
+        pending = is_long[plan.span] | [is_shared[route[1:]].any() for route in routes]
+        if not pending.any():
+            return routes
+        move_cost[is_long] = np.minimum(3 * move_cost[is_long], DEAREST)
+        history[is_shared] += price // 2
+    return None
+
+
+def _inner_nodes(
+    graph: TourGraph,
+    plan: Plan,
+    stretch: int,
+    parity: int,
+    tolls: np.ndarray,
+    move_cost: int,
+    rng: np.random.Generator,
+) -> np.ndarray | None:
+    """The nodes between two waypoints. The dummy is one move from any square."""
+    source, target = plan.waypoints[[stretch, (stretch + 1) % len(plan.waypoints)]].tolist()
+    moves, turn = graph.model.moves, int(rng.integers(256))
+    if graph.dummy not in (source, target):
+        path = cheapest_path(moves, source, Goal(target, parity), tolls, move_cost, turn)
+        return None if path is None else path[:-1]
+    if parity != 0:
+        return np.empty(0, np.int32)
+    path = cheapest_path(moves, min(source, target), Goal(ANY, 1), tolls, move_cost, turn)
+    return path if path is None or target == graph.dummy else path[::-1]
