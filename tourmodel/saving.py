@@ -1,6 +1,7 @@
 """Write an answer to a file, in the format that the file's suffix names."""
 
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -23,8 +24,16 @@ class NothingToWriteError(InputError):
     """The format holds only tours, and the answer has none."""
 
 
+class SavesItself(ABC):
+    """A result from a layer above this one, such as a puzzle."""
+
+    @abstractmethod
+    def write(self, path: Path, options: Options) -> list[Path]:
+        """Write the format that the suffix of `path` names. Gives the files that were written."""
+
+
 def save(
-    answer: Answer | Tour | Model | Starts,
+    answer: Answer | Tour | Model | Starts | SavesItself,
     path: str | Path,
     *,
     style: str | None = None,
@@ -36,9 +45,12 @@ def save(
     """Write an answer or a tour as .json, .txt, .csv or .npy, or draw it as .svg, .png, .pdf, .gif or .html.
 
     A model is drawn as the question alone, and the result of `starts` as its map. The other arguments shape a
-    picture, as the flags of `draw` do. A certificate is written as .cnf and .drat. A failure leaves
-    `path` as it was.
+    picture, as the flags of `draw` do. A certificate is written as .cnf and .drat, and the result of
+    `puzzle` as that command writes it. A failure leaves `path` as it was.
     """
+    if isinstance(answer, SavesItself):
+        answer.write(Path(path), Options.read(style, colour, line_width, paper, labels))
+        return
     subject = Answer(answer.model, answer) if isinstance(answer, Tour) else answer
     if not isinstance(subject, Answer | Model | Starts):
         raise InputError(

@@ -9,9 +9,11 @@ from tourmodel.answer.tour import Tour
 from tourmodel.counting.result import Count, digits
 from tourmodel.display import Bundle
 from tourmodel.errors import UnsupportedError
+from tourmodel.model.model import Model
 from tourmodel.pictures import png
 from tourmodel.pictures.composing import Subject, scene_of
 from tourmodel.pictures.layout import Viewport
+from tourmodel.pictures.question import task
 from tourmodel.pictures.scene import Scene
 
 CELL = Viewport(560, 560, most_places=25_000, map_side=600)
@@ -27,6 +29,22 @@ def bundle_of(value: Subject | Tour | Count) -> Bundle:
         scene = scene_of(Answer(value.model, value) if isinstance(value, Tour) else value, viewport=CELL)
     except UnsupportedError:
         return {}, {}
+    return _picture(scene)
+
+
+def question_bundle(model: Model, remark: str) -> Bundle:
+    return _picture(scene_of(model, caption=f"{task(model)} {remark}", viewport=CELL))
+
+
+def questions_bundle(models: list[Model], remark: str) -> Bundle:
+    scenes = [scene_of(model, caption="", viewport=THUMBNAIL) for model in models[:MOST_TOURS]]
+    remark += f" The first {MOST_TOURS} are shown." * (len(models) > MOST_TOURS)
+    return {
+        "text/html": f"<p>{html.escape(f'{task(models[0])} {remark}')}</p>{_images(scenes, 'Puzzle')}"
+    }, {}
+
+
+def _picture(scene: Scene) -> Bundle:
     width, height = (round(side * scene.pitch) for side in scene.size)
     return {"image/png": _png(scene)}, {
         "image/png": {"width": width, "height": height, "alt": scene.description}
@@ -45,11 +63,14 @@ def _count_table(count: Count) -> str:
         scene_of(Answer(tour.model, tour), caption="", viewport=THUMBNAIL)
         for tour in count.tours[:MOST_TOURS]
     ]
-    images = "".join(
-        f'<img src="data:image/png;base64,{_png(scene)}" width="{THUMBNAIL.width}" alt="Tour {number}">'
+    return f"<table>{cells}</table>{_images(scenes, 'Tour')}"
+
+
+def _images(scenes: list[Scene], name: str) -> str:
+    return "".join(
+        f'<img src="data:image/png;base64,{_png(scene)}" width="{THUMBNAIL.width}" alt="{name} {number}">'
         for number, scene in enumerate(scenes, 1)
     )
-    return f"<table>{cells}</table>{images}"
 
 
 def _png(scene: Scene) -> str:

@@ -16,9 +16,11 @@ def question_figure(model: Model, viewport: Viewport = DESK) -> Figure:
 
 def task(model: Model) -> str:
     """The question in words. With clues to fill in, it is put as a puzzle."""
-    if model.covers_all and any(shown.style == "clue" for shown in marks.marks_of(model)):
-        last = f"{model.board.size:,}"
-        text = f"Number the {noun(model)}s from 1 to {last}, each {model.a_move} from the one before"
+    ending = model.clue_steps.get(-1 if model.end_cell is None else model.end_cell, ())
+    if model.clue_steps and (model.covers_all or len(ending) == 1):
+        last = f"{model.board.size if model.covers_all else ending[0]:,}"
+        which = f"{'the ' * model.covers_all}{noun(model)}s"
+        text = f"Number {which} from 1 to {last}, each {model.a_move} from the one before"
         text += f", and 1 from {last}." if model.closed else "."
     else:
         text = f"Find {'a closed' if model.closed else 'an open'} tour of {model}."

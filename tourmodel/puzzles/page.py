@@ -1,0 +1,72 @@
+"""One self-contained web page on which a puzzle is played."""
+
+import hashlib
+import html
+import string
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from tourmodel.answer.tour import Tour
+from tourmodel.model.model import Model
+from tourmodel.pictures import ink, marks, svg
+from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
+from tourmodel.pictures.layout import DESK, PHONE, Viewport
+from tourmodel.pictures.page import document, inline, key_list, script_data
+from tourmodel.pictures.question import task
+from tourmodel.puzzles.deductions import Neighbours, members
+from tourmodel.puzzles.hints import hints
+
+SMALLEST_TYPE, SMALLEST_SQUARE, LARGEST_SQUARE = 9, 20, 72  # pixels. A board that cannot fit so scrolls
+LONGEST_NAME = 40
+
+
+def page_of(solution: Tour, kind: str) -> str:
+    """`kind` names the level. The script knows no rules: it has the solution, and the hints in order."""
+    model, board = solution.model, solution.model.board
+    title = ink.legible(model.title or f"Puzzle on {model}", LONGEST_TITLE)
+    names = [ink.legible(board.name(cell), LONGEST_NAME) for cell in board.cells]
+    (desk, desk_layout), (phone, phone_layout) = (_laid_out(solution, view) for view in (DESK, PHONE))
+    data: dict[str, Any] = {
+        "names": names,
+        "solution": solution.grid.ravel()[board.cells].tolist(),
+        "clues": [model.clue_steps.get(cell, ()) for cell in board.cells.tolist()],
+        "neighbours": [sorted(members(nodes)) for nodes in Neighbours(model).around],
+    }
+    data["key"] = f"tourmodel {hashlib.sha256(script_data(data).encode()).hexdigest()[:24]}"
+    data |= {"hints": list(hints(solution)), "desk": desk_layout, "phone": phone_layout}
+    caption = ink.legible(" ".join([task(model), *desk.notes]), LONGEST_CAPTION)
+    scenes = desk.bare(caption), phone.bare(caption)
+    body = string.Template(_asset("page.html")).substitute(
+        title=html.escape(title),
+        kind=html.escape(kind),
+        caption=html.escape(caption),
+        desk=inline(scenes[0]),
+        phone=inline(scenes[1]),
+        key=key_list(desk.keys),
+        data=script_data(data),
+        script=_asset("page.js"),
+    )
+    return document(title, body, "".join([caption, *names, *map(svg.letters, scenes), "⌫↑↓"]))
+
+
+def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
+    """The board without its numbers, and the sizes, in squares, by which the script lays those over it."""
+    model: Model = solution.model
+    layout, cells = lay_out(model, viewport).close_up(), model.board.cells
+    figure = Figure.of_board(layout, ruled=True)
+    marks.mark_rules(figure, taken=cells)
+    scene = figure.bare("")
+    type_size = layout.room * min(0.7, 1.12 / ink.text_width(str(len(solution))))
+    return figure, {
+        "size": np.round(scene.size, 3).tolist(),
+        "centres": (layout.centres(cells) - scene.corners[:2]).round(3).tolist(),
+        "type": round(type_size, 3),
+        "pitches": [max(SMALLEST_SQUARE, round(SMALLEST_TYPE / type_size)), LARGEST_SQUARE],
+        "round": model.is_graph or model.tiling == "hex",
+    }
+
+
+def _asset(name: str) -> str:
+    return files("tourmodel.puzzles").joinpath(name).read_text("utf-8")

@@ -1,0 +1,176 @@
+"""Set puzzles: hide a shuffled tour, give all its steps, and drop the clues that can be spared."""
+
+import random
+from typing import cast, overload
+
+import numpy as np
+
+from tourmodel.answer.answer import Answer
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.answer.proof import Reason
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import is_integer
+from tourmodel.board.values import read_choice
+from tourmodel.budget import Progress
+from tourmodel.errors import (
+    InputError,
+    InternalError,
+    Interrupted,
+    MemoryLimitError,
+    TourModelError,
+    UndecidedError,
+    UnsupportedError,
+    located,
+    shown,
+)
+from tourmodel.model.model import Model
+from tourmodel.puzzles.deductions import DEDUCTIONS, Neighbours, grade
+from tourmodel.puzzles.result import Book, Puzzle
+from tourmodel.puzzles.rivals import with_clues
+from tourmodel.puzzles.shuffling import shuffled
+from tourmodel.puzzles.thinning import Draft
+from tourmodel.solving import settle
+from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
+from tourmodel.words import plural
+
+LEVELS = (*DEDUCTIONS, "minimal")
+MOST_SQUARES, MOST_PUZZLES = 10_000, 1000
+ATTEMPTS = 40  # tours that are tried for one puzzle
+
+
+class NoPuzzleError(TourModelError):
+    """There is no tour to hide, or none was found in time. `answer` says which, and why."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(answer)
+        self.answer = answer
+
+    def __str__(self) -> str:
+        return self.answer.text
+
+
+@overload
+def puzzle(model: Model, *, level: str = ..., number: None = ..., seed: int = ...,
+           time_limit: float | None = ..., progress: Progress | None = ...) -> Puzzle: ...  # fmt: skip
+@overload
+def puzzle(model: Model, *, level: str = ..., number: int, seed: int = ...,
+           time_limit: float | None = ..., progress: Progress | None = ...) -> Book: ...  # fmt: skip
+def puzzle(
+    model: Model,
+    *,
+    level: str = "medium",
+    number: int | None = None,
+    seed: int = DEFAULT_SEED,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    progress: Progress | None = None,
+) -> Puzzle | Book:
+    """Add clues to `model` until exactly one numbering fits, or with `number`, set a book of so many.
+
+    `level` is "easy", "medium" or "hard", by the deductions that the puzzle needs, or "minimal". Each puzzle
+    has `time_limit` seconds, after which it is given as it stands: unique, but not `complete`. A model with
+    no tour raises a TourModelError whose `answer` has the reason.
+
+    >>> hidato = puzzle(Model("6x6", piece="king", closed=False), level="hard")
+    >>> hidato.grade, hidato.complete, len(hidato.solution)
+    ('hard', True, 36)
+    """
+    level = check_request(model, level, number)
+    puzzles: list[Puzzle] = []
+
+    def result(note: str = "") -> Puzzle | Book:
+        return puzzles[0] if number is None else Book(tuple(puzzles), note)
+
+    for place in range(1, (number or 1) + 1):
+        setter = Setter(model, level, Job(time_limit, seed), puzzles)
+        try:
+            puzzles.append(setter.run(progress, f"puzzle {place} of {number}: " * bool(number)))
+        except NoPuzzleError as stop:
+            if not puzzles:
+                raise
+            return result(stop.answer.note)
+        except KeyboardInterrupt:
+            if not puzzles and setter.draft:
+                puzzles.append(setter.so_far("it was interrupted"))
+            if not puzzles:
+                raise
+            raise Interrupted(result("it was interrupted")) from None
+    return result()
+
+
+def check_request(model: Model, level: str, number: int | None) -> str:
+    """Raise if no such puzzles can be set. Gives the level as LEVELS spells it."""
+    if not isinstance(model, Model):
+        raise InputError(f"puzzle takes a Model, such as Model('8x8'), not {shown(model)}")
+    if model.objective:
+        raise InputError(
+            f"objective: a puzzle has only one solution, so there is no {model.objective} one to choose; "
+            "leave the objective out"
+        )
+    if model.board.size > MOST_SQUARES:
+        raise UnsupportedError(f"cannot set a puzzle on {model}: the limit is {MOST_SQUARES:,} squares")
+    if number is not None and not (is_integer(number) and 1 <= number <= MOST_PUZZLES):
+        raise InputError(f"number: {shown(number)} is not a whole number from 1 to {MOST_PUZZLES:,}")
+    with located("level"):
+        return read_choice(level, LEVELS)
+
+
+class Setter:
+    """The work on one puzzle, whose solution is none of the `earlier` ones'. `draft` is the best so far."""
+
+    def __init__(self, model: Model, level: str, job: Job, earlier: list[Puzzle]) -> None:
+        self.model, self.level, self.job = model, level, job
+        self.rng = random.Random(f"{job.seed} {len(earlier)}")
+        self.taken = {puzzle.solution.cells.tobytes() for puzzle in earlier}
+        self.draft: Draft | None = None
+
+    def run(self, progress: Progress | None, heading: str) -> Puzzle:
+        try:
+            note = self.job.supervise(self._attempts, progress, lambda stage: heading + stage)
+        except (UndecidedError, MemoryLimitError, MemoryError) as stop:
+            note = "memory ran out" if isinstance(stop, MemoryError) else str(stop)
+        if not self.draft:
+            raise NoPuzzleError(Answer(self.model, seconds=self.job.elapsed, note=note))
+        return self.so_far(note)
+
+    def so_far(self, note: str) -> Puzzle:
+        draft = cast(Draft, self.draft)
+        clues = draft.clues(draft.given)
+        model = with_clues(draft.model, clues)
+        solution = Tour(model, model.board.cells[draft.hidden])
+        if faults := tour_faults(solution):
+            raise InternalError(f"the checker rejected the puzzle's solution: {faults[0]}")
+        return Puzzle(solution, self.level, grade(Neighbours(model), clues), note, self.job.elapsed)
+
+    def _attempts(self) -> str:
+        """Why the level was not reached, or nothing."""
+        best, hardest = None, -1
+        for _ in range(ATTEMPTS):
+            if not (draft := self._new_draft()):
+                continue
+            self.draft, neighbours = best or draft, Neighbours(draft.model)
+            draft.thin("hard" if self.level == "minimal" else self.level, neighbours, self.rng, self.job)
+            draft.confirm(self.job)
+            if self.level == "minimal":
+                draft.minimise(neighbours, self.rng, self.job)
+                return ""
+            if (rank := LEVELS.index(grade(neighbours, draft.clues(draft.given)))) > hardest:
+                self.draft, best, hardest = draft, draft, rank
+            if LEVELS[rank] == self.level:
+                return ""
+            if self.model.covers_all and len(draft.kept) == len(draft.given) == len(self.model.clue_steps):
+                return "the model's own clues make it easier"
+        tries = plural(ATTEMPTS, "attempt")
+        return f"nothing harder turned up in {tries}" if best else f"no other tour turned up in {tries}"
+
+    def _new_draft(self) -> Draft | None:
+        """Every step of a shuffled tour, unless an earlier puzzle has that tour."""
+        job, model = self.job, self.model
+        job.seed = self.rng.randrange(2**31 - 1)
+        if isinstance(found := settle(model, job), Reason):
+            raise NoPuzzleError(Answer(model, reason=found, strategy=job.strategy, seconds=job.elapsed))
+        job.say("shuffling the tour")
+        nodes = np.searchsorted(model.board.cells, found.cells).tolist()
+        if not self.draft and not self.taken:
+            self.draft = Draft(model, nodes)
+        nodes = shuffled(model, nodes, self.rng, job)
+        return None if model.board.cells[nodes].tobytes() in self.taken else Draft(model, nodes)
