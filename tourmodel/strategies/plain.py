@@ -15,7 +15,6 @@ from tourmodel.graph.rng import new_rng
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
 from tourmodel.proofs.bottleneck import bottleneck_proof
-from tourmodel.proofs.colours import solid_colours
 from tourmodel.proofs.dead_moves import Pruning
 from tourmodel.proofs.quick import quick_proof
 from tourmodel.strategies.job import Job, Outcome
@@ -33,10 +32,8 @@ TINY, WHOLE_LONGEST = 65, 1500  # squares up to which `longest` goes to CP-SAT a
 
 def search(model: Model, job: Job) -> Outcome:
     if stamping.suits(model):
-        if model.covers_all and (reason := solid_colours(model)):
-            return reason
         job.strategy = "weave"
-        if stamped := stamping.stamp(model, job):
+        if (stamped := stamping.stamp(model, job)) is not None:
             return improved(stamped, job)
     graph = TourGraph(model)
     reserve_for(graph)
