@@ -1,7 +1,7 @@
 """Clauses as DIMACS text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tourmodel.budget import checkpoint
 from tourmodel.clauses.formula import FALSE, Clauses
@@ -16,16 +16,18 @@ c whose variables are true, each from one square to the next, until none leads o
 """
 
 
-def standalone_cnf(model: Model) -> Iterator[str]:
-    """In pieces, a file that has a solution exactly when the model has a tour. It needs no cuts."""
+def standalone_cnf(model: Model, legend: Iterable[str] = ()) -> Iterator[str]:
+    """In pieces, a file that has a solution exactly when the model has a tour. It needs no cuts.
+
+    `legend` is further lines of comment.
+    """
     clauses = encode(model, directed=True)
     if "clues" not in model.rules:  # which number the steps already
         _ = clauses.step_bits
     points = model.board.points(model.board.cells).tolist()
     names = [json.dumps(point, separators=(",", ":")) for point in points]
     yield HEADER
-    if model.objective:
-        yield f"c The objective, {model.objective}, is left out: any tour is a solution.\n"
+    yield from (f"c {comment}\n" for comment in legend)
     for first, name in zip(clauses.firsts.tolist(), names, strict=True):
         if first != FALSE:
             yield f"c first {first} {name}\n"
