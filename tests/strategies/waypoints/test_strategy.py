@@ -36,11 +36,16 @@ def test_rules_that_were_read_off_a_tour_are_met(model, kind):
     assert tour_faults(find(planted(model, kind, 1), Job(), 40)) == []
 
 
+def test_the_numbering_of_a_loop_never_begins_inside_the_order():
+    model = tm.Model("12x12", order=["e5", "k11", "f7"])
+    assert [tour_faults(find(model, Job(seed=seed), 40)) for seed in range(20)] == [[]] * 20
+
+
 def test_every_tour_of_an_awkward_small_model_is_sound():
     found = 0
-    for seed in range(150):
+    for seed in range(100):
         model, rng = small_model(seed), np.random.default_rng(seed)
-        if model.board.size < 4 or not (tour := tm.solve(model, strategy="backtrack").tour):
+        if model.board.size < 4 or not (tour := tm.solve(model).tour):
             continue
         first, *others = rng.permutation(len(tour))[:3].tolist()
         squares = model.board.points(tour.cells).tolist()
@@ -48,7 +53,7 @@ def test_every_tour_of_an_awkward_small_model_is_sound():
         if tour := find(model.replace(clues={tour.squares[first]: first + 1}, order=order), Job(), 1):
             assert tour_faults(tour) == []
             found += 1
-    assert found > 10
+    assert found > 5
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ class Planner:
                 self._allow(int(graph.nodes(cell)), [step])
         for node in np.flatnonzero(model.moves.degrees() == 1)[:3].tolist():
             self._allow(node, [1, self.squares])
+        if model.closed and not self.allowed:  # the numbering may then begin anywhere
+            self._allow(self.order[0], [1])
         self.anchors = self._anchors()
         for node in self.anchors:
             self.allowed[node] = np.arange(1, self.squares + 1)
@@ -62,7 +64,8 @@ class Planner:
         """The ends of `order` that must be given a step, lest the numbering begin in the middle of it."""
         if not self.allowed:
             return self.order[:1]
-        has_seam = not self.graph.model.closed or self.graph.model.start_cell is not None
+        is_first = [list(steps) == [1] for steps in self.allowed.values()]
+        has_seam = not self.graph.model.closed or any(is_first)
         ends = [] if has_seam else self.order[:1] + self.order[1:][-1:]
         return [node for node in ends if node not in self.allowed]
 
