@@ -10,23 +10,23 @@ from tourmodel.graph.rng import new_rng, randint
 from tourmodel.jit import kernel
 from tourmodel.model.moves import Moves
 
-BITES = 10  # for each square
+BITES, MOST_BITES = 10, 40  # for each square
 
 
 def shuffled(tour: tm.Tour, seed: int) -> tm.Tour:
-    """A tour of a model without rules that keeps no trace of the way in which `tour` was found."""
+    """Another tour of a model without rules, with little trace of the way in which `tour` was found."""
     model = tour.model
-    path = np.searchsorted(model.board.cells, tour.cells)
-    _backbite(model.moves, path, np.argsort(path), model.closed, new_rng(seed))
-    return tm.Tour(model, model.board.cells[path])
+    nodes = np.searchsorted(model.board.cells, tour.cells)
+    _backbite(model.moves, nodes.copy(), np.argsort(nodes), nodes, model.closed, new_rng(seed))
+    return tm.Tour(model, model.board.cells[nodes])
 
 
 @kernel
-def _backbite(moves: Moves, path: np.ndarray, place: np.ndarray, closed: bool, rng: np.ndarray) -> None:
-    """Join an end to a random neighbour, and reverse what lies between them. Go on until a loop closes."""
-    bites = 0
-    while bites < BITES * len(path) or (closed and not is_move(moves, path[0], path[-1])):
-        bites += 1
+def _backbite(
+    moves: Moves, path: np.ndarray, place: np.ndarray, kept: np.ndarray, closed: bool, rng: np.ndarray
+) -> None:
+    """Join an end to a random neighbour, and reverse what lies between them. Keep the last tour met."""
+    for bites in range(MOST_BITES * len(path)):
         is_last = randint(rng, 2) == 1
         end = path[-1] if is_last else path[0]
         at = place[moves.to[moves.first[end] + randint(rng, moves.first[end + 1] - moves.first[end])]]
@@ -35,6 +35,12 @@ def _backbite(moves: Moves, path: np.ndarray, place: np.ndarray, closed: bool, r
             path[low], path[high] = path[high], path[low]
             place[path[low]], place[path[high]] = low, high
             low, high = low + 1, high - 1
+        is_enough = bites >= BITES * len(path)
+        if is_move(moves, path[0], path[-1]) if closed else is_enough:
+            for at in range(len(path)):
+                kept[at] = path[at]
+            if is_enough:
+                return
 
 
 def clues(tour: tm.Tour, number: int, rng: np.random.Generator) -> dict[Any, int]:
