@@ -32,10 +32,16 @@ class Shortcut(NamedTuple):
         return bool(model.demands & self.serves) and model.demands <= self.serves | self.also
 
 
-def _reversals(model: Model, job: Job) -> Outcome | None:
-    from tourmodel.strategies.clues.reversals import search
+def _waypoints(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.waypoints.strategy import search
 
     return search(model, job)
+
+
+def _waypoints_again(model: Model, job: Job) -> Outcome | None:
+    from tourmodel.strategies.waypoints.strategy import persist
+
+    return persist(model, job)
 
 
 def _clues(model: Model, job: Job) -> Outcome | None:
@@ -81,8 +87,9 @@ SHORTCUTS = (
     Shortcut(_visiting, {"visit"}, {"cheapest", "order", "one_way"}),
     Shortcut(_cheapest, {"cheapest"}),
     Shortcut(_directed, {"one_way"}),
-    Shortcut(_reversals, {"clues"}),
+    Shortcut(_waypoints, {"clues", "order"}),
     Shortcut(_clues, {"clues"}, {"one_way", "order", "symmetry"}),
+    Shortcut(_waypoints_again, {"clues", "order"}),
 )
 
 
