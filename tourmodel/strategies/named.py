@@ -50,6 +50,19 @@ def _sat(model: Model, job: Job) -> Outcome:
     return search(model, job)
 
 
+def _mtz(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.cpsat.strategy import search
+    from tourmodel.strategies.mtz import order_variables
+
+    return search(model, job, connect=order_variables)
+
+
+def _mip(model: Model, job: Job) -> Outcome:
+    from tourmodel.strategies.mip.strategy import search
+
+    return search(model, job)
+
+
 # CP-SAT fails on a rule that has no encoder, and the backtracker asks each rule itself.
 CPSAT = Strategy("cpsat", _cpsat, EVERY_RULE, 62_500, takes_constraints=True, variant=_cpsat_variant)
 WEAVE = Strategy("weave", _weave, frozenset({"longest", "fewest-turns", "fewest-crossings"}))
@@ -59,5 +72,23 @@ FRONTIER = Strategy("frontier", _frontier, max_squares=250_000)
 SAT = Strategy(
     "sat", _sat, frozenset({"clues", "one_way", "order", "sums", "symmetry", "uncrossed", "visit"}), 62_500
 )
+MTZ = Strategy("mtz", _mtz, EVERY_RULE, 62_500, takes_constraints=True)
+MIP = Strategy(
+    "mip",
+    _mip,
+    frozenset(
+        {
+            "one_way",
+            "symmetry",
+            "uncrossed",
+            "visit",
+            "cheapest",
+            "fewest-crossings",
+            "fewest-turns",
+            "longest",
+        }
+    ),
+    62_500,
+)
 
-NAMED = (CPSAT, WEAVE, BACKTRACK, WARNSDORFF, FRONTIER, SAT)
+NAMED = (CPSAT, WEAVE, BACKTRACK, WARNSDORFF, FRONTIER, SAT, MTZ, MIP)

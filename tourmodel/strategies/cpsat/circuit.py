@@ -15,7 +15,7 @@ Literal = Any  # a CP-SAT Boolean variable, or its negation
 DUMMY = object()  # the node that joins an open tour's two ends
 total = cp_model.LinearExpr.sum
 
-Connect = Callable[["Circuit"], None]  # adds the constraints that make the true arcs one cycle
+Connect = Callable[[Any], None]  # adds the constraints that make the true arcs of a circuit one cycle
 
 
 def add_circuit(circuit: "Circuit") -> None:

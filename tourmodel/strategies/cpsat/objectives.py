@@ -39,12 +39,12 @@ def fewest_turns(circuit: TourCircuit) -> None:
 
 
 def inner_squares(circuit: TourCircuit) -> Any:
-    """How many squares the tour both enters and leaves."""
+    """How many squares the tour both enters and leaves, once it is made as small as it can be."""
     most = len(circuit.graph) - 2 * (not circuit.closed)
     if not circuit.skips:
         return max(0, most)
     inner = circuit.model.new_int_var(0, len(circuit.graph), "")
-    circuit.model.add_max_equality(inner, [0, most - total(list(circuit.skips.values()))])
+    circuit.model.add(inner >= most - total(list(circuit.skips.values())))
     return inner
 
 

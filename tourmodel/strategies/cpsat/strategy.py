@@ -16,6 +16,7 @@ from tourmodel.model.steps import clues_clash
 from tourmodel.proofs.symmetry import Ways
 from tourmodel.strategies import beam
 from tourmodel.strategies.cpsat import conflicts, symmetry
+from tourmodel.strategies.cpsat.circuit import Connect, add_circuit
 from tourmodel.strategies.cpsat.encoding import TourCircuit
 from tourmodel.strategies.cpsat.objectives import optimise
 from tourmodel.strategies.cpsat.rules import encode
@@ -28,7 +29,11 @@ SIDE_BY_SIDE = ["no_lp", "max_lp", "quick_restart_no_lp", "default_lp"]  # subso
 
 
 def search(
-    model: Model, job: Job, rounds: float = math.inf, parameters: Parameters = MappingProxyType({})
+    model: Model,
+    job: Job,
+    rounds: float = math.inf,
+    parameters: Parameters = MappingProxyType({}),
+    connect: Connect = add_circuit,
 ) -> Outcome:
     """A tour, the best if there is an objective, or an exhaustive "no".
 
@@ -46,7 +51,7 @@ def search(
     if job.best is not None and job.is_optimal:
         return job.best
     job.say("building the CP-SAT model")
-    circuit = encode(model)
+    circuit = encode(model, connect)
     if job.constrain:
         _add_own_constraints(circuit, job)
     cases = symmetry.cases(circuit)

@@ -1,0 +1,1 @@
+"""The Dantzig-Fulkerson-Johnson formulation, on SCIP."""
