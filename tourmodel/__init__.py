@@ -19,9 +19,11 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from tourmodel.counting.counts import count
     from tourmodel.counting.start_squares import starts
     from tourmodel.errors import InputError, TourModelError
+    from tourmodel.exports.exporting import export
     from tourmodel.formats.model_file import load
     from tourmodel.formats.verifying import verify
     from tourmodel.model.model import Model
+    from tourmodel.puzzles.setting import puzzle
     from tourmodel.saving import save
     from tourmodel.solving import solve
 
@@ -40,7 +42,9 @@ _HOMES = {
     "batch": "batches.batching",
     "compare": "comparison.comparing",
     "count": "counting.counts",
+    "export": "exports.exporting",
     "load": "formats.model_file",
+    "puzzle": "puzzles.setting",
     "save": "saving",
     "solve": "solving",
     "starts": "counting.start_squares",
@@ -48,7 +52,7 @@ _HOMES = {
 }
 __all__ = [
     "Answer", "InputError", "Model", "Proof", "Reason", "Status", "Tour", "TourModelError",
-    "batch", "compare", "count", "load", "save", "solve", "starts", "verify",
+    "batch", "compare", "count", "export", "load", "puzzle", "save", "solve", "starts", "verify",
 ]  # fmt: skip
 
 _Displayed.render = lambda value: import_module(f"{__name__}.pictures.notebook").bundle_of(value)

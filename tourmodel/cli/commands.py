@@ -8,7 +8,7 @@ import typer
 from tourmodel import __version__
 from tourmodel.cli.terminal import emit
 
-COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare", "batch")
+COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare", "batch", "export", "puzzle")
 
 EXAMPLES = """\
 tourmodel solve 6x6

@@ -32,7 +32,7 @@ def command(
         str,
         typer.Option(
             metavar="NAME",
-            help="auto, cpsat, sat, weave, backtrack, warnsdorff, frontier, "
+            help="auto, cpsat, sat, mtz, mip, weave, backtrack, warnsdorff, frontier, "
             "cpsat:NAME=VALUE or MODULE:FUNCTION.",
         ),
     ] = "auto",

@@ -1,0 +1,19 @@
+"""The formats that other parts of the package already write."""
+
+from collections.abc import Iterator
+
+from tourmodel.clauses.dimacs import standalone_cnf
+from tourmodel.exports.legend import node_labels
+from tourmodel.formats.model_toml import toml_text
+from tourmodel.model.model import Model
+
+
+def cnf(model: Model) -> Iterator[str]:
+    for line in node_labels(model, model.board.cells):
+        yield f"c {line}\n"
+    yield from standalone_cnf(model)
+
+
+def toml(model: Model) -> Iterator[str]:
+    yield "# A tourmodel model. `tourmodel solve` on this file prints its tour.\n"
+    yield toml_text(model)
