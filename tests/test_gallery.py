@@ -10,17 +10,25 @@ ROOT = Path(__file__).parent.parent
 SQUARES = {  # in each model's tour
     "box": 48,
     "classic": 36,
+    "cube": 8,
+    "errands": 12,
     "fewest-turns": 36,
     "greyhound": 20,
+    "hexagons": 61,
     "hidato": 36,
     "holy-knight": 48,
     "lettering": 123_574,
+    "magic": 24,
+    "one-way": 30,
     "pinwheel": 100,
+    "tolls": 25,
     "torus": 25,
     "uncrossed": 12,
+    "waypoints": 49,
     "zebra": 100,
+    "zip": 36,
 }
-OPTIMA = {"fewest-turns": 32, "uncrossed": 12}
+OPTIMA = {"errands": 12, "tolls": 27, "fewest-turns": 32, "uncrossed": 12}
 
 
 def load(name):
