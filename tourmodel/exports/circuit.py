@@ -14,7 +14,7 @@ from tourmodel.strategies.cpsat.rules import encode
 
 HOW_TO_READ = [
     "This model has a solution exactly when the board has a tour.",
-    "To read the tour, begin on the square S whose variable first_S is 1, or anywhere on the tour if there is",
+    "To read the tour, begin on the square S whose variable first_S is 1, or anywhere on it if there is",
     "no such variable. Follow the variables move_A_to_B that are 1, until none leads on or you are back.",
 ]
 

@@ -9,6 +9,7 @@ from ortools.linear_solver import pywraplp
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
+from tourmodel.board.board import Square
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.rules.objectives import cost
@@ -64,7 +65,8 @@ def _solve(program: Program, job: Job) -> int:
 
 def _tours_or_cuts(program: Program, job: Job) -> list[Tour]:
     """The tours that SCIP's solutions are, or can be patched into. Every subtour among them is cut off."""
-    tours, subtours, is_more = [], {}, True
+    subtours: dict[tuple[Square, ...], list[Square]] = {}
+    tours, is_more = [], True
     while is_more:
         made = program.solution()
         parts = sorted(nx.weakly_connected_components(made), key=len)
@@ -83,5 +85,5 @@ def _tours_or_cuts(program: Program, job: Job) -> list[Tour]:
     return tours
 
 
-def _is_cycle(made: nx.DiGraph, part: list) -> bool:
+def _is_cycle(made: nx.DiGraph, part: list[Square]) -> bool:
     return all(len({*made.succ[node], *made.pred[node]}) == 2 for node in part)
