@@ -13,6 +13,7 @@ from tourmodel.budget import checkpoint
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.solving import settle
+from tourmodel.strategies.clues.strategy import step_search
 from tourmodel.strategies.job import Job
 
 ENUMERABLE = 400  # squares up to which CP-SAT lists tours faster than they can be solved for one by one
@@ -36,6 +37,13 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
         return True
     if not take_if_new(first):
         return False
+    if (steps := step_search(model, job)) and steps.is_exact:
+        steps.exclude(first)
+        while tour := steps.find():
+            if not take_if_new(tour):
+                return False
+            steps.exclude(tour)
+        return True
     if model.board.size <= ENUMERABLE or model.is_numbered or not model.covers_all:
         from tourmodel.counting.enumeration import enumerate_circuits
 

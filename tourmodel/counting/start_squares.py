@@ -18,6 +18,7 @@ from tourmodel.errors import InternalError, Interrupted, OutOfTimeError, Undecid
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.orbits import orbits
+from tourmodel.model.steps import MOST_TO_CHECK, can_narrow, possible_steps
 from tourmodel.solving import settle
 from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job, Outcome
 
@@ -119,7 +120,7 @@ class Survey:
     def rule_out_given_steps(self) -> None:
         """No tour starts on a square that must hold another step, nor on a rival of one that must hold 1.
 
-        The end is the start only of a tour of one square.
+        Nor does one start too far from the clues. The end is the start only of a tour of one square.
         """
         model = self.model
         for rule in model.rules.values():
@@ -128,6 +129,8 @@ class Survey:
                     self.pending[cell] = False
                 elif len(steps) == 1:
                     self.pending[:cell] = self.pending[cell + 1 :] = False
+        if can_narrow(model, MOST_TO_CHECK):
+            self.pending[model.board.cells] &= possible_steps(model)[0]
         if model.given_ends and not tour_faults(Tour(model, model.given_ends)):
             self.yes[model.given_ends] = True
 

@@ -39,6 +39,16 @@ def possible_steps(model: Model, within: np.ndarray | None = None) -> np.ndarray
     return np.unpackbits(table, axis=1, count=size, bitorder="little").view(bool).T
 
 
+def arcs_of(model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """The tails and the heads of the moves, each in every direction that `one_way` allows."""
+    tails, heads = model.moves.origins().astype(np.int64), model.moves.to.astype(np.int64)
+    if one_way := model.rules.get("one_way"):
+        sources, targets = np.searchsorted(model.board.cells, one_way.parts).T
+        is_allowed = ~np.isin(heads * model.board.size + tails, sources * model.board.size + targets)
+        return tails[is_allowed], heads[is_allowed]
+    return tails, heads
+
+
 def _given(model: Model) -> list[int]:
     """Each node's steps as a set of bits, by the clues and the ends alone. Bit k stands for step k + 1."""
     size = model.board.size
@@ -54,18 +64,22 @@ def _narrowed(model: Model, sets: list[int]) -> list[int]:
     """A node's step follows that of one neighbour and precedes that of another. No two nodes share a step."""
     size, moves = model.board.size, model.moves
     to, first = moves.to.tolist(), moves.first.tolist()
-    neighbours = [to[first[node] : first[node + 1]] for node in range(size)]
+    neighbours = behind = ahead = [to[first[node] : first[node + 1]] for node in range(size)]
+    if "one_way" in model.rules:
+        behind, ahead = [[] for _ in sets], [[] for _ in sets]
+        for tail, head in np.column_stack(arcs_of(model)).tolist():
+            ahead[tail].append(head)
+            behind[head].append(tail)
     last = 1 << size - 1
     waiting: Iterable[int] = range(size)
     while waiting := {*waiting, *(other for node in _keep_distinct(sets) for other in neighbours[node])}:
         checkpoint()
         changed = []
         for node in sorted(waiting):
-            near = 0
-            for other in neighbours[node]:
-                near |= sets[other]
-            after = near << 1 | (not model.closed or near >= last)
-            before = near >> 1 | last * (not model.closed or near & 1)
+            earlier = _union(sets, behind[node])
+            later = earlier if ahead is behind else _union(sets, ahead[node])
+            after = earlier << 1 | (not model.closed or earlier >= last)
+            before = later >> 1 | last * (not model.closed or later & 1)
             if (steps := sets[node] & after & before) != sets[node]:
                 sets[node] = steps
                 changed.append(node)
@@ -73,6 +87,13 @@ def _narrowed(model: Model, sets: list[int]) -> list[int]:
             break
         waiting = {other for node in changed for other in neighbours[node]}
     return sets if all(sets) else [0] * size
+
+
+def _union(sets: list[int], nodes: list[int]) -> int:
+    union = 0
+    for node in nodes:
+        union |= sets[node]
+    return union
 
 
 def _keep_distinct(sets: list[int]) -> list[int]:

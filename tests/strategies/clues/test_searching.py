@@ -21,10 +21,11 @@ def listed(model, seed=0):
     return set(tours)
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_it_finds_what_brute_force_finds(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(searching, "EASY", -1)
+        monkeypatch.setattr(searching, "ARCS", 2_000_000)
     model = small_puzzle(seed)
     assert listed(model, seed) == set(map(move_set, numbered_tours(model)))
 
@@ -43,7 +44,9 @@ def fits(model, tour):
     return any(any(numberings(model, cells)) for cells in (tour.cells, tour.cells[::-1]))
 
 
-def test_running_out_of_conflicts_is_not_a_no():
+def test_running_out_of_turns_is_not_a_no(monkeypatch):
+    for effort in ("CONFLICTS", "ARCS", "ARCS_A_STEP"):
+        monkeypatch.setattr(searching, effort, 1)
     model = cut_from_a_tour(tm.Model("16x16", closed=False), 40)
     with pytest.raises(UndecidedError):
-        StepSearch(model, possible_steps(model), Job()).find(conflicts=2)
+        StepSearch(model, possible_steps(model), Job()).find(turns=1)

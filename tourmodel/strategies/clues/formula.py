@@ -15,24 +15,23 @@ from tourmodel.strategies.sat.solver import CardinalitySolver, reserve
 
 
 class StepFormula:
-    """A solver whose solutions are the numbered tours that use only the `kept` states of a trellis.
+    """A solver whose solutions are the numbered tours within a trellis.
 
     `at[s]` is the variable of state s, and `arcs[a]` that of arc a. Each is 0 where there is none, which
     includes the place -1.
     """
 
-    def __init__(self, trellis: Trellis, kept: np.ndarray, job: Job) -> None:
+    def __init__(self, trellis: Trellis, job: Job) -> None:
         states, arcs, targets = trellis.forward
         reserve(2 * len(trellis) + len(trellis.heads), 4 * len(trellis) + 2 * len(states))
         self.trellis, self.solver, self._variables = trellis, CardinalitySolver(job), 0
-        self.at, self.arcs = np.zeros(len(trellis) + 1, np.int64), np.zeros(len(trellis.heads) + 1, np.int64)
-        self.at[:-1][kept] = self.new(int(kept.sum()))
-        usable = np.unique(arcs[(self.at[states] > 0) & (self.at[targets] > 0)])
+        self.at, self.arcs = np.append(self.new(len(trellis)), 0), np.zeros(len(trellis.heads) + 1, np.int64)
+        usable = np.unique(arcs[targets >= 0])
         self.arcs[usable] = self.new(len(usable))
         self._one_each(trellis.steps, self.at[:-1])
         self._link_steps()
         self._balance_arcs()
-        self._share_out_squares(kept)
+        self._share_out_squares()
         self._keep_rules()
 
     def new(self, count: int) -> np.ndarray:
@@ -52,9 +51,9 @@ class StepFormula:
     def _link_steps(self) -> None:
         for states, arcs, targets in (self.trellis.forward, self.trellis.backward):
             here, arc, then = self.at[states], self.arcs[arcs], self.at[targets]
-            leads, sources = (here > 0) & (then > 0), np.unique(here[here > 0])
+            leads, sources = then > 0, np.unique(here)
             self.solver.add(np.stack([-arc, -here, then], axis=1)[leads])
-            self.solver.add(np.stack([-arc, -here], axis=1)[(here > 0) & (arc > 0) & ~leads])
+            self.solver.add(np.stack([-arc, -here], axis=1)[(arc > 0) & ~leads])
             self.solver.add(_grouped(np.append(sources, here[leads]), np.append(-sources, then[leads])))
 
     def _balance_arcs(self) -> None:
@@ -65,14 +64,14 @@ class StepFormula:
         both_ways = np.stack([arcs, arcs[trellis.reverse]], axis=1)[trellis.tails < trellis.heads]
         self.solver.add(-both_ways[both_ways.all(axis=1)])
 
-    def _share_out_squares(self, kept: np.ndarray) -> None:
+    def _share_out_squares(self) -> None:
         """Each square lies in one stretch, and each stretch has as many squares as steps.
 
         A Boolean for each square in each stretch lets the solver count, without trying every order.
         """
         trellis, stretch = self.trellis, self.trellis.stretches
-        keys = (stretch[trellis.steps] * trellis.size + trellis.nodes)[kept]
-        groups = _grouped(keys, self.at[:-1][kept])
+        keys = stretch[trellis.steps] * trellis.size + trellis.nodes
+        groups = _grouped(keys, self.at[:-1])
         labels = self.new(len(groups))
         self._exactly_one([[*group, -label] for group, label in zip(groups, labels.tolist(), strict=True)])
         stretches, nodes = np.divmod(np.unique(keys), trellis.size)
@@ -98,8 +97,8 @@ class StepFormula:
 
     def _keep_before(self, earlier: int, later: int) -> None:
         """`passed[i]` follows if the later node is visited by the ith of its steps."""
-        trellis, is_kept = self.trellis, self.at[:-1] > 0
-        ones, others = (np.flatnonzero(is_kept & (trellis.nodes == node)) for node in (earlier, later))
+        trellis = self.trellis
+        ones, others = (np.flatnonzero(trellis.nodes == node) for node in (earlier, later))
         passed = self.new(len(others))
         self.solver.add(np.stack([-self.at[others], passed], axis=1))
         self.solver.add(np.stack([-passed[:-1], passed[1:]], axis=1))

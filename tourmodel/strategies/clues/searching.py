@@ -1,24 +1,25 @@
-"""Search the likely states of the trellis and all its states in turn, with more effort every time round."""
+"""Negotiation, which finds tours, and SAT, which also refutes, in turns of doubling effort."""
 
-import itertools
 import math
+from functools import cached_property
 
 import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
+from tourmodel.memory import reserve
 from tourmodel.model.model import Model
-from tourmodel.strategies.clues.beliefs import beliefs
 from tourmodel.strategies.clues.formula import StepFormula
-from tourmodel.strategies.clues.trellis import Trellis
+from tourmodel.strategies.clues.negotiation import Negotiation
+from tourmodel.strategies.clues.trellis import Trellis, exit_count
 from tourmodel.strategies.job import Job
 
-EASY = 1200  # states beyond one a step, up to which beliefs cost more than they save
-CONFLICTS = 3000  # the least for each search in the first turn
-# States are held back in ranks, below each of these beliefs. Those below the last are left out.
-RANKS = (0.04, 0.015, 0.005, 0.001)
-STEPS_IN_A_GROUP = 4  # whose states of one rank are let in together
-WIDENINGS = 12  # the least that a search of the likely states may make
+EASY = 1500  # states beyond one a step, up to which SAT goes first: it is done before a kernel could load
+MOST_EXITS = 2_000_000  # of the trellis, for SAT
+CONFLICTS = 2000  # in the first turn
+ARCS, ARCS_A_STEP = 25_000_000, 100_000  # that negotiation looks at in the first turn: the more of the two
+MANY = 20  # tours, after which SAT gets a turn: once it has one, it is the quicker at finding the next
+BYTES_PER_MOVE = 12  # of an excluded tour
 
 
 class StepSearch:
@@ -28,89 +29,76 @@ class StepSearch:
     """
 
     def __init__(self, model: Model, possible: np.ndarray, job: Job) -> None:
-        job.say("setting out the steps that are possible")
-        self.trellis, self.job = Trellis(model, possible), job
-        self.is_exhausted = not len(self.trellis)
-        self._whole: StepFormula | None = None
-        self._likely: _Likely | None = None
-        self._excluded: list[np.ndarray] = []
+        self.model, self.possible, self.job = model, possible, job
+        self.exits, spare = exit_count(model, possible), int(np.count_nonzero(possible)) - len(possible)
+        self.is_exhausted = spare < 0
+        self.turn = 0  # how many have ended without a tour
+        self._next_negotiation = math.inf if model.symmetry else int(spare <= EASY)
+        self._excluded: set[bytes] = set()
+        self._unsent: list[np.ndarray] = []  # the excluded tours that the formula has yet to hear of
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether SAT takes part. Without it the search is never exhausted."""
+        return self.exits <= MOST_EXITS
 
     def exclude(self, tour: Tour) -> None:
         """Find no tour that has the same moves."""
-        self._excluded.append(line := self.trellis.nodes_of(tour.line))
-        for formula in filter(None, [self._whole, self._likely]):
-            formula.exclude(line)
+        self._excluded.add(_move_set(tour))
+        self._unsent.append(tour.line)
+        reserve(BYTES_PER_MOVE * len(tour) * len(self._excluded), "the tours listed so far")
+        if len(self._excluded) == MANY and self.is_exact:
+            self._next_negotiation = max(self._next_negotiation, self.turn + 1)
 
-    def find(self, conflicts: float = math.inf) -> Tour | None:
-        """None if there is no tour. Raises UndecidedError if about so many `conflicts` do not settle it."""
-        limit = self.job.counts["conflicts"] + conflicts
-        for turn in itertools.count():
-            if (tour := self.take_turn(turn, limit - self.job.counts["conflicts"])) or self.is_exhausted:
-                break
-            if self.job.counts["conflicts"] >= limit:
+    def find(self, turns: float = math.inf) -> Tour | None:
+        """None if there is no tour. Raises UndecidedError if so many more `turns` do not settle it."""
+        limit = self.turn + turns
+        while not (tour := self.take_turn()) and not self.is_exhausted:
+            if self.turn >= limit:
                 raise UndecidedError("the search of the steps found neither a tour nor a refutation")
         return tour
 
-    def take_turn(self, turn: int, most: float = math.inf) -> Tour | None:
-        """None if the turn's conflicts ran out, or if the search `is_exhausted`."""
+    def take_turn(self) -> Tour | None:
+        """None if the turn's effort ran out, or if the search `is_exhausted`."""
         if self.is_exhausted:
             return None
-        trellis = self.trellis
-        conflicts = max(CONFLICTS, 8 * trellis.size) * 2**turn
-        if len(trellis) - trellis.size > EASY:
-            if self._likely is None:
-                self.job.say("estimating which steps are likely")
-                self._likely = _Likely(trellis, self.job, turn)
-                self._exclude_from(self._likely)
-            self.job.say("searching the likely steps")
-            if self._likely.solve(min(conflicts, most / 2)):
-                return self._tour(self._likely)
-            self._likely = None
-        return self._search_all(min(conflicts, most))
+        if self.turn >= self._next_negotiation:
+            if tour := self._negotiate(max(ARCS, ARCS_A_STEP * len(self.possible)) << self.turn):
+                return tour
+            self._next_negotiation = self.turn + 1
+        if self.is_exact and (tour := self.solve(CONFLICTS << self.turn)):
+            return tour
+        self.turn += 1
+        return None
 
-    def is_refuted_within(self, conflicts: int) -> bool:
-        return self.is_exhausted or (self._search_all(conflicts) is None and self.is_exhausted)
-
-    def _search_all(self, conflicts: float) -> Tour | None:
-        self.job.say("searching all the steps")
-        if self._whole is None:
-            self._whole = StepFormula(self.trellis, np.ones(len(self.trellis), bool), self.job)
-            self._exclude_from(self._whole)
-        is_solved = self._whole.solver.solve(conflicts=conflicts)
+    def solve(self, conflicts: int) -> Tour | None:
+        """By SAT alone."""
+        self.job.say("searching the steps by SAT")
+        formula = self._formula
+        while self._unsent:
+            formula.exclude(formula.trellis.nodes_of(self._unsent.pop()))
+        is_solved = formula.solver.solve(conflicts=conflicts)
         self.is_exhausted = is_solved is False
-        return self._tour(self._whole) if is_solved else None
+        return Tour(self.model, self.model.board.cells[formula.nodes()]) if is_solved else None
 
-    def _exclude_from(self, formula: StepFormula) -> None:
-        for line in self._excluded:
-            formula.exclude(line)
-
-    def _tour(self, formula: StepFormula) -> Tour:
-        model = self.trellis.model
-        return Tour(model, model.board.cells[formula.nodes()])
-
-
-class _Likely(StepFormula):
-    """Assumptions hold back the less likely states. Those that a refutation rests on are let in."""
-
-    def __init__(self, trellis: Trellis, job: Job, turn: int) -> None:
-        belief = beliefs(trellis, np.random.default_rng([job.seed, turn]), turn)
-        ranks = (belief[:, None] < RANKS).sum(axis=1)
-        super().__init__(trellis, ranks < len(RANKS), job)
-        (held,) = np.nonzero((ranks > 0) & (ranks < len(RANKS)))
-        keys = trellis.steps[held] // STEPS_IN_A_GROUP * len(RANKS) + ranks[held]
-        groups, group_of = np.unique(keys, return_inverse=True)
-        self.holds, self.ranks = self.new(len(groups)), groups % len(RANKS)
-        self.solver.add(np.stack([-self.holds[group_of], -self.at[held]], axis=1))
-
-    def solve(self, conflicts: float) -> bool:
-        """Whether it found a tour. If not, that proves nothing."""
-        limit = self.solver.conflicts + conflicts
-        for _ in range(WIDENINGS + self.trellis.size // 25):
-            is_solved = self.solver.solve(self.holds, limit - self.solver.conflicts)
-            if is_solved is not False:
-                return bool(is_solved)
-            if not (is_blamed := np.isin(self.holds, self.solver.core())).any():
+    def _negotiate(self, arcs: int) -> Tour | None:
+        """It knows nothing of an order, nor of the excluded tours, so what it finds is sifted."""
+        order = self.model.rules.get("order")
+        for tour in self._negotiation.tours(arcs):
+            if _move_set(tour) in self._excluded:
                 break
-            stays = ~is_blamed | (self.ranks > self.ranks[is_blamed].min())
-            self.holds, self.ranks = self.holds[stays], self.ranks[stays]
-        return False
+            if not (order and any(order.faults(tour, 1))):
+                return tour
+        return None
+
+    @cached_property
+    def _formula(self) -> StepFormula:
+        return StepFormula(Trellis(self.model, self.possible), self.job)
+
+    @cached_property
+    def _negotiation(self) -> Negotiation:
+        return Negotiation(self.model, self.possible, self.job)
+
+
+def _move_set(tour: Tour) -> bytes:
+    return np.sort(tour.model.geometry.key(tour.line[:-1], tour.line[1:])).tobytes()

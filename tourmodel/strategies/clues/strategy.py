@@ -1,80 +1,72 @@
 """`auto` for a model with clues: a search of the steps, which takes turns with CP-SAT if it is slow."""
 
-import itertools
-import math
-
-import numpy as np
-
 from tourmodel.answer.tour import Tour
-from tourmodel.errors import UndecidedError
+from tourmodel.errors import MemoryLimitError, UndecidedError, UnsupportedError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import can_narrow, possible_steps
 from tourmodel.strategies.clues.searching import StepSearch
-from tourmodel.strategies.clues.trellis import exit_count
 from tourmodel.strategies.cpsat import conflicts
 from tourmodel.strategies.job import Job, Outcome
 
 RULES = frozenset({"clues", "one_way", "order", "symmetry"})
 FEWEST_SQUARES = 3  # below which a tour may make a move both ways, or none
 MOST_SQUARES = 10_000
-MOST_EXITS, BRIEF_EXITS = 2_000_000, 100_000  # of the trellis, for a search and for a brief one
-BRIEF_CONFLICTS = 2000
-TURNS_ALONE = 2
+TURNS_ALONE, SMALL = 2, 200  # before CP-SAT, on up to so many squares; its first round grows as their square
+TURNS_WITHOUT_SAT = 3
+BRIEF_EXITS, BRIEF_CONFLICTS = 100_000, 2000  # for a search without some of the clues
 
 
 def search(model: Model, job: Job) -> Outcome | None:
-    """None leaves the model to CP-SAT."""
-    if (steps := step_search(model, job)) is None:
+    """None leaves the model to the next way. With an objective, that has a first tour to improve on."""
+    try:
+        steps = step_search(model.replace(objective=None) if model.objective else model, job)
+        outcome = None if steps is None else _settle(steps, job)
+    except MemoryLimitError:
         return None
-    return next(filter(None, (_turn(steps, job, turn) for turn in itertools.count())))
+    if model.objective and isinstance(outcome, Tour):
+        job.offer(Tour(model, outcome.cells))
+        return None
+    return outcome
 
 
-def _turn(steps: StepSearch, job: Job, turn: int) -> Outcome | None:
-    job.strategy, model = "clues", steps.trellis.model
-    if tour := steps.take_turn(turn):
-        return tour
-    if steps.is_exhausted:
-        return conflicts.refutation(model, job, "SAT", _is_briefly_refuted)
-    return _by_cpsat(model, job, turn) if turn + 1 >= TURNS_ALONE else None
-
-
-def step_search(
-    model: Model, job: Job, within: np.ndarray | None = None, most_exits: int = MOST_EXITS
-) -> StepSearch | None:
-    """A search for the tours of `model` that lie `within` a table of steps, unless it would be too large."""
-    if not suits(model):
+def step_search(model: Model, job: Job) -> StepSearch | None:
+    """A search for the tours of `model`, unless it has no clues, other rules or too many squares."""
+    if model.board.size < FEWEST_SQUARES or not can_narrow(model, MOST_SQUARES) or model.demands - RULES:
         return None
     job.say("narrowing the steps")
-    possible = possible_steps(model, within)
-    return StepSearch(model, possible, job) if exit_count(model, possible) <= most_exits else None
+    return StepSearch(model, possible_steps(model), job)
 
 
-def suits(model: Model) -> bool:
-    return model.board.size >= FEWEST_SQUARES and can_narrow(model, MOST_SQUARES) and model.demands <= RULES
+def _settle(steps: StepSearch, job: Job) -> Outcome | None:
+    alone = TURNS_ALONE + int(max(1, steps.model.board.size / SMALL) ** 2).bit_length() - 1
+    while steps.is_exact or steps.turn < TURNS_WITHOUT_SAT:
+        job.strategy = "clues"
+        if tour := steps.take_turn():
+            return tour
+        if steps.is_exhausted:
+            return conflicts.refutation(steps.model, job, "SAT", _is_briefly_refuted)
+        rounds, is_between = divmod(steps.turn - alone, 2)
+        is_due = steps.is_exact and rounds >= 0 and not is_between
+        if is_due and (outcome := _by_cpsat(steps.model, job, 1 + rounds)):
+            return outcome
+    return None
 
 
-def tour_within(model: Model, possible: np.ndarray, job: Job, conflicts: float = math.inf) -> Tour | None:
-    """A tour within a table from `possible_steps`, or None if there is none.
-
-    Raises UndecidedError if so many `conflicts` do not settle it.
-    """
-    return StepSearch(model, possible, job).find(conflicts) if possible.any() else None
-
-
-def _by_cpsat(model: Model, job: Job, turn: int) -> Outcome | None:
+def _by_cpsat(model: Model, job: Job, rounds: int) -> Outcome | None:
     """The circuit does better where the board, more than the clues, is what makes a tour hard."""
     from tourmodel.strategies.cpsat.strategy import search
 
     job.strategy = "cpsat"
     try:
-        return search(model, job, rounds=(turn + 1) // 2)
-    except UndecidedError:
+        return search(model, job, rounds)
+    except (UndecidedError, UnsupportedError):
         job.check()
         return None
 
 
 def _is_briefly_refuted(model: Model, job: Job) -> bool:
-    if not model.clue_steps:
+    if (steps := step_search(model, job)) is None:
         return conflicts.is_briefly_refuted(model, job)
-    steps = step_search(model, job, most_exits=BRIEF_EXITS)
-    return steps is not None and steps.is_refuted_within(BRIEF_CONFLICTS)
+    if not steps.is_exhausted and steps.exits <= BRIEF_EXITS:
+        steps.solve(BRIEF_CONFLICTS)
+    return steps.is_exhausted

@@ -7,6 +7,7 @@ import numpy as np
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
+from tourmodel.model.steps import arcs_of
 
 BYTES_PER_EXIT = 200
 
@@ -35,10 +36,8 @@ class Trellis:
         self._by_key = np.argsort(self._keys(self.tails, self.heads), kind="stable")
         self._arcs = self._keys(self.tails, self.heads)[self._by_key]
         self.reverse = self.arc(self.heads, self.tails)
-        self.is_allowed = np.ones(len(self.heads), bool)
-        if one_way := model.rules.get("one_way"):
-            wrong_way = self.arc(*self.nodes_of(one_way.parts).T[::-1])
-            self.is_allowed[wrong_way[wrong_way >= 0]] = False
+        self.is_allowed = np.zeros(len(self.heads), bool)
+        self.is_allowed[self.arc(*arcs_of(model))] = True
         self.forward, self.backward = self._exits(1), self._exits(-1)
 
     def __len__(self) -> int:
@@ -49,11 +48,11 @@ class Trellis:
 
     def state(self, steps: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         """-1 where there is none."""
-        return places_in(self._states, self._keys(steps, nodes))
+        return _places_in(self._states, self._keys(steps, nodes))
 
     def arc(self, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
         """-1 where there is none."""
-        return np.append(self._by_key, -1)[places_in(self._arcs, self._keys(tails, heads))]
+        return np.append(self._by_key, -1)[_places_in(self._arcs, self._keys(tails, heads))]
 
     @property
     def is_settled(self) -> np.ndarray:
@@ -84,7 +83,7 @@ def exit_count(model: Model, possible: np.ndarray) -> int:
     return int(np.count_nonzero(possible, axis=0) @ model.moves.degrees())
 
 
-def places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def _places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Where each of `wanted` is among the ascending `keys`, which are not negative, or -1."""
     places = np.searchsorted(keys, wanted)
     return np.where(np.append(keys, -1)[places] == wanted, places, -1)
