@@ -1,6 +1,7 @@
 import itertools
 import math
 import random
+import re
 
 import networkx as nx
 import numpy as np
@@ -10,11 +11,11 @@ from tests.counting.models import arcs, move_set, oracle_tours, random_model
 from tourmodel import InputError, Model, count
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.counting import counts, sweeping
-from tourmodel.counting.result import digits
+from tourmodel.counting.result import Count
 from tourmodel.counting.tally import Tally
-from tourmodel.errors import OutOfTimeError
+from tourmodel.errors import OutOfTimeError, UndecidedError
 from tourmodel.strategies import backtrack
-from tourmodel.strategies.frontier import patterns
+from tourmodel.strategies.frontier import forecast, patterns
 from tourmodel.strategies.job import Job
 
 PUBLISHED = {  # from the OEIS, by sequence
@@ -107,13 +108,15 @@ def test_a_board_and_its_transpose_agree(seed):
     )
 
 
-def test_a_count_of_thousands_of_digits():
+def test_a_count_of_hundreds_of_digits():
     """A ring of cliques: a tour crosses each from its first node to its last, in any order."""
-    result = count(Model(nx.ring_of_cliques(1600, 8)), time_limit=None)
-    assert result.complete
-    assert result.count == math.factorial(6) ** 1600
-    assert len(digits(result.count)) == 4572
-    assert repr(result).endswith("0" * 1600 + ">")
+    assert total(Model(nx.ring_of_cliques(150, 8))) == math.factorial(6) ** 150
+
+
+def test_a_count_with_more_digits_than_str_takes():
+    result = Count(10**5000, True)
+    assert repr(result) == f"<Count: 1{'0' * 5000}>"
+    assert result.to_json() == f'{{"count": 1{"0" * 5000}, "complete": true}}'
 
 
 @pytest.mark.parametrize("model", [Model("301x301"), Model("4x3000"), Model("60x60", piece="camel")], ids=str)
@@ -175,6 +178,27 @@ def test_a_sweep_that_is_slower_than_it_looked_still_leaves_a_bound(model, monke
     monkeypatch.setattr(sweeping, "count_cycles", never_finish)
     result = count(model, time_limit=None)
     assert (result.count, result.complete, result.note) == (1, False, "the time limit passed")
+
+
+def test_a_count_that_gives_up_leaves_the_bound_of_a_thinned_sweep(monkeypatch):
+    def give_up(*_):
+        raise UndecidedError("it needs more time")
+
+    monkeypatch.setattr(forecast.Forecast, "_stop_if_past", give_up)
+    monkeypatch.setattr(forecast, "SAMPLE", 100_000)
+    result = count(Model("7x7", closed=False), time_limit=None)
+    assert (result.complete, result.note) == (False, "it needs more time")
+    assert 10**9 < result.count < 165575218320 // 2
+
+
+def test_a_hopeless_board_has_a_bound_and_an_estimate(monkeypatch):
+    monkeypatch.setattr(sweeping, "THINNED", 0)
+    result = count(Model("12x12"), time_limit=None)
+    assert not result.complete
+    assert result.count > 10**9
+    assert re.fullmatch(
+        r"the board is too wide to count exactly, which would take very roughly .*", result.note
+    )
 
 
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):

@@ -12,13 +12,14 @@ from tourmodel.counting.distinct import fixed_cycles
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
 from tourmodel.strategies.frontier.counting import count_cycles
+from tourmodel.strategies.frontier.forecast import duration
 from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, Order, best_order
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
 THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound
-PACE = 1e7  # states, as guessed, for each second allowed, up to which no thinned sweep is needed first
+PACE = 1e7  # states, as guessed, that a slow machine makes in a second
 FEW = 1000  # tours that are quicker to find one by one than to count
 LISTABLE = 10**6  # a lower bound that listing would never improve
 
@@ -38,7 +39,9 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
         if not is_cheap:
             await_search(min(job.limit / 3, 20))
         try:
-            _sweep_as_needed(tally, job, order)
+            job.say("choosing an order of squares")
+            if not tally.is_settled and (order := order or best_order(model)):
+                _sweep_as_needed(tally, job, order)
         except (UndecidedError, UnsupportedError):
             await_search(job.limit)
             if not tally.is_settled:
@@ -46,7 +49,8 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
         if not tally.at_least and not tally.is_settled:
             await_search(job.limit)
     if not tally.is_settled and tally.at_least > LISTABLE:
-        raise UndecidedError("the board is too wide to count exactly")
+        needs = f", which would take very roughly {duration(order.states / PACE)}" if order else ""
+        raise UndecidedError(f"the board is too wide to count exactly{needs}")
 
 
 @contextmanager
@@ -79,14 +83,9 @@ def _searching(tally: Tally, job: Job, wanted: int, delay: float) -> Iterator[Ca
             searching.result()
 
 
-def _sweep_as_needed(tally: Tally, job: Job, order: Order | None) -> None:
+def _sweep_as_needed(tally: Tally, job: Job, order: Order) -> None:
     """A thinned sweep gives a lower bound: first if the exact one is in doubt, and else if that gives up."""
     model = tally.model
-    if tally.is_settled:
-        return
-    job.say("choosing an order of squares")
-    if not (order := order or best_order(model)):
-        return
     nodes, keep = order.refined(model), max(500, THINNED // model.board.size)
     if is_in_doubt := order.states > PACE * min(job.limit, 30):
         _sweep(tally, job, nodes, keep)

@@ -6,23 +6,31 @@ from tourmodel import Model
 from tourmodel.errors import OutOfTimeError, UndecidedError
 from tourmodel.strategies.frontier import forecast, layers, patterns
 from tourmodel.strategies.frontier.counting import count_cycles
+from tourmodel.strategies.frontier.forecast import Forecast
 from tourmodel.strategies.frontier.ordering import best_order
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
 
 
 class WorkJob(Job):
-    """A job whose clock is the work that has been reported: a second for each 1,000 patterns or states."""
+    """A job whose clock is the work done."""
 
     elapsed = 0.0
 
-    def say(self, stage):
-        self.elapsed += int(re.search(r"([\d,]+) (patterns|states)", stage)[1].replace(",", "")) / 1000
-        super().say(stage)
-
 
 @pytest.fixture(autouse=True)
-def small_samples(monkeypatch):
+def work_as_time(monkeypatch):
+    """A second passes for each 1,000 states that arrive, and for each 200 arcs."""
+
+    def timed(note, pace):
+        def note_after_work(self, *figures):
+            self.job.elapsed += figures[-1] / pace
+            note(self, *figures)
+
+        return note_after_work
+
+    monkeypatch.setattr(Forecast, "note_states", timed(Forecast.note_states, 1000))
+    monkeypatch.setattr(Forecast, "note_patterns", timed(Forecast.note_patterns, 200))
     monkeypatch.setattr(forecast, "SAMPLE", 100_000)
 
 
@@ -34,7 +42,7 @@ def run(model, seconds=None):
         return stop, job
 
 
-@pytest.mark.parametrize("model", [Model("6x10"), Model("13x14", piece="wazir"), Model("5x40")], ids=str)
+@pytest.mark.parametrize("model", [Model("6x9"), Model("13x14", piece="wazir"), Model("5x24")], ids=str)
 def test_a_count_that_has_the_time_finishes_and_one_that_has_not_says_so_early(model):
     answer, job = run(model)
     needed = job.elapsed
@@ -45,14 +53,23 @@ def test_a_count_that_has_the_time_finishes_and_one_that_has_not_says_so_early(m
     assert not isinstance(stop, OutOfTimeError)
     assert job.elapsed < needed / 3.5
     advice = re.fullmatch(r"the exact count needs .* of memory; try --time-limit (\d+)", str(stop))
-    assert needed < int(advice[1]) < 10 * needed
+    assert needed < int(advice[1]) < 20 * needed
+
+
+def test_a_count_that_just_misses_its_time_still_says_what_it_needs():
+    needed = run(Model("5x20"))[1].elapsed
+    stop, _ = run(Model("5x20"), 0.9 * needed)
+    advice = re.fullmatch(
+        r"the time limit .* passed, and the exact count needs .* --time-limit (\d+)", str(stop)
+    )
+    assert needed < int(advice[1]) < 4 * needed
 
 
 def test_a_count_that_lacks_the_memory_says_so_before_it_runs_out(monkeypatch):
     monkeypatch.setattr(forecast, "available", lambda: 12e6)
     monkeypatch.setattr(layers, "claim", lambda size: size < 50e6 or pytest.fail("it went on too long"))
     stop, _ = run(Model("7x8"))
-    assert re.fullmatch(r"the exact count needs .* of memory, and only \d+ MB is free", str(stop))
+    assert re.fullmatch(r"the exact count needs .* of memory, but only \d+ MB is free", str(stop))
 
 
 def test_a_board_too_wide_for_the_first_pass_stops_in_it():

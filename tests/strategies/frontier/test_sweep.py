@@ -78,7 +78,7 @@ def test_reordering_saves_states(model):
         (stretch,) = patterns.stretches(Sweep.of(model, order), lambda *_: None)
         sizes, total = np.array([0, 1]), 0
         for transitions in stretch.transitions:
-            total += (sizes := layers.most_states(sizes, transitions)).sum()
+            total += (sizes := layers.most_states(sizes, transitions)[0]).sum()
         return total
 
     rows = np.argsort(model.board.cells % model.board.shape[1], kind="stable")

@@ -19,14 +19,15 @@ def count_cycles(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[int, 
     """
     layers, exact = Layers(sweep.width()), True
     forecast = Forecast(sweep, layers, job, may_stop=not keep)
-    for stretch in stretches(sweep, forecast.note_patterns, keep):
-        layers.select(stretch.entries)
-        forecast.begin(stretch.transitions)
-        exact &= stretch.is_whole
-        for transitions in stretch.transitions:
-            room = most_states(layers.latest.sizes, transitions)
-            if keep and (excess := room.sum() / (STATES_A_PATTERN * keep)) > 1:
-                room, exact = np.ceil(room / excess).astype(np.int64), False
-            layers.advance(transitions, room, job)
-            forecast.note_states()
+    with forecast.advising():
+        for stretch in stretches(sweep, forecast.note_patterns, keep):
+            layers.select(stretch.entries)
+            forecast.begin(stretch.transitions)
+            exact &= stretch.is_whole
+            for transitions in stretch.transitions:
+                room, arrivals = most_states(layers.latest.sizes, transitions)
+                if keep and (excess := room.sum() / (STATES_A_PATTERN * keep)) > 1:
+                    room, exact = np.ceil(room / excess).astype(np.int64), False
+                layers.advance(transitions, room, job)
+                forecast.note_states(arrivals)
     return layers.cycles(), exact

@@ -1,11 +1,15 @@
 """Report a count's progress, and stop it early if it cannot finish in the time or the memory that it has."""
 
+import bisect
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.errors import UndecidedError
+from tourmodel.errors import OutOfTimeError, UndecidedError
 from tourmodel.memory import available, in_words
 from tourmodel.strategies.frontier.layers import Layers, most_states
 from tourmodel.strategies.frontier.patterns import STRETCH, Transitions
@@ -13,96 +17,136 @@ from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
 
 SAMPLE = 10**7  # arcs or states that are made before their growth and their pace are trusted
-MARGIN = 1.5  # by which a forecast must miss a limit, since it may be that far out
-STATES_AN_ARC = 4  # that the second pass makes in the time that the first takes for an arc
-SLACK = 1.25  # rows that a layer has for each state, as room is set aside before repeats are merged
+MARGIN = 1.25  # by which a forecast must miss a limit, since it may be that far out
+TIME_DOUBT, MEMORY_DOUBT = 15, 5  # by what one that is made long before the costly steps may be too high
+# What the first pass assumes of the second: the bytes for each state of the largest layer, and the states
+# that are made in the time that an arc takes.
+STATE_BYTES, STATES_AN_ARC = 32, 6
 UNITS = {"years": 365 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
+
+
+class Needs(NamedTuple):
+    """What a whole count will take."""
+
+    about: str  # how far to trust that
+    seconds: float
+    memory: float
 
 
 class Forecast:
     """Each pass has a bound on the size of every step, which is too high by more the larger it is.
 
-    So the power that takes the latest step's bound to its true size is applied to the bounds of the rest.
+    So the power that takes a past step's bound to its true size is applied to the bounds of the rest.
     """
 
     def __init__(self, sweep: Sweep, layers: Layers, job: Job, may_stop: bool) -> None:
         self.sweep, self.layers, self.job, self.may_stop = sweep, layers, job, may_stop
         self.steps = 0  # that the second pass has taken
-        self._restart()
+        self.most_arcs = 2  # of any step of the first pass
+        self.needs: Needs | None = None
+        self.marks: list[tuple[float, int]] = []  # after each step of this pass, the time and the work so far
 
-    def _restart(self) -> None:
-        self.made, self.began = 0, math.nan
-
-    def _pace(self, made: int) -> float | None:
-        """Seconds for each arc or state, once that is known. The first step may have compiled a kernel."""
-        self.made += made
-        if math.isnan(self.began):
-            self.made, self.began = 0, self.job.elapsed
-        return (self.job.elapsed - self.began) / self.made if self.may_stop and self.made > SAMPLE else None
-
-    @cached_property
-    def most_patterns(self) -> np.ndarray:
-        return np.array([step.most_patterns for step in self.sweep.steps()])
+    @contextmanager
+    def advising(self) -> Iterator[None]:
+        """Add the latest forecast to the news that time has run out."""
+        try:
+            yield
+        except OutOfTimeError as stop:
+            if not self.needs:
+                raise
+            raise OutOfTimeError(f"{stop}, and {self._advice(self.needs)}") from None
 
     def note_patterns(self, number: int, arcs: int) -> None:
         """The first pass has taken the step `number`."""
         self.job.say(f"planning the count: square {number:,} of {self.sweep.size:,}, {arcs:,} patterns")
-        if (pace := self._pace(arcs)) and arcs > 1 and (bound := self.most_patterns[number - 1]) > arcs:
-            later = self.most_patterns[number:] ** math.log(arcs, bound)
-            # The second pass takes longer than the first, but how much longer is too unsure to act on.
-            if self._is_past(2 * pace * later.sum(), 8 * later[: STRETCH // 2].sum()):
-                states = self.most_patterns  # few of those occur, but each that does has many states
-                seconds = pace * max(2 * later.sum(), states.sum() / STATES_AN_ARC)
-                raise self._refusal("very roughly", seconds, 32 * states.max(), available())
+        if number == self.steps + 1:
+            self.marks = []
+        self.most_arcs = max(self.most_arcs, arcs)
+        if pace := self._pace(arcs):
+            bound = max(self.most_arcs, self._most_patterns[:number].max())
+            sizes = self._most_patterns ** math.log(self.most_arcs, bound)
+            # On boards that are costly, there are about as many states as the bounds allow patterns.
+            states, planning = np.minimum(self._most_patterns, sizes**1.5), pace * sizes[number:].sum()
+            counting = pace * np.maximum(sizes, states / STATES_AN_ARC)[self.steps :].sum()
+            plan_bytes = 8 * sizes[number : number + STRETCH // 2].sum()
+            memory = STATE_BYTES * states.max() + plan_bytes
+            self.needs = Needs("very roughly", self.job.elapsed + planning + counting, memory)
+            least_seconds = max(planning, counting / TIME_DOUBT)
+            self._stop_if_past(self.needs, least_seconds, max(plan_bytes, memory / MEMORY_DOUBT))
 
     def begin(self, stretch: list[Transitions]) -> None:
         """The second pass is about to take these steps."""
-        self._restart()
         self.stretch, self.entry_sizes, self.first = stretch, self.layers.latest.sizes, self.steps
-        self.most_states: np.ndarray | None = None
-        self.outlook = ""
+        self.marks, self.bounds, self.outlook = [], np.zeros((3, 0)), ""
         self.plan_bytes = sum(array.nbytes for transitions in stretch for array in transitions[1:])
 
-    def note_states(self) -> None:
-        """The second pass has taken one more step."""
+    def note_states(self, arrivals: int) -> None:
+        """The second pass has taken one more step. Its work was the `arrivals`: states, repeats and all."""
         self.steps += 1
-        states, held = self.layers.states, self.layers.memory
-        if (pace := self._pace(states)) and len(later := self._later_states(states)):
-            beyond = self.sweep.size - self.steps - len(later)
-            seconds = pace * (later.sum() + beyond * self.made / (self.steps - self.first))
-            memory = 2 * self.layers.latest.rows.strides[0] * SLACK * later.max()
-            if self._is_past(seconds, memory - held):
-                raise self._refusal("about", seconds, memory, available() + held)
-            self.outlook = f", about {_duration(seconds)} to go"
+        states, held, taken = self.layers.states, self.layers.memory, self.steps - self.first
+        if (pace := self._pace(arrivals)) and taken < len(self.stretch):
+            later_states, later_arrivals = self._later(taken)
+            done, beyond = self.marks[-1][1], self.sweep.size - self.first - len(self.stretch)
+            work = later_arrivals.sum() + beyond * done / taken
+            memory = max(held, 2 * self.layers.latest.rows.strides[0] * later_states.max())
+            self.needs = Needs("about", self.job.elapsed + pace * work, memory + self.plan_bytes)
+            # Small steps are slower for their size, so they say little about much larger ones.
+            doubt = min(TIME_DOUBT, max(1, later_arrivals.max() / max(1, arrivals)) ** 0.5)
+            self._stop_if_past(self.needs, pace * work / doubt, (memory - held) / doubt**0.5)
+            self.outlook = f", about {duration(pace * work)} to go"
         figures = f"{states:,} states, {in_words(held + self.plan_bytes)}{self.outlook}"
         self.job.say(f"counting: square {self.steps:,} of {self.sweep.size:,}, {figures}")
 
-    def _later_states(self, states: int) -> np.ndarray:
-        """The states after each later step of the stretch. Only the states in a pattern are unknown."""
-        if self.most_states is None:
-            self.patterns = np.array([len(transitions.ends) for transitions in self.stretch], float)
-            sizes, self.most_states = self.entry_sizes.astype(float), np.zeros(len(self.stretch))
-            for step, transitions in enumerate(self.stretch):
-                sizes = most_states(sizes, transitions)
-                self.most_states[step] = sizes.sum()
-        now = self.steps - self.first - 1
-        each = np.maximum(1.001, self.most_states / self.patterns)
-        power = min(1, math.log(max(1, states / self.patterns[now]), each[now]))
-        return (self.patterns * each**power)[now + 1 :]
+    @cached_property
+    def _most_patterns(self) -> np.ndarray:
+        return np.array([step.most_patterns for step in self.sweep.steps()])
 
-    def _is_past(self, seconds: float, more_memory: float) -> bool:
-        return seconds > MARGIN * self.job.remaining or more_memory > MARGIN * available()
+    def _pace(self, work: int) -> float | None:
+        """Record a step. Return the seconds that a unit of the latter half of the work took, if known."""
+        now, done = self.job.elapsed, work + (self.marks[-1][1] if self.marks else 0)
+        self.marks.append((now, done))
+        if not self.may_stop or done < SAMPLE or len(self.marks) == 1:  # a first step may compile a kernel
+            return None
+        began, before = self.marks[max(0, bisect.bisect(self.marks, done / 2, key=lambda mark: mark[1]) - 1)]
+        return (now - began) / max(1, done - before)
 
-    def _refusal(self, about: str, seconds: float, memory: float, free: float) -> UndecidedError:
-        self.job.check()
-        seconds += self.job.elapsed
-        needs = f"the exact count needs {about} {_duration(seconds)} and {in_words(memory)} of memory"
-        if memory > free:
-            return UndecidedError(f"{needs}, and only {in_words(free)} is free")
-        return UndecidedError(f"{needs}; try --time-limit {_rounded(3 * seconds):.0f}")
+    def _later(self, taken: int) -> tuple[np.ndarray, np.ndarray]:
+        """The states after each later step of the stretch, and those that arrive in it."""
+        if not self.bounds.size:
+            self.bounds = np.array(list(_bounds(self.entry_sizes, self.stretch))).T
+        patterns, states, arrivals = self.bounds
+        each = np.maximum(1.001, states / patterns)
+        power = min(1, math.log(max(1, self.layers.states / patterns[taken - 1]), each[taken - 1]))
+        share = each ** (power - 1)
+        return (states * share)[taken:], arrivals[taken:] * share[taken - 1 : -1]
+
+    def _stop_if_past(self, needs: Needs, more_seconds: float, more_memory: float) -> None:
+        if self.job.elapsed + more_seconds > MARGIN * self.job.limit or more_memory > MARGIN * available():
+            self.job.check()
+            raise UndecidedError(self._advice(needs))
+
+    def _advice(self, needs: Needs) -> str:
+        seconds, free = max(needs.seconds, self.job.elapsed), available() + self.layers.memory
+        text = f"the exact count needs {needs.about} {duration(seconds)}"
+        text += f" and {in_words(needs.memory)} of memory"
+        flag = f"try --time-limit {_rounded(3 * seconds):.0f}"
+        if needs.memory <= free:
+            return f"{text}; {flag}"
+        text += f", but only {in_words(free)} is free"
+        return f"{text}; with more, {flag}" if self.job.limit < seconds < UNITS["days"] else text
 
 
-def _duration(seconds: float) -> str:
+def _bounds(sizes: np.ndarray, stretch: list[Transitions]) -> Iterator[tuple[float, float, float]]:
+    """For each step: its patterns, the most states that it leaves, and the most that arrive."""
+    for transitions in stretch:
+        sizes, arrivals = most_states(sizes.astype(float), transitions)
+        yield len(sizes), sizes.sum(), arrivals
+
+
+def duration(seconds: float) -> str:
+    """To two figures, in a unit that suits."""
+    if seconds > 1e6 * UNITS["years"]:
+        return "millions of years"
     unit = next((unit for unit, length in UNITS.items() if seconds >= 2 * length), "s")
     return f"{_rounded(seconds / UNITS.get(unit, 1)):,.0f} {unit}"
 

@@ -1,8 +1,7 @@
 """The sweep's second pass: from every way to visit some nodes, to every way to visit one more.
 
 The moves chosen so far form paths. All that the rest of the board can see of them is a pattern of degrees,
-and which path ends belong together. Such a pairing is a *state*. It has a field for each slot, which holds
-`slot ^ mate` if the slot is one end of a path and `mate` the other, and otherwise zero.
+and which path ends belong together. Such a pairing is a *state*.
 
 The states of one pattern are made together, from those of the few patterns that lead to it. So the table
 that finds repeats is small enough for the processor's cache, and the cores share nothing that they write.
@@ -16,6 +15,8 @@ import numpy as np
 
 from tourmodel.cores import in_bands
 from tourmodel.jit import helper, kernel
+from tourmodel.memory import TRIFLE, available
+from tourmodel.strategies.frontier.packing import Packing
 from tourmodel.strategies.frontier.patterns import FINISHED, GOLDEN, Transitions, claim
 from tourmodel.strategies.job import Job
 
@@ -24,29 +25,6 @@ BATCH = 128
 PAIRINGS = np.array([min(math.prod(range(1, ends, 2)), 2**LIMB) for ends in range(128)])  # of so many ends
 
 index: Callable[[int], int] = np.uint64  # type: ignore[assignment]
-
-
-class Packing(NamedTuple):
-    """Where the fields are in the words of a state. The last word is never full."""
-
-    bits: int  # of a field
-    used: int  # bits of the last word
-    word: np.ndarray  # for each slot
-    shift: np.ndarray
-    paths: np.ndarray  # `paths[a, b]` is the words of the state whose one path joins the slots a and b
-
-    @staticmethod
-    def of(slots: int) -> "Packing":
-        bits, slot = max(2, (slots - 1).bit_length()), np.arange(slots)
-        word, place = np.divmod(slot, 64 // bits)
-        last, used = divmod(slots, 64 // bits)
-        halves = np.zeros((slots, slots, last + 1), np.int64)
-        halves[slot, :, word] = (slot[:, None] ^ slot) << place[:, None] * bits
-        return Packing(bits, used * bits, word, place * bits, halves | halves.swapaxes(0, 1))
-
-    @property
-    def words(self) -> int:
-        return self.paths.shape[2]
 
 
 class Layer(NamedTuple):
@@ -61,10 +39,10 @@ class Layer(NamedTuple):
     sizes: np.ndarray
 
 
-def most_states(sizes: np.ndarray, transitions: Transitions) -> np.ndarray:
-    """A bound on the states of each pattern after a step, from the number in each pattern before it."""
+def most_states(sizes: np.ndarray, transitions: Transitions) -> tuple[np.ndarray, int]:
+    """A bound on each pattern's states after a step, from their `sizes` before it; and how many arrive."""
     arrivals = np.add.reduceat(sizes[transitions.sources], transitions.first[:-1])
-    return np.minimum(arrivals, PAIRINGS[transitions.ends])
+    return np.minimum(arrivals, PAIRINGS[transitions.ends]), arrivals.sum()
 
 
 class Layers:
@@ -76,24 +54,22 @@ class Layers:
 
     def __init__(self, slots: int, counts: bool = True) -> None:
         self.packing, self.counts = Packing.of(slots), counts
-        row = [0] * (self.packing.words - 1) + ([1 << self.packing.used] if counts else [0, 0])
+        *full_words, last = self.packing.masks
+        row = [0] * len(full_words) + ([last + 1] if counts else [0, 0])
         # No cycle has closed, and there is one way to have made no move.
         self.latest = Layer(np.array([row], np.int64), np.array([0, 0]), np.array([0, 1]))
         self._buffers = [np.empty(0, np.int64)] * 2
+        self.memory = 0  # the bytes of those that have been used
 
     @property
     def states(self) -> int:
         return int(self.latest.sizes.sum())
 
-    @property
-    def memory(self) -> int:
-        return sum(buffer.nbytes for buffer in self._buffers)
-
     def cycles(self) -> int:
         """The number of ways in which the cycle has closed."""
-        rows, begins, sizes = self.latest
-        limbs = rows[begins[FINISHED], self.packing.words - 1 :].tolist() if sizes[FINISHED] else []
-        return sum(limb << LIMB * place for place, limb in enumerate(limbs)) >> self.packing.used
+        (rows, begins, sizes), (*full_words, last) = self.latest, self.packing.masks
+        limbs = rows[begins[FINISHED], len(full_words) :].tolist() if sizes[FINISHED] else []
+        return sum(limb << LIMB * place for place, limb in enumerate(limbs)) >> last.bit_length()
 
     def select(self, patterns: np.ndarray) -> None:
         """Keep just these patterns, numbered afresh."""
@@ -114,8 +90,8 @@ class Layers:
         limits, joins = room.cumsum(), transitions.step.choices.joins
         if (size := int(limits[-1]) * columns) > len(self._buffers[0]):
             self._buffers[0] = np.empty(0, np.int64)
-            claim(8 * size)
-            self._buffers[0] = np.empty(size, np.int64)
+            self._buffers[0] = _buffer(8 * size)
+        self.memory = max(self.memory, 8 * size + self.latest.rows.nbytes)
         later = Layer(self._buffers[0][:size].reshape(-1, columns), np.empty_like(room), np.empty_like(room))
 
         def fill(first: int, last: int) -> bool:
@@ -126,7 +102,14 @@ class Layers:
                 self.latest, self.packing, joins, arcs, room, later, band, batch, lookup, job.halt
             )
 
-        return later if all(in_bands(fill, len(room), int(limits[-1]) // 4)) else None
+        return later if all(in_bands(fill, len(room), int(limits[-1]))) else None
+
+
+def _buffer(size: int) -> np.ndarray:
+    """At least so many bytes. Spare ones cost nothing until they are touched, and a later step needs them."""
+    claim(size)
+    ample = min(4 * size, TRIFLE if size <= TRIFLE else available() / 3)
+    return np.empty(int(max(size, ample)) // 8, np.int64)
 
 
 @helper
@@ -156,8 +139,8 @@ def _advance(
     """
     (first_arc, sources, choices, ends), (first, last, base, counts) = arcs, band
     old, rows, paths, bits = earlier.rows, later.rows, packing.paths, packing.bits
-    top, words, columns = index(paths.shape[2] - 1), index(paths.shape[2]), index(rows.shape[1])
-    field, state_bits, size = (1 << bits) - 1, (1 << packing.used) - 1, base
+    top, words, columns = index(len(packing.masks) - 1), index(len(packing.masks)), index(rows.shape[1])
+    field, state_bits, size = (1 << bits) - 1, packing.masks[-1], base
     for pattern in range(first, last):
         begin, full, shift = size, size + room[pattern], 63
         while 1 << 64 - shift < _places(room[pattern]):
@@ -183,7 +166,7 @@ def _advance(
                         value = old[source, word] ^ paths[index(a), index(b), word]
                         value ^= paths[index(one), index(a), word] ^ paths[index(other), index(b), word]
                         batch[new, word] = value
-                        mixed = (mixed ^ (value if word < top else value & state_bits)) * GOLDEN
+                        mixed = (mixed ^ value & packing.masks[word]) * GOLDEN
                     for word in range(words, index(old.shape[1])):
                         batch[new, word] = old[source, word]
                     batch[new, columns] = mixed >> shift & mask

@@ -49,7 +49,7 @@ def _one_cycle(sweep: Sweep, job: Job) -> np.ndarray | None:
             job.say(f"sweeping: square {len(history) + 1:,} of {sweep.size:,}, {layers.states:,} states")
             rows, begins, sizes = layers.latest
             rows[:, -1] = np.arange(len(rows))
-            layers.advance(transitions, most_states(sizes, transitions), job)
+            layers.advance(transitions, most_states(sizes, transitions)[0], job)
             layer = layers.latest
             claim(4 * len(layer.rows))
             history.append((transitions, begins, sizes, layer.begins, layer.rows[:, -1].astype(np.uint32)))
