@@ -45,6 +45,7 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
     busy = set(np.asarray(taken).tolist()) if layout.is_legible else set()
     rings, corners = itertools.count(), itertools.cycle(CORNERS)
     has_lines = any(marks.moves for marks in every)
+    has_clues = any(marks.style == "clue" for marks in every)  # beside which any other number would mislead
     for marks in sorted(every, key=lambda marks: (marks.style != "clue", bool(marks.moves))):
         cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), ink.TEXT, ink.PAPER
         if len(cells) and marks.style == "clue":
@@ -52,7 +53,8 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
         elif len(cells) and marks.style == "ring":
             colour, ground = _ring(figure, cells, marks.meaning, next(rings))
         words = {cell: text for cell in cells.tolist() if (text := marks.squares[cell])}
-        if free := [cell for cell in words if tour is None and layout.is_legible and cell not in busy]:
+        is_central = tour is None and layout.is_legible and (marks.style == "clue" or not has_clues)
+        if free := [cell for cell in words if is_central and cell not in busy]:
             centres, room = (
                 layout.centres(np.array(free)),
                 layout.room * (1 if marks.style == "clue" else 0.7),

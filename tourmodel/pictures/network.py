@@ -58,7 +58,8 @@ class Network(Layout):
         nodes = self.centres(self.model.board.cells)
         colour = ink.EDGE if len(self.edges) < 200 else ink.DARK
         edges = Lines(self.segments(*self.edges.T)[0], 0.06 * self.em, colour)
-        return [edges, Discs(nodes, 0.3, ink.EDGE), Discs(nodes, 0.27, ink.PAPER if ruled else ink.LIGHT)]
+        radius, ground = 0.43 if ruled and self.spacing >= SNUG else 0.3, ink.PAPER if ruled else ink.LIGHT
+        return [edges, Discs(nodes, radius, ink.EDGE), Discs(nodes, radius - 0.03, ground)]
 
     def labels(self) -> list[Text]:
         board = self.model.board

@@ -6,11 +6,19 @@ from tourmodel.pictures import marks
 from tourmodel.pictures.framing import Figure, lay_out
 from tourmodel.pictures.layout import DESK, Viewport
 
+MOST_SPELT = 20  # clues with more steps than a square can show, and steps of each, that are written beneath
+
 
 def question_figure(model: Model, viewport: Viewport = DESK) -> Figure:
     """White, ruled squares with the model's marks, fit to fill in with a pencil."""
     figure = Figure.of_board(lay_out(model, viewport), ruled=True)
     marks.mark_rules(figure)
+    cut_short = [(cell, steps) for cell, steps in model.clue_steps.items() if len(steps) > 2]
+    for cell, (*others, last) in cut_short[:MOST_SPELT]:
+        more = ", …" * (len(others) > MOST_SPELT)
+        figure.notes.append(
+            f"{model.board.name(cell)} is {', '.join(map(str, others[:MOST_SPELT]))}{more} or {last}."
+        )
     return figure
 
 
@@ -20,8 +28,9 @@ def task(model: Model) -> str:
     if model.clue_steps and (model.covers_all or len(ending) == 1):
         last = f"{model.board.size if model.covers_all else ending[0]:,}"
         which = f"{'the ' * model.covers_all}{noun(model)}s"
-        text = f"Number {which} from 1 to {last}, each {model.a_move} from the one before"
-        text += f", and 1 from {last}." if model.closed else "."
+        near, word = _relation(model)
+        text = f"Number {which} from 1 to {last}, each {near} {word} the one before"
+        text += f", and 1 {word} {last}." if model.closed else "."
     else:
         text = f"Find {'a closed' if model.closed else 'an open'} tour of {model}."
     if rules := marks.unmarked_rules(model):
@@ -29,3 +38,12 @@ def task(model: Model) -> str:
     if not model.covers_all:
         text += f" It may leave {noun(model)}s out."
     return f"{text} Objective: {model.objective.replace('-', ' ')}." if model.objective else text
+
+
+def _relation(model: Model) -> tuple[str, str]:
+    """How a square lies to the one before, for a reader who knows no fairy pieces. Then its preposition."""
+    if model.is_graph:
+        return "joined", "to"
+    if str(model.piece) == "wazir":
+        return "sharing a side", "with"
+    return model.a_move, "from"

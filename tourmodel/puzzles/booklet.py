@@ -14,9 +14,9 @@ from tourmodel.pictures.pdf import GUTTER, Page, draw_pages
 from tourmodel.pictures.scene import Scene
 
 TO_WRITE_IN, TO_READ = 9.5, 4.5  # the least side of a square, in millimetres
-MOST_PUZZLES, MOST_SOLUTIONS = 4, 9  # on a page
+MOST_PUZZLES, MOST_SOLUTIONS = 4, 12  # on a page
 HEADING = 10  # millimetres
-SQUARE = 36  # pixels, at which the words are of a good size beside a square
+SIDE, SQUARE = 650, 36  # pixels, for a board to be as wide as its words, and a square to hold a number
 
 
 def draw_booklet(puzzles: Sequence[tuple[Tour, str]], file: BinaryIO, paper: Paper | None) -> None:
@@ -36,7 +36,7 @@ def draw_booklet(puzzles: Sequence[tuple[Tour, str]], file: BinaryIO, paper: Pap
 
 
 def _viewport(model: Model) -> Viewport:
-    side = 960 if len(model.board.shape) != 2 else max(450, round(SQUARE * max(model.board.shape)))
+    side = 960 if len(model.board.shape) != 2 else max(SIDE, SQUARE * max(model.board.shape))
     return Viewport(side, side)
 
 

@@ -58,7 +58,7 @@ class Words:
         self.a_move = "one edge" if model.is_graph else model.a_move
 
     def name(self, node: int) -> str:
-        return self.board.name(self.board.cells[node])
+        return "node " * (self.noun == "node") + self.board.name(self.board.cells[node])
 
     def reason(self, deduction: Deduction, grid: Grid) -> tuple[list[int], str]:
         """The nodes that it rests on, and why it holds. It has yet to be written in `grid`."""
@@ -84,9 +84,9 @@ class Words:
                 "from the written numbers before and after it."
             )
         others = [other for other in members(dict(grid.places())[step]) if other != node]
-        elsewhere = self.board.names(self.board.cells[others[::-1]]).replace(" and ", " or ")
+        elsewhere = listed([self.name(other) for other in sorted(others)[:MOST_PLACES]], len(others))
         if kind == "trial":
-            return others, f"Try it on {elsewhere}: the usual deductions then end in a contradiction."
+            return others, f"It could also reach {elsewhere}, but try it there, and a contradiction follows."
         return (
             others,
             f"It could also reach {elsewhere}. No short deduction rules that out: only a search does.",

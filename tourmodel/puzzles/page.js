@@ -220,5 +220,6 @@ addEventListener("keydown", (event) => {
 });
 
 new ResizeObserver(fit).observe(board.parentElement);
+board.classList.toggle("lined", puzzle.lined);
 fit();
 show();

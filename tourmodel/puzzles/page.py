@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.model.model import Model
 from tourmodel.pictures import ink, marks, svg
 from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
 from tourmodel.pictures.layout import DESK, PHONE, Viewport
@@ -33,6 +32,7 @@ def page_of(solution: Tour, kind: str) -> str:
         "solution": solution.grid.ravel()[board.cells].tolist(),
         "clues": [model.clue_steps.get(cell, ()) for cell in board.cells.tolist()],
         "neighbours": [sorted(members(nodes)) for nodes in Neighbours(model).around],
+        "lined": any(shown.moves for shown in marks.marks_of(model)),
     }
     data["key"] = f"tourmodel {hashlib.sha256(script_data(data).encode()).hexdigest()[:24]}"
     data |= {"hints": list(hints(solution)), "desk": desk_layout, "phone": phone_layout}
@@ -53,7 +53,7 @@ def page_of(solution: Tour, kind: str) -> str:
 
 def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
     """The board without its numbers, and the sizes, in squares, by which the script lays those over it."""
-    model: Model = solution.model
+    model = solution.model
     layout, cells = lay_out(model, viewport).close_up(), model.board.cells
     figure = Figure.of_board(layout, ruled=True)
     marks.mark_rules(figure, taken=cells)

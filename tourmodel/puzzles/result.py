@@ -50,7 +50,8 @@ class Puzzle(SavesItself):
         clues = (
             f"{plural(len(self.model.clue_steps), 'clue')} for {plural(len(self.solution), noun(self.model))}"
         )
-        text = f"{'An' if self.kind == 'easy' else 'A'} {self.kind} puzzle on {self.model}: {clues}."
+        kind = self.kind if self.complete or self.kind != self.level else "unfinished"
+        text = f"{'An' if kind[0] in 'eu' else 'A'} {kind} puzzle on {self.model}: {clues}."
         text += " Exactly one numbering fits."
         if not self.complete:
             return f"{text} It has not reached the level {self.level}: {self.note}."

@@ -35,9 +35,8 @@ def has_rival(model: Model, hidden: Sequence[int], job: Job, conflicts: float = 
 def random_tour(model: Model, rng: random.Random, job: Job, conflicts: float) -> list[int] | None:
     """The nodes of a tour, found by a search that makes its choices at random, or else nothing."""
     clauses = encode(model, directed=True)
-    moves = [*clauses.uses.tolist(), *clauses.arcs.tolist()]
     visits = clauses.visits[clauses.visits > 1].tolist()
-    choices = [variable if rng.random() < 0.5 else -variable for variable in moves]
+    choices = [variable if rng.random() < 0.5 else -variable for variable in range(2, clauses.variables + 1)]
     return _solved(clauses, job, conflicts, [*choices, *visits])
 
 

@@ -119,7 +119,7 @@ class Setter:
 
     def __init__(self, model: Model, level: str, job: Job, earlier: list[Puzzle]) -> None:
         self.model, self.level, self.job = model, level, job
-        self.rng = random.Random(f"{job.seed} {len(earlier)}")
+        self.rng = random.Random(f"{job.seed} {level} {len(earlier)}")
         self.taken = {puzzle.solution.cells.tobytes() for puzzle in earlier}
         self.draft: Draft | None = None
 

@@ -12,7 +12,7 @@ from tourmodel.puzzles.rivals import random_tour, with_clues
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.strategies.job import Job
 
-BITES_PER_SQUARE = 80
+BITES_PER_SQUARE, MOST_BITES = 80, 200_000
 LONGEST_WALK = 4  # bites for each square, after which an end that has not come home is put back
 WINDOW, SWEEPS = 48, 4  # the squares that are solved anew at a time, and how often each is, on average
 CONFLICTS = 500  # for one window
@@ -56,7 +56,7 @@ def backbite(
     """
     size, cycle, bites = len(nodes), np.array(nodes), 0
     steps, step_of = np.arange(size), np.empty(size, int)
-    while bites < BITES_PER_SQUARE * size:
+    while bites < min(BITES_PER_SQUARE * size, MOST_BITES):
         cut, bites = rng.randrange(size), bites + 1
         path = np.concatenate([cycle[cut:], cycle[:cut]])[:: rng.choice((1, -1))]
         home, end, step_of[path] = int(path[0]), int(path[-1]), steps
