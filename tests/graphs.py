@@ -1,5 +1,7 @@
 """Graphs that are hard for their size."""
 
+import random
+
 import networkx as nx
 
 
@@ -18,3 +20,23 @@ def rooms(size=12):
     for door in range(3):
         nx.add_path(graph, [door, 30 + door, size + door])
     return graph
+
+
+def directed_as_undirected(size, seed):
+    """A random directed graph around a cycle, with each node as a path of three: in, through and out."""
+    rng, graph = random.Random(seed), nx.Graph()
+    for node in range(size):
+        nx.add_path(graph, range(3 * node, 3 * node + 3))
+        for head in {(node + 1) % size, *rng.sample(range(size), 2)} - {node}:
+            graph.add_edge(3 * node + 2, 3 * head)
+    return graph
+
+
+def substituted(graph, cubic, every):
+    """Some nodes of three edges give way to `cubic` less a node. A tour needs a path through each copy."""
+    graph = graph.copy()
+    for node in [node for node, degree in graph.degree if degree == 3][::every]:
+        copy = nx.relabel_nodes(cubic, lambda inner, node=node: (node, inner))
+        graph.add_edges_from([*copy.edges, *zip(graph[node], copy[node, 0], strict=True)])
+        graph.remove_nodes_from([node, (node, 0)])
+    return nx.convert_node_labels_to_integers(graph)

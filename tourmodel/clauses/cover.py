@@ -33,7 +33,7 @@ class Cover(Formula):
         self.tails, self.heads = pairs.T.ravel(), pairs[:, ::-1].T.ravel()
         self.moves = Moves.from_pairs(size, pairs)
         self.leaving = np.argsort(self.tails, kind="stable")  # the arc of each entry of `moves.to`
-        self.uses = self.new(len(pairs))
+        self.uses = self._new_uses()
         self.visits = np.full(size, TRUE, np.int32)
         if optional is not None:
             self.visits[optional] = self.new(len(optional))
@@ -45,6 +45,9 @@ class Cover(Formula):
             self._one_arc_each_way(dummy)
         else:
             self._two_moves_each()
+
+    def _new_uses(self) -> np.ndarray:
+        return self.new(len(self.pairs))
 
     def _two_moves_each(self) -> None:
         is_forced = np.tile(self.is_forced, 2)

@@ -1,6 +1,6 @@
 """`auto` for a model without further rules: CP-SAT on small boards and the weave on large ones.
 
-Each falls back on the other.
+Each falls back on the other. Where the weave is stuck, decomposition and CaDiCaL take turns with it too.
 """
 
 import itertools
@@ -26,6 +26,8 @@ from tourmodel.strategies.weave.weaving import factor_or_proof, reserve_for, wea
 
 SMALL_SQUARES, SMALL_MOVES = 200, 1500  # up to these, CP-SAT is quicker than loading numba
 MOVES_A_TURN = 2000  # the weave gets a round alone for each so many moves, before CP-SAT takes turns with it
+DECOMPOSED_MOVES = 100_000  # the most that are split into parts
+MOVES_A_FIRST_TURN = 20_000  # the weave gets one more round before that, for each so many
 WHOLE_LP = 2500  # squares up to which the LP takes the whole board
 TINY, WHOLE_LONGEST = 65, 1500  # squares up to which `longest` goes to CP-SAT at once, and after the weave
 
@@ -56,7 +58,7 @@ def _attempts(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
     if graph.model.board.size <= SMALL_SQUARES and moves <= SMALL_MOVES:
         yield _factor_proof(graph, job)
         yield _cpsat(graph, job, rounds=1)
-    weaving = weave(graph, job)
+    weaving, decomposing = weave(graph, job), _decomposed(graph, job)
     for turn in itertools.count():
         job.strategy = "weave"
         if isinstance(stuck := next(weaving), Outcome):
@@ -66,6 +68,8 @@ def _attempts(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
                 yield _swept(graph, job)
                 yield _linear_proof(graph, job)
             yield _refuted(graph, stuck, job)
+        if graph.model.is_graph and moves <= DECOMPOSED_MOVES and turn >= moves // MOVES_A_FIRST_TURN:
+            yield next(decomposing)
         if (spare := turn - moves // MOVES_A_TURN) > 0 and spare % 2:
             yield _cpsat(graph, job, rounds=1 + spare // 2)
 
@@ -104,14 +108,23 @@ def _swept(graph: TourGraph, job: Job) -> Outcome | None:
     return _tried(graph, job, lambda: search(graph.model, job, CHEAP))
 
 
-def _tried(graph: TourGraph, job: Job, search: Callable[[], Outcome]) -> Outcome | None:
+def _decomposed(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
+    """A graph that was built to be hard is mostly made of gadgets, which have few ways through them."""
+    from tourmodel.strategies.decomposition.strategy import decompose
+
+    turns = decompose(graph, job)
+    while True:
+        yield _tried(graph, job, lambda: next(turns, None))
+
+
+def _tried(graph: TourGraph, job: Job, search: Callable[[], Outcome | None]) -> Outcome | None:
     """What an exhaustive search finds, or None if it gives up while there is time for another."""
     try:
         outcome = search()
     except (UndecidedError, UnsupportedError):
         job.check()
         return None
-    return proved_if_possible(graph, job, outcome)
+    return None if outcome is None else proved_if_possible(graph, job, outcome)
 
 
 def _refuted(graph: TourGraph, window: np.ndarray, job: Job) -> Reason | None:

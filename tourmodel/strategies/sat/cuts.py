@@ -90,8 +90,8 @@ class CutSearch:
             tails, heads = cover.tails[made := values[cover.arcs]], cover.heads[made]
             mates[tails, 0], mates[heads, 1] = heads, tails
         else:
-            made = np.tile(values[cover.uses], 2)[cover.leaving]
-            mates[:] = cover.moves.to[made].reshape(-1, 2)
+            is_made = np.tile(values[np.abs(cover.uses)] == (cover.uses > 0), 2)[cover.leaving]
+            mates[:] = cover.moves.to[is_made].reshape(-1, 2)
         return mates, np.bincount(cover.pairs[cover.fixed].ravel(), minlength=cover.size).astype(np.uint8)
 
     def _fixed_first(self, mates: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Dynamic programming over a branch decomposition, which settles a graph or simplifies its gadgets."""

@@ -1,0 +1,59 @@
+"""Settle a graph by dynamic programming as far as it is narrow, and leave the rest to CaDiCaL."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourmodel.answer.proof import Reason
+from tourmodel.graph.cycles import trace
+from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.memory import reserve
+from tourmodel.model.moves import Moves
+from tourmodel.strategies.decomposition.gadgets import GadgetCover
+from tourmodel.strategies.decomposition.parts import Elimination, moves_made
+from tourmodel.strategies.decomposition.states import WIDEST
+from tourmodel.strategies.job import Job, Outcome
+from tourmodel.strategies.sat.cuts import CutSearch
+
+NARROW = 10  # nodes on a border, up to which parts grow before CaDiCaL has had its turns
+FIRST_STATES, MOST_STATES = 8_000_000, 32_000_000  # the elimination's effort in the first turn, and in all
+FIRST_SEARCH = 30_000_000  # CaDiCaL's effort in the first turn
+BYTES_PER_STATE, BYTES_PER_MOVE = 16, 2500
+NO_TOUR = Reason("search", "An exhaustive search, part by part, found none.")
+
+
+def decompose(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
+    """Yield the outcome, or None after each turn that settles nothing. Each turn is twice the last.
+
+    The graph must have three nodes or more, and a tour must visit all.
+    """
+    pairs, degrees = graph.moves.pairs(), graph.moves.degrees()
+    fixed = np.isin(pairs @ np.array([graph.size, 1]), graph.fixed @ np.array([graph.size, 1]))
+    forced = fixed | (degrees[pairs] == 2).any(axis=1)
+    if degrees.min() < 2 or np.bincount(pairs[forced].ravel(), minlength=1).max() > 2:
+        yield NO_TOUR
+        return
+    reserve(BYTES_PER_MOVE * len(pairs), "splitting the graph into parts")
+    elimination, search = Elimination(graph.size, pairs, forced, job), None
+    for turn in itertools.count():
+        job.strategy = "decomposition"
+        job.say("splitting the graph into parts")
+        effort = min(FIRST_STATES << turn, MOST_STATES)
+        reserve(BYTES_PER_STATE * (effort - elimination.effort), "splitting the graph into parts")
+        elimination.run(NARROW if turn < 2 else WIDEST, effort)
+        if elimination.is_refuted or len(elimination.parts) == 1:
+            yield NO_TOUR if elimination.is_refuted else graph.tour(_cycle(elimination, pairs))
+            return
+        job.strategy = "sat"
+        search = search or CutSearch(GadgetCover(graph.size, pairs, fixed, elimination.parts), job)
+        if (found := search.run(search.effort + (FIRST_SEARCH << turn))) is not None:
+            yield graph.tour(search.cycle) if found else NO_TOUR
+            return
+        yield None
+
+
+def _cycle(elimination: Elimination, pairs: np.ndarray) -> np.ndarray:
+    """The one part that is left has no border, and so one state: a tour."""
+    moves, made = moves_made(next(iter(elimination.parts)), np.arange(1))
+    return trace(Moves.from_pairs(elimination.size, pairs[moves][made[:, 0]]).to.reshape(-1, 2)).order
