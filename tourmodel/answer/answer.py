@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from tourmodel.answer.proof import Group, Reason
+from tourmodel.answer.square_text import square_text
 from tourmodel.answer.summary import summary
 from tourmodel.answer.tour import Tour
 from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 
 FORMAT = 1
-BATCH = 1 << 16
+BATCH = 1 << 14
 
 
 class Status(StrEnum):
@@ -87,9 +88,8 @@ class Answer(Displayed):
         if isinstance(value, np.ndarray):
             yield "["
             for at in range(0, len(value), BATCH):
-                points = self.model.board.points(value[at : at + BATCH])
-                square = f"[{', '.join(['%d'] * points.shape[1])}]"
-                yield ", " * bool(at) + ", ".join([square] * len(points)) % tuple(points.ravel().tolist())
+                yield ", " * bool(at)
+                yield square_text(self.model.board.points(value[at : at + BATCH])).decode()
             yield "]"
         elif isinstance(value, dict) and value:
             for place, (key, item) in enumerate(value.items()):

@@ -9,9 +9,7 @@ from tourmodel.model.model import Model
 
 
 def cnf(model: Model) -> Iterator[str]:
-    for line in node_labels(model, model.board.cells):
-        yield f"c {line}\n"
-    yield from standalone_cnf(model)
+    return standalone_cnf(model, node_labels(model, model.board.cells))
 
 
 def toml(model: Model) -> Iterator[str]:

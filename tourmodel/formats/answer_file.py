@@ -17,7 +17,9 @@ from tourmodel.board.readers.picture import is_picture
 from tourmodel.board.readers.sources import is_declared
 from tourmodel.board.readers.workbook import is_workbook, read_workbook
 from tourmodel.errors import InputError, did_you_mean, located, shown
+from tourmodel.formats import square_runs
 from tourmodel.formats.certificate import read_certificate
+from tourmodel.formats.huge_grids import read_huge_grid
 from tourmodel.formats.model_file import (
     BOARD_KEY,
     check_format,
@@ -25,14 +27,17 @@ from tourmodel.formats.model_file import (
     known_keys,
     load,
     read_json,
+    read_own_json,
     stored_model,
 )
 from tourmodel.formats.moving import located_cells, moved, moved_cells, score_alike
 from tourmodel.formats.other_tours import tour_from_array, tour_from_list, tour_from_text
 from tourmodel.formats.placing import Flags, MisfitError, ParsedAnswer, cells_at
+from tourmodel.formats.square_runs import SquareRun
 from tourmodel.model.model import Model
 
 CellsOf = Callable[[list[Any], str], np.ndarray]
+ALSO: dict[type, Any] = {float: int | float, list: list | SquareRun}
 TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}
 
 
@@ -86,6 +91,10 @@ def _from_file(path: str | Path, model: Model | None, flags: Flags) -> ParsedAns
         if is_workbook(file):
             text, remarks = read_workbook(file)
             return _from_text(text, model, titled).remarking(*remarks)
+        if square_runs.is_ours(file):
+            return _from_fields(read_own_json(file), model, flags)
+        if files.size_of(file) > files.MAX_BYTES:
+            return tour_from_array(read_huge_grid(file), model, titled, is_exact=False)
         text = files.read_text(file)
         if is_json_object(text):
             return _from_fields(read_json(text), model, flags)
@@ -112,6 +121,7 @@ def _is_model(head: str) -> bool:
 def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -> ParsedAnswer:
     check_format(fields)
     if "model" not in fields and (model is None or "status" not in fields):
+        fields = {key: item.tolist() if isinstance(item, SquareRun) else item for key, item in fields.items()}
         lists = [value for value in fields.values() if isinstance(value, list)]
         if not isinstance(tour := fields.get("tour", lists[0] if len(lists) == 1 else None), list):
             raise InputError("the JSON has neither a model nor a tour; for a proof, give its MODEL too")
@@ -149,7 +159,7 @@ def _field(fields: Mapping[str, Any], key: str, kind: type, *default: Any) -> An
         if not default:
             raise InputError(f"{key} is missing")
         return default[0]
-    if not isinstance(value, (int, float) if kind is float else kind) or isinstance(value, bool):
+    if not isinstance(value, ALSO.get(kind, kind)) or isinstance(value, bool):
         raise InputError(f"{key}: {shown(value)} is not {TYPE_NAMES[kind]}")
     return value
 
@@ -179,22 +189,32 @@ def _groups(given: list[Any], cells: CellsOf) -> tuple[Group, ...]:
     )
 
 
-def _cells(squares: list[Any], board: Board, noun: str) -> np.ndarray:
+def _cells(squares: list[Any] | SquareRun, board: Board, noun: str) -> np.ndarray:
     """The cells of a JSON list of squares. `noun` is what a message calls a place in the list."""
-    if not squares:
+    parts, done = [], 0
+    for piece in squares.pieces() if isinstance(squares, SquareRun) else [squares]:
+        parts.append(_piece_cells(piece, board, noun, done))
+        done += len(piece)
+    return np.concatenate(parts)
+
+
+def _piece_cells(squares: Any, board: Board, noun: str, before: int) -> np.ndarray:
+    def name(at: int) -> str:
+        square = squares[at].tolist() if isinstance(squares, np.ndarray) else squares[at]
+        return f"{noun} {before + at + 1}, {shown(square)},"
+
+    if not len(squares):
         return np.empty(0, np.int32)
     if isinstance(board, GraphBoard) and all(type(square) in (int, str) for square in squares):
         return located_cells(squares, board, noun)
     if all(isinstance(square, str) for square in squares):
         return np.array([board.locate(square) for square in squares], np.int32)
-    width = len(squares[0]) if isinstance(squares[0], list | tuple) else 0
-    for place, square in enumerate(squares, 1):
-        if type(square) not in (list, tuple) or len(square) != width or {*map(type, square)} != {int}:
-            raise InputError(f"{noun} {place}, {shown(square)}, is not a square such as [0, 0]")
+    width = len(squares[0]) if isinstance(squares[0], list | tuple | np.ndarray) else 0
+    if not isinstance(squares, np.ndarray):
+        for at, square in enumerate(squares):
+            if type(square) not in (list, tuple) or len(square) != width or {*map(type, square)} != {int}:
+                raise InputError(f"{name(at)} is not a square such as [0, 0]")
     if width != len(board.shape):
         raise MisfitError(f"the squares have {width} coordinates, but the board is {board}")
-    try:
-        points = np.array(squares, np.int64)
-    except OverflowError:
-        points = np.array(squares, object)
-    return cells_at(points, board, lambda at: f"{noun} {at + 1}, {shown(squares[at])},")
+    points = np.asarray(squares)
+    return cells_at(points if points.dtype.kind == "i" else np.array(squares, object), board, name)

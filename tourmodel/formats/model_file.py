@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, BinaryIO
 
 from tourmodel.answer.answer import FORMAT
@@ -15,6 +16,8 @@ from tourmodel.board.readers.choices import Choices
 from tourmodel.board.readers.graphs.exchange import is_graph6
 from tourmodel.board.readers.sources import SNIFFED, is_binary, names_file, read_file, read_source, read_value
 from tourmodel.errors import InputError, did_you_mean, located, shown
+from tourmodel.formats import square_runs
+from tourmodel.formats.square_runs import SquareRun
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 
@@ -65,11 +68,21 @@ def is_json_object(text: str) -> bool:
     return bool(re.match(r"""\s*\{\s*(?:["'“}/]|\w+\s*:|$)""", text) or ANSWER_KEY.search(text, 0, 1000))
 
 
-def read_json(text: str) -> dict[str, Any]:
+def read_own_json(file: BinaryIO) -> dict[str, Any]:
+    """An answer that `save` wrote, which only memory limits. Its long lists of squares stay unread."""
+    rest, runs = square_runs.lifted(file)
+    return read_json(files.decoded(rest).rstrip("\x1a"), runs)
+
+
+def read_json(text: str, runs: Mapping[str, SquareRun] = MappingProxyType({})) -> dict[str, Any]:
     """A JSON object. If it is an answer, it is of a format that this release knows."""
     reserve(14 * len(text), "reading the JSON")
+
+    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        return _once_each([(key, runs.get(item, item) if type(item) is str else item) for key, item in pairs])
+
     try:
-        fields = json.loads(text, object_pairs_hook=_once_each)
+        fields = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
         ending = "; the file may be cut short" * (error.pos >= len(error.doc.rstrip()))
         raise InputError(
@@ -110,6 +123,8 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any]) -> dict[st
     choices, suffix = Choices.from_keys(overrides), files.suffix(path)
     if is_binary(file):
         return {"board": read_file(file, choices)} | overrides
+    if square_runs.is_ours(file) and "model" in (keys := read_own_json(file)):
+        return _stored_keys(keys["model"], overrides)
     text = files.read_text(file)
     if is_json_object(text) and not is_graph6(text):
         keys = read_json(text)

@@ -100,9 +100,11 @@ def fit_cells(cells: np.ndarray, model: Model, what: str) -> ParsedAnswer:
 
 def cells_at(points: np.ndarray, board: Board, name: Callable[[int], str]) -> np.ndarray:
     """`name` words the point at a place in the list, for when it is off the board."""
-    if not (inside := ((points >= 0) & (points < board.shape)).all(axis=1)).all():
-        raise MisfitError(f"{name(int(inside.argmin()))} is off the {board.dimensions} board")
-    return np.ravel_multi_index(tuple(points.T), board.shape).astype(np.int32)
+    try:
+        return np.ravel_multi_index(tuple(points.T), board.shape).astype(np.int32)
+    except (ValueError, TypeError):  # the second for numbers too long for numpy
+        inside = ((points >= 0) & (points < board.shape)).all(axis=1)
+        raise MisfitError(f"{name(int(inside.argmin()))} is off the {board.dimensions} board") from None
 
 
 def _conventions(given: np.ndarray, is_exact: bool) -> Iterator[tuple[str, np.ndarray]]:

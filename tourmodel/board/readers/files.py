@@ -17,7 +17,7 @@ from tourmodel.board.board import check_shape
 from tourmodel.errors import InputError, located
 from tourmodel.memory import in_words, reserve
 
-MAX_BYTES = 500_000_000  # of any file but a .npy on disk, whose limit is the board's
+MAX_BYTES = 500_000_000  # of any file but a .npy or an answer of our own on disk, whose limit is the board's
 STANDARD_INPUT = "-"
 FOREIGN = {
     b"PK\x03\x04": "this is a zip file or a spreadsheet; unpack it, or save it as CSV",
@@ -74,10 +74,14 @@ def is_npy(file: BinaryIO) -> bool:
     return starts_with(file, b"\x93NUMPY")
 
 
-def checked_size(file: BinaryIO) -> int:
+def size_of(file: BinaryIO) -> int:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
-    if size > MAX_BYTES:
+    return size
+
+
+def checked_size(file: BinaryIO) -> int:
+    if (size := size_of(file)) > MAX_BYTES:
         raise InputError(f"the file has {in_words(size)}, and the limit is {in_words(MAX_BYTES)}")
     return size
 
@@ -87,7 +91,7 @@ def read_text(file: BinaryIO) -> str:
     for magic, advice in FOREIGN.items():
         if starts_with(file, magic):
             raise InputError(advice)
-    text = _decoded(file.read()).rstrip("\x1a")
+    text = decoded(file.read()).rstrip("\x1a")
     if "\0" in text:
         raise InputError("this is damaged or is not text, nor any other kind of file that can be read here")
     if not (text := with_plain_ends(text)).strip():
@@ -166,7 +170,7 @@ def _unpacked(file: BinaryIO) -> BinaryIO:
         raise InputError("the gzip file is damaged or cut short") from None
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
     line_end = data[data.find(b"\n") & ~1 :][:4]  # json tells UTF-16 by an ASCII character, and this is one
