@@ -8,7 +8,6 @@ quicker both to compile and to run.
 import functools
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -19,7 +18,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 SMALL = 6000  # entries in the largest array, up to which the interpreter beats loading numba
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _unregistered: list[Callable[..., Any]] = []
 _loaded: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
@@ -67,17 +65,11 @@ def _largest(value: Any) -> int:
 
 
 def _load(function: Callable[..., Any]) -> Any:
-    import numba
-    from numba.extending import register_jitable
-
-    from tourmodel.kernel_cache import KernelCache
+    from tourmodel.kernel_compiler import dispatcher, register
 
     with _lock:
         while _unregistered:
-            register_jitable(**_OPTIONS)(_unregistered.pop())
+            register(_unregistered.pop())
         if function not in _loaded:
-            compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-            with suppress(RuntimeError):  # with no folder to write to, each process compiles
-                compiled._cache = KernelCache(function, _OPTIONS)
-            _loaded[function] = compiled
+            _loaded[function] = dispatcher(function)
     return _loaded[function]

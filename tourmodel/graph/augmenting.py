@@ -95,7 +95,8 @@ def _walk(
                 for slot in range(locked[other], 2):
                     picker, gap = picked[other, slot], 0
                     for axis in range(points.shape[1]):
-                        gap += (np.int64(points[picker, axis]) - points[target, axis]) ** 2
+                        apart = np.int64(points[picker, axis]) - points[target, axis]
+                        gap += apart * apart
                     if gap < nearest and seen[picker] != seen[node]:
                         best, evicted, nearest = other, picker, gap
             if best < 0:

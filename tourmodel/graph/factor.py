@@ -24,7 +24,7 @@ FAR = 1 << 30  # the distance of a node that can reach no free slot
 def find_factor(graph: TourGraph, budget: Budget, rng: np.ndarray, shuffled: int = 64) -> Factor:
     """A factor with as many moves as any. The first and last `shuffled` nodes choose at random."""
     mates = unset(graph.size, 2)
-    _link_all(mates, np.ascontiguousarray(graph.fixed, np.int32))
+    _link_all(mates, graph.fixed)
     locked = (mates[:, 0] >= 0).view(np.uint8) + (mates[:, 1] >= 0)
     _pick_greedily(graph.begin_factor(mates), mates, rng, shuffled)
     roles = np.ones((graph.size, 2), bool)
@@ -109,10 +109,12 @@ def whole_moves(factor: Factor) -> np.ndarray:
     return mates
 
 
-@light_kernel
 def _link_all(mates: np.ndarray, pairs: np.ndarray) -> None:
-    for at in range(len(pairs)):
-        link(mates, pairs[at, 0], pairs[at, 1])
+    """For empty `mates`, and at most two pairs a node."""
+    nodes, others = pairs.ravel(), pairs[:, ::-1].ravel().astype(np.int32)
+    np.maximum.at(mates[:, 0], nodes, others)
+    second = mates[nodes, 0] != others
+    mates[nodes[second], 1] = others[second]
 
 
 @light_kernel
