@@ -43,10 +43,6 @@ def _one_of_three(model: Model) -> Reason | None:
     return Reason("colours", text, Proof((Group(1, more), Group(-1, fewer)), ends=-(not model.closed)))
 
 
-def solid_colours(model: Model) -> Reason | None:
-    return chequered_colours(model, model.board.size % 2) if model.board.is_solid else None
-
-
 def chequered_colours(model: Model, excess: int) -> Reason | None:
     """For a board of squares or cubes with `excess` more of an even sum of coordinates than of an odd one.
 
