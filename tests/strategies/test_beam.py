@@ -38,6 +38,7 @@ def test_a_beam_that_drops_paths_finds_the_optimum_of_8x8_and_claims_no_bound(mo
         ("5x5", {"holes": ["b3"], "forbid": ["a1-c2"]}),
         ("3x3", {"piece": "king", "holes": ["a2"]}),
         ("4x4", {"piece": [[1, 1], [0, 2]]}),
+        ("4x4", {"tiling": "hex"}),
         ("2x3", {}),
         ("1x1", {}),
     ],
