@@ -1,5 +1,7 @@
 """Runs are bounded by work and not by time, so they give the same tours on a loaded machine."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -36,16 +38,22 @@ def job_with_a_tour(model, seed=0):
     return job
 
 
-@pytest.mark.parametrize("afresh", [True, False])
-@pytest.mark.parametrize("name", MODELS)
-def test_a_run_betters_a_poor_tour_and_keeps_the_rules(name, afresh):
+WAYS = {
+    "afresh": lambda run: run.start_afresh(run.model.geometry.forward_leaps[0]),
+    "further": lambda run: run.go_further(2),
+    "melted": Run.melt,
+}
+
+
+# A melted strip falls into cycles that seldom join again.
+@pytest.mark.parametrize(("name", "way"), sorted({*itertools.product(MODELS, WAYS)} - {("strip", "melted")}))
+def test_a_run_betters_a_poor_tour_and_keeps_the_rules(name, way):
     """The worst of a few tours leaves room to gain, and one run in several must find it."""
     model = MODELS[name]
     job = max((job_with_a_tour(model, seed) for seed in range(4)), key=lambda job: job.best.value)
     before = job.best.value
     for seed in range(8):
-        run = Run(model, job, np.random.default_rng(seed), walks=10)
-        run.start_afresh(model.geometry.forward_leaps[0]) if afresh else run.go_further(2)
+        WAYS[way](Run(model, job, np.random.default_rng(seed), walks=10))
         assert tour_faults(job.best) == []
         if job.best.value < before:
             break

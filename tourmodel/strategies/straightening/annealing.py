@@ -32,6 +32,10 @@ class Patch(NamedTuple):
     paired: np.ndarray  # a row for each free move: the free moves that it pairs with, then NONE
     weight: int  # the cost of a pair that is made: 1 or -1
 
+    def copy(self) -> "Patch":
+        """The same graph, with a cover of its own."""
+        return self._replace(held=self.held.copy(), price=self.price.copy())
+
 
 class Scratch(NamedTuple):
     changed: np.ndarray  # the last walk that changed each free move: no walk changes one twice
@@ -43,18 +47,18 @@ class Scratch(NamedTuple):
 
 def anneal(
     patch: Patch, roots: np.ndarray, walks: int, heat: float, toll: float, seed: int, halt: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, float]:
     """The best `held` that the walks from `roots` meet: fewest cycles first, then least cost.
 
-    On the way the cover may split, at the cost `toll` for each cycle.
+    On the way the cover may split, at the cost `toll` for each cycle. `patch` is left as the last walk left
+    it, and the second result is its tolls plus its change in cost.
     """
     nodes, best = len(patch.held), patch.held.copy()
     changed, closing = np.full(len(patch.price), NONE), np.full(nodes, NONE, np.int32)
     scratch = Scratch(
         changed, closing, np.zeros(DEPTH + 2, np.int32), np.zeros(2 * STEEP), np.zeros(nodes, bool)
     )
-    _anneal(patch, scratch, best, roots, walks, float(heat), float(toll), seed, halt)
-    return best
+    return best, _anneal(patch, scratch, best, roots, walks, float(heat), float(toll), seed, halt)
 
 
 @kernel
@@ -68,14 +72,14 @@ def _anneal(
     toll: float,
     seed: int,
     halt: np.ndarray,
-) -> None:
+) -> float:
     np.random.seed(seed)
     cycles, cost, heat = _count_cycles(patch, scratch.seen), 0, hot
     lowest = (cycles, cost)
     for walk in range(walks):
         if walk % 256 == 0:
             if halt[0]:
-                return
+                break
             heat = hot + (COLD - hot) * walk / walks
             for price in range(-STEEP, STEEP):
                 scratch.odds[price + STEEP] = np.exp(-price / heat)
@@ -89,6 +93,7 @@ def _anneal(
             lowest = (cycles, cost)
             for node in range(len(best)):
                 best[node, 0], best[node, 1] = patch.held[node, 0], patch.held[node, 1]
+    return cost + toll * cycles
 
 
 @helper

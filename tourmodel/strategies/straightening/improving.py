@@ -23,7 +23,8 @@ Task = Callable[[], None]
 TINY = 30  # squares up to which CP-SAT is done before annealing could load
 PROVABLE = {"fewest-turns": 150, "fewest-crossings": 64}  # squares up to which CP-SAT can prove an optimum
 ROUNDS_BEFORE_PROOF = 4
-FRESH_STARTS = 4  # in a round
+FRESH_STARTS, MELTS = 4, 3  # in a round
+MELTABLE = 1600  # squares up to which annealing the whole board at once can beat lines and windows
 WALKS = (20, 50, 100, 200, 400)  # from each bend of a window, round by round; the last repeats
 BYTES_PER_SQUARE = 200  # for each thread
 MOST_THREADS = 4
@@ -48,7 +49,7 @@ def improve(model: Model, job: Job) -> Tour:
 
 
 def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
-    """Each round makes some fresh starts, and takes the best tour further."""
+    """Each round makes some fresh starts, takes the best tour further, and melts it if it is small."""
     rng, leaps = np.random.default_rng(job.seed), model.geometry.forward_leaps
     directions = itertools.cycle([leaps[at] for at in rng.permutation(len(leaps))])
     for done in itertools.takewhile(lambda done: done < rounds, itertools.count()):
@@ -64,6 +65,8 @@ def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
 
             yield partial(bound_turns, model, job)
         yield from starts[1:]
+        if model.board.size <= MELTABLE:
+            yield from (Run(model, job, own, walks).melt for own in rng.spawn(MELTS))
 
 
 def _share_out(tasks: Iterator[Task], model: Model, job: Job) -> None:

@@ -17,6 +17,7 @@ FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12  # over a fresh start, and over the best to
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
 LARGE = 40_000  # squares past which windows grow, as cutting one out takes a walk round the whole cover
 HEATS = (0.4, 1.3)
+QUENCHES = 8
 TOLL = 1.5  # what one more cycle costs while annealing
 JOINING = ((4, 10), (4, 20), (8, 20), (8, 40), (16, 40), (16, 80), (32, 80), (32, 160))  # tolls and walks
 
@@ -42,6 +43,30 @@ class Run:
         """Work on the best tour, until another run overtakes it."""
         self.must_lead, self.is_behind = True, False
         self._straighten(BoardCover(self.model, self.job.best), sweeps)
+
+    def melt(self) -> None:
+        """Melt the whole of the best tour and quench it, several times. Then anneal the best outcome slowly.
+
+        A quench settles which way the lines run in each part of the board, and that no window can change.
+        """
+        cover = BoardCover(self.model, self.job.best)
+        window, squares = Window(cover, np.arange(cover.dummy)), np.arange(cover.dummy)
+        walks, halt, seeds = (
+            self.walks * len(squares),
+            self.job.halt,
+            self.rng.integers(2**31, size=QUENCHES + 1),
+        )
+        patches = [window.patch.copy() for _ in range(QUENCHES)]
+        costs = [
+            anneal(patch, squares, walks // 2, HEATS[1], TOLL / 3, seed, halt)[1]
+            for patch, seed in zip(patches, seeds[1:].tolist(), strict=True)
+        ]
+        heat = self.rng.uniform(HEATS[0], np.mean(HEATS))
+        window.paste(
+            anneal(patches[np.argmin(costs)], squares, 3 * walks, heat, TOLL, int(seeds[0]), halt)[0]
+        )
+        self._offer(cover)
+        self.job.check()
 
     @property
     def _is_over(self) -> bool:
@@ -81,7 +106,7 @@ class Run:
     def _anneal(self, cover: BoardCover, squares: np.ndarray, walks: int, toll: float) -> None:
         window, heat, seed = Window(cover, squares), self.rng.uniform(*HEATS), int(self.rng.integers(2**31))
         roots = np.searchsorted(window.nodes, squares[cover.is_bent(squares)])
-        window.paste(anneal(window.patch, roots, walks * len(roots), heat, toll, seed, self.job.halt))
+        window.paste(anneal(window.patch, roots, walks * len(roots), heat, toll, seed, self.job.halt)[0])
 
     def _offer(self, cover: BoardCover) -> None:
         """Scoring a huge tour is slow, so a sweep does it only often enough to take a tenth of the time."""
