@@ -201,6 +201,19 @@ def test_a_hopeless_board_has_a_bound_and_an_estimate(monkeypatch):
     )
 
 
+def test_a_board_too_wide_to_sweep_is_listed_for_a_while(monkeypatch):
+    monkeypatch.setattr(sweeping, "best_order", lambda model: None)
+    monkeypatch.setattr(sweeping, "LISTED", 36 * 20)
+    assert total(Model("5x6")) == 8
+    result = count(Model("6x6"), time_limit=None)
+    assert (result.count, result.complete, result.note) == (
+        20,
+        False,
+        "the board is too wide to count exactly",
+    )
+    assert count(Model("3x14"), limit=1100, time_limit=None).count == 1100
+
+
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
     monkeypatch.setattr(sweeping, "THINNED", 0)
     monkeypatch.setattr(patterns, "TRIFLE", 0)

@@ -48,7 +48,7 @@ def count(
     job = Job(time_limit)
 
     def describe(stage: str) -> str:
-        return f"at least {plural(tally.at_least, 'tour')}; {stage}" if 0 < tally.at_least < 10**24 else stage
+        return f"{stage}; at least {plural(tally.at_least, 'tour')}" if 0 < tally.at_least < 10**24 else stage
 
     try:
         job.supervise(lambda: _count(tally, job), progress, describe)

@@ -1,27 +1,24 @@
 """Count by the frontier sweep, with a search beside it so that there is a lower bound early."""
 
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import numpy as np
 
-from tourmodel.budget import TICK
 from tourmodel.counting.distinct import fixed_cycles
+from tourmodel.counting.side_search import side_search
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
 from tourmodel.strategies.frontier.counting import count_cycles
-from tourmodel.strategies.frontier.forecast import duration
-from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, Order, best_order
+from tourmodel.strategies.frontier.forecast import hopeless
+from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, PACE, Order, best_order
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
 THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound
-PACE = 1e7  # states, as guessed, that a slow machine makes in a second
 FEW = 1000  # tours that are quicker to find one by one than to count
-LISTABLE = 10**6  # a lower bound that listing would never improve
+LISTABLE = 10**6  # a limit that listing might reach
+LISTED = 200_000  # squares, over all tours, that are listed in case a board too wide to sweep has no more
 
 
 def count_by_sweeping(tally: Tally, job: Job) -> None:
@@ -35,7 +32,7 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
     few = tally.limit if tally.limit and tally.limit <= FEW else 1
     if not is_cheap and tally.keeps_tours and few != tally.limit:
         return
-    with _searching(tally, job, few, delay=min(job.limit / 10, 5) * is_cheap) as await_search:
+    with side_search(tally, job, few, delay=min(job.limit / 10, 5) * is_cheap) as await_search:
         if not is_cheap:
             await_search(min(job.limit / 3, 20))
         try:
@@ -48,39 +45,12 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
                 raise
         if not tally.at_least and not tally.is_settled:
             await_search(job.limit)
-    if not tally.is_settled and tally.at_least > LISTABLE:
-        needs = f", which would take very roughly {duration(order.states / PACE)}" if order else ""
-        raise UndecidedError(f"the board is too wide to count exactly{needs}")
-
-
-@contextmanager
-def _searching(tally: Tally, job: Job, wanted: int, delay: float) -> Iterator[Callable[[float], None]]:
-    """List `wanted` tours in another thread, from `delay` seconds on. Give a way to wait for that."""
-    side, go = Job(None, job.seed), threading.Event()
-
-    def search() -> None:
-        go.wait(delay)
-        with suppress(UndecidedError, UnsupportedError):
-            side.check()
-            side.supervise(lambda: tally.count_by_listing(side, wanted))
-
-    def stop() -> None:
-        side.halt[0] = 1
-        go.set()
-
-    def await_search(seconds: float) -> None:
-        go.set()
-        until = job.elapsed + seconds
-        while job.elapsed < until and not wait([searching], TICK).done:
-            job.say("looking for a tour or a proof")
-
-    with ThreadPoolExecutor(1) as pool, job.stopping(stop):
-        searching = pool.submit(search)
-        try:
-            yield await_search
-        finally:
-            stop()
-            searching.result()
+    if tally.limit and tally.limit <= LISTABLE:
+        return
+    if not tally.is_settled and tally.at_least < (wanted := LISTED // model.board.size):
+        tally.count_by_listing(job, wanted)
+    if not tally.is_settled:
+        raise hopeless(order)
 
 
 def _sweep_as_needed(tally: Tally, job: Job, order: Order) -> None:

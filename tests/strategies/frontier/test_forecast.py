@@ -46,7 +46,7 @@ def run(model, seconds=None):
 def test_a_count_that_has_the_time_finishes_and_one_that_has_not_says_so_early(model):
     answer, job = run(model)
     needed = job.elapsed
-    assert re.fullmatch(r"counting: square .* states, \d+ MB, about .* to go", job.stage)
+    assert re.fullmatch(r"counting: step \d+ of \d+, \d+ MB, about .* to go, .* states", job.stage)
     assert run(model, 1.1 * needed)[0] == answer
 
     stop, job = run(model, needed / 3)
@@ -54,6 +54,15 @@ def test_a_count_that_has_the_time_finishes_and_one_that_has_not_says_so_early(m
     assert job.elapsed < needed / 3.5
     advice = re.fullmatch(r"the exact count needs .* of memory; try --time-limit (\d+)", str(stop))
     assert needed < int(advice[1]) < 20 * needed
+
+
+def test_no_time_is_left_to_go_when_every_cycle_closes_before_the_last_square():
+    _, job = run(Model("6x8"))
+    step, steps, seconds = map(
+        int, re.search(r"step (\d+) of (\d+).* about (\d+) s to go", job.stage).groups()
+    )
+    assert step < steps
+    assert seconds <= 1
 
 
 def test_a_count_that_just_misses_its_time_still_says_what_it_needs():

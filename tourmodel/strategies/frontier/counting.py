@@ -18,7 +18,7 @@ def count_cycles(sweep: Sweep, job: Job, keep: int | None = None) -> tuple[int, 
     lower bound. Without, it raises UndecidedError as soon as it is clear that it cannot finish.
     """
     layers, exact = Layers(sweep.width()), True
-    forecast = Forecast(sweep, layers, job, may_stop=not keep)
+    forecast = Forecast(sweep, layers, job, is_thinned=bool(keep))
     with forecast.advising():
         for stretch in stretches(sweep, forecast.note_patterns, keep):
             layers.select(stretch.entries)

@@ -12,6 +12,7 @@ import numpy as np
 from tourmodel.errors import OutOfTimeError, UndecidedError
 from tourmodel.memory import available, in_words
 from tourmodel.strategies.frontier.layers import Layers, most_states
+from tourmodel.strategies.frontier.ordering import PACE, Order
 from tourmodel.strategies.frontier.patterns import STRETCH, Transitions
 from tourmodel.strategies.frontier.sweep import Sweep
 from tourmodel.strategies.job import Job
@@ -39,8 +40,8 @@ class Forecast:
     So the power that takes a past step's bound to its true size is applied to the bounds of the rest.
     """
 
-    def __init__(self, sweep: Sweep, layers: Layers, job: Job, may_stop: bool) -> None:
-        self.sweep, self.layers, self.job, self.may_stop = sweep, layers, job, may_stop
+    def __init__(self, sweep: Sweep, layers: Layers, job: Job, is_thinned: bool) -> None:
+        self.sweep, self.layers, self.job, self.is_thinned = sweep, layers, job, is_thinned
         self.steps = 0  # that the second pass has taken
         self.most_arcs = 2  # of any step of the first pass
         self.needs: Needs | None = None
@@ -58,11 +59,14 @@ class Forecast:
 
     def note_patterns(self, number: int, arcs: int) -> None:
         """The first pass has taken the step `number`."""
-        self.job.say(f"planning the count: square {number:,} of {self.sweep.size:,}, {arcs:,} patterns")
         if number == self.steps + 1:
             self.marks = []
         self.most_arcs = max(self.most_arcs, arcs)
-        if pace := self._pace(arcs):
+        pace = self._pace(arcs)
+        self._say(
+            "planning", number, f"{in_words(8 * self.marks[-1][1] + self.layers.memory)}, {arcs:,} patterns"
+        )
+        if pace:
             bound = max(self.most_arcs, self._most_patterns[:number].max())
             sizes = self._most_patterns ** math.log(self.most_arcs, bound)
             # On boards that are costly, there are about as many states as the bounds allow patterns.
@@ -83,19 +87,25 @@ class Forecast:
     def note_states(self, arrivals: int) -> None:
         """The second pass has taken one more step. Its work was the `arrivals`: states, repeats and all."""
         self.steps += 1
-        states, held, taken = self.layers.states, self.layers.memory, self.steps - self.first
+        held, taken = self.layers.memory, self.steps - self.first
         if (pace := self._pace(arrivals)) and taken < len(self.stretch):
             later_states, later_arrivals = self._later(taken)
-            done, beyond = self.marks[-1][1], self.sweep.size - self.first - len(self.stretch)
-            work = later_arrivals.sum() + beyond * done / taken
+            work = later_arrivals.sum()
+            if len(self.stretch[-1].ends) > 1:  # some paths go on into another stretch
+                work += (self.sweep.size - self.first - len(self.stretch)) * self.marks[-1][1] / taken
             memory = max(held, 2 * self.layers.latest.rows.strides[0] * later_states.max())
             self.needs = Needs("about", self.job.elapsed + pace * work, memory + self.plan_bytes)
             # Small steps are slower for their size, so they say little about much larger ones.
             doubt = min(TIME_DOUBT, max(1, later_arrivals.max() / max(1, arrivals)) ** 0.5)
             self._stop_if_past(self.needs, pace * work / doubt, (memory - held) / doubt**0.5)
-            self.outlook = f", about {duration(pace * work)} to go"
-        figures = f"{states:,} states, {in_words(held + self.plan_bytes)}{self.outlook}"
-        self.job.say(f"counting: square {self.steps:,} of {self.sweep.size:,}, {figures}")
+            self.outlook = f", about {_duration(pace * work)} to go"
+        figures = f"{in_words(held + self.plan_bytes)}{self.outlook}, {self.layers.states:,} states"
+        self._say("counting", self.steps, figures)
+
+    def _say(self, stage: str, step: int, figures: str) -> None:
+        self.job.say(
+            f"{stage}{' a lower bound' * self.is_thinned}: step {step:,} of {self.sweep.size:,}, {figures}"
+        )
 
     @cached_property
     def _most_patterns(self) -> np.ndarray:
@@ -105,7 +115,7 @@ class Forecast:
         """Record a step. Return the seconds that a unit of the latter half of the work took, if known."""
         now, done = self.job.elapsed, work + (self.marks[-1][1] if self.marks else 0)
         self.marks.append((now, done))
-        if not self.may_stop or done < SAMPLE or len(self.marks) == 1:  # a first step may compile a kernel
+        if self.is_thinned or done < SAMPLE or len(self.marks) == 1:  # a first step may compile a kernel
             return None
         began, before = self.marks[max(0, bisect.bisect(self.marks, done / 2, key=lambda mark: mark[1]) - 1)]
         return (now - began) / max(1, done - before)
@@ -127,13 +137,22 @@ class Forecast:
 
     def _advice(self, needs: Needs) -> str:
         seconds, free = max(needs.seconds, self.job.elapsed), available() + self.layers.memory
-        text = f"the exact count needs {needs.about} {duration(seconds)}"
+        text = f"the exact count needs {needs.about} {_duration(seconds)}"
         text += f" and {in_words(needs.memory)} of memory"
         flag = f"try --time-limit {_rounded(3 * seconds):.0f}"
         if needs.memory <= free:
             return f"{text}; {flag}"
         text += f", but only {in_words(free)} is free"
         return f"{text}; with more, {flag}" if self.job.limit < seconds < UNITS["days"] else text
+
+
+def hopeless(order: Order | None) -> UndecidedError:
+    """The refusal of a count that is not worth beginning."""
+    text = "the board is too wide to count exactly"
+    if order and (seconds := order.states / PACE) < 1000 * UNITS["years"]:
+        memory = in_words(float(f"{STATE_BYTES * order.states / len(order.nodes):.1g}"))
+        text += f", which would take very roughly {_duration(seconds)} and {memory} of memory"
+    return UndecidedError(text)
 
 
 def _bounds(sizes: np.ndarray, stretch: list[Transitions]) -> Iterator[tuple[float, float, float]]:
@@ -143,10 +162,8 @@ def _bounds(sizes: np.ndarray, stretch: list[Transitions]) -> Iterator[tuple[flo
         yield len(sizes), sizes.sum(), arrivals
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     """To two figures, in a unit that suits."""
-    if seconds > 1e6 * UNITS["years"]:
-        return "millions of years"
     unit = next((unit for unit, length in UNITS.items() if seconds >= 2 * length), "s")
     return f"{_rounded(seconds / UNITS.get(unit, 1)):,.0f} {unit}"
 

@@ -12,6 +12,7 @@ from tourmodel.model.model import Model
 from tourmodel.model.moves import Moves
 from tourmodel.strategies.frontier.reordering import improved
 
+PACE = 1e7  # states, as guessed, that a slow machine makes in a second
 CHEAP = 3e7  # states, as guessed, that take a few seconds at most
 HOPELESS = 1e13  # states, as guessed, that no machine would get through
 MAX_FRONTIER = 120
