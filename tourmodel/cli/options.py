@@ -32,13 +32,12 @@ def outputs_option(suffixes: str) -> Any:
     return typer.Option("--output", "-o", metavar="FILE", help=f"Write {suffixes}. May be repeated.")
 
 
-def _flag(kind: Any, metavar: str | None, text: str, *names: str) -> Any:
-    option = typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Model", show_default=False)
+def _flag(kind: Any, metavar: str | None, text: str, *names: str, panel: str = "Board and piece") -> Any:
+    option = typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
     return Annotated[kind | None, option]
 
 
 MODEL_FLAGS = {
-    "closed": _flag(bool, None, "Whether the tour must return. Closed unless told.", "--closed/--open"),
     "piece": _flag(
         list[str],
         "PIECE",
@@ -47,12 +46,15 @@ MODEL_FLAGS = {
     "wrap": _flag(str, "KIND", "none, cylinder, mobius, torus or klein."),
     "tiling": _flag(str, "KIND", "square, or hex: odd rows stand half a cell to the right."),
     "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
-    **{key: _flag(entry.kind, entry.metavar, entry.help, *entry.names) for key, entry in RULES.items()},
-    "objective": _flag(str, "GOAL", "longest, cheapest, fewest-turns or fewest-crossings."),
     "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
     "width": _flag(int, "N", "Resample a picture to this many squares across."),
-    "read": _flag(str, "KIND", "How to take a board that could be read two ways: edges, adjacency or order."),
+    "read": _flag(str, "KIND", "Take the board as edges, adjacency or order."),
     "title": _flag(str, "TEXT", "The title of pictures and reports."),
+    "closed": _flag(
+        bool, None, "Whether the tour must return. Closed unless told.", "--closed/--open", panel="Rules"
+    ),
+    **{key: _flag(row.kind, row.metavar, row.help, *row.names, panel="Rules") for key, row in RULES.items()},
+    "objective": _flag(str, "GOAL", "longest, cheapest, fewest-turns or fewest-crossings.", panel="Rules"),
 }
 
 

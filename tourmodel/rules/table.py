@@ -26,9 +26,7 @@ class Entry(NamedTuple):
 
 
 RULES = {
-    "start": Entry(
-        "ends.Start", str, "SQUARE", "The first square: a1, or row,column from 0 at the top left."
-    ),
+    "start": Entry("ends.Start", str, "SQUARE", "The first square: a1, or row,column from 0."),
     "end": Entry("ends.End", str, "SQUARE", "The last square."),
     "require": Entry(
         "given_moves.Require", list[str], "MOVES", "Moves that the tour must make: 'a1-b3 d4-f5'."
@@ -45,9 +43,7 @@ RULES = {
         "one_way.OneWay", list[str], "MOVES", "Moves that go only from the first square: 'a1-b3'."
     ),
     "order": Entry("order.Order", list[str], "SQUARES", "Squares to visit in this order: 'a1 h8 d4'."),
-    "sums": Entry(
-        "sums.Sums", list[str], "SUMS", "Equal sums of steps, and totals: 'rows columns diagonals a1+h8=65'."
-    ),
+    "sums": Entry("sums.Sums", list[str], "SUMS", "Sums of steps: 'rows columns diagonals a1+h8=65'."),
     "visit": Entry("visit.Visit", list[str], "SQUARES", "Only these must be visited: 'a1 h8'."),
     "symmetry": Entry("symmetry.Symmetry", str, "KIND", "half-turn, quarter-turn or mirror."),
     "uncrossed": Entry(

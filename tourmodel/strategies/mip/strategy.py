@@ -7,17 +7,16 @@ makes SCIP write errors to standard error on every call.
 import networkx as nx
 from ortools.linear_solver import pywraplp
 
-from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Square
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.rules.objectives import cost
+from tourmodel.strategies.cpsat import conflicts
 from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.mip.patching import patched
 from tourmodel.strategies.mip.program import Program
 from tourmodel.strategies.mip.rules import encode
-from tourmodel.words import listed
 
 Solver = pywraplp.Solver
 SETTINGS = """
@@ -48,9 +47,7 @@ def search(model: Model, job: Job) -> Outcome:
             job.offer(tour)
         if job.best is not None and job.is_optimal:
             return job.best
-    rules = tuple(model.further_rules)
-    keeping = f" that keeps {listed([rule.words(model.board) for rule in rules])}" if rules else ""
-    return Reason("search", f"An exhaustive search by SCIP found none{keeping}.", clash=rules)
+    return conflicts.refutation(model, job, "SCIP", conflicts.is_briefly_refuted)
 
 
 def _solve(program: Program, job: Job) -> int:
