@@ -28,7 +28,7 @@ KINDS = [
     ("wazir", 10, 0.1),
     ("wazir", 15, 0.1),
 ]
-ROTATIONS = 200  # for each square
+ROTATIONS = 100  # for each square
 
 
 def shuffled_tour(model, rng):
@@ -121,12 +121,8 @@ def main():
     warm_up = puzzle(tm.Model("12x12", piece="king", closed=False), 0.1, "warm-up")
     for way in (auto, one_hot):
         way(warm_up, 60)
-    print(
-        "| Puzzle | Clues | tourmodel | Solved | One-hot CP-SAT | Solved | Ratio |"
-        + "\n|---"
-        + "|---" * 6
-        + "|"
-    )
+    print("| Puzzle | Clues | tourmodel | Solved | One-hot CP-SAT | Solved | Ratio |")
+    print("|---" * 7 + "|")
     totals = [0, 0, 0, 0]
 
     def report(name, clues, ours, our_count, theirs, their_count):

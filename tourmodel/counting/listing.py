@@ -44,7 +44,8 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
                 return False
             steps.exclude(tour)
         return True
-    if model.board.size <= ENUMERABLE or model.is_numbered or not model.covers_all:
+    is_slow_to_solve = model.is_numbered and not model.demands <= {"clues", "order"}
+    if model.board.size <= ENUMERABLE or is_slow_to_solve or not model.covers_all:
         from tourmodel.counting.enumeration import enumerate_circuits
 
         return enumerate_circuits(model, job, take_if_new)

@@ -48,7 +48,7 @@ def test_other_rules_are_left_alone():
 
 def test_the_memory_guard_comes_before_the_table(monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 1 << 20)
-    model = tm.Model("100x100", clues={"a1": 1})
+    model = tm.Model("100x100", clues={(row, col): 1 + 100 * row + col for row, col in np.ndindex(25, 25)})
     with pytest.raises(MemoryLimitError, match="table of steps"):
         strategy.step_search(model, Job())
     assert strategy.search(model, Job()) is None
@@ -61,6 +61,12 @@ def test_a_sparse_puzzle_has_a_second_solution_and_a_full_one_has_none():
     sparse = dict(list(full.items())[::8])
     counts = [tm.count(model.replace(clues=clues), limit=2, time_limit=None) for clues in (full, sparse)]
     assert [(count.count, count.complete) for count in counts] == [(1, True), (2, False)]
+
+
+def test_a_few_clues_on_a_large_board_are_left_alone_and_have_a_second_solution():
+    model = tm.Model("24x24", clues={"a1": 1, "m13": 301})
+    assert strategy.search(model, Job()) is None
+    assert tm.count(model, limit=2, time_limit=None).count == 2
 
 
 def test_starts_agree_with_a_solve_for_each_square():

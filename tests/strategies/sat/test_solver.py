@@ -5,7 +5,7 @@ import pytest
 
 from tourmodel.errors import OutOfTimeError
 from tourmodel.strategies.job import Job
-from tourmodel.strategies.sat.solver import Solver
+from tourmodel.strategies.sat.solver import CardinalitySolver, Solver
 
 
 def pigeons(job, birds, holes):
@@ -25,6 +25,15 @@ def test_assumptions_hold_for_one_call_and_clauses_for_good():
         solver.add_cuts([[-2], [-3]])
         assert solver.solve() is False
         assert [solver.job.counts[key] for key in ("variables", "constraints", "cuts")] == [3, 2, 2]
+
+
+@pytest.mark.parametrize(("most", "is_solved"), [(1, False), (2, True)])
+def test_at_most_so_many_are_true(most, is_solved):
+    with CardinalitySolver(Job()) as solver:
+        solver.add([[1, 2], [3, 4]])
+        solver.add_at_most([1, 2, 3, 4], most)
+        assert solver.solve() is is_solved
+        assert solver.values.sum() == 2 * is_solved
 
 
 def test_an_empty_clause_has_no_solution():

@@ -27,8 +27,8 @@ from tourmodel.strategies.clues.rerouting import (
 )
 from tourmodel.strategies.job import Job
 
-RISE = 60  # of a price, for each visit too many
-REACH, MOST_REACH, FURTHER = 4, 32, 6  # a window's steps on each side: one time in so many, twice as many
+RISE = 20  # of a price, for each visit too many
+REACH, MOST_REACH, FURTHER = 3, 24, 10  # a window's steps on each side: one time in so many, twice as many
 LAPS = 20  # that a random walk may take to close
 SLICE = 1_000_000  # arcs looked at between two looks at the clock
 

@@ -13,7 +13,7 @@ from tourmodel.jit import helper
 from tourmodel.model.moves import Moves
 
 SHARING = 1000  # the cost of a square for each step that is on it already
-NOISE = 100
+NOISE = 30  # at random on each cost, to break ties
 UNMADE = 1500  # the cost of leaving out a required move, at each of its squares
 BRANCHES = 20  # for each step of a window
 NEVER = 1 << 40

@@ -18,6 +18,7 @@ EASY = 1500  # states beyond one a step, up to which SAT goes first: it is done 
 MOST_EXITS = 2_000_000  # of the trellis, for SAT
 CONFLICTS = 2000  # in the first turn
 ARCS, ARCS_A_STEP = 25_000_000, 100_000  # that negotiation looks at in the first turn: the more of the two
+ARCS_AN_EXIT = 400  # what it costs to build the formula, which waits until a turn is as dear
 MANY = 20  # tours, after which SAT gets a turn: once it has one, it is the quicker at finding the next
 BYTES_PER_MOVE = 12  # of an excluded tour
 
@@ -62,11 +63,13 @@ class StepSearch:
         """None if the turn's effort ran out, or if the search `is_exhausted`."""
         if self.is_exhausted:
             return None
+        is_worth_sat = self.is_exact
         if self.turn >= self._next_negotiation:
-            if tour := self._negotiate(max(ARCS, ARCS_A_STEP * len(self.possible)) << self.turn):
+            if tour := self._negotiate(arcs := max(ARCS, ARCS_A_STEP * len(self.possible)) << self.turn):
                 return tour
             self._next_negotiation = self.turn + 1
-        if self.is_exact and (tour := self.solve(CONFLICTS << self.turn)):
+            is_worth_sat &= arcs >= ARCS_AN_EXIT * self.exits
+        if is_worth_sat and (tour := self.solve(CONFLICTS << self.turn)):
             return tour
         self.turn += 1
         return None

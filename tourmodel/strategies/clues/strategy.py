@@ -10,8 +10,9 @@ from tourmodel.strategies.job import Job, Outcome
 
 RULES = frozenset({"clues", "one_way", "order", "symmetry"})
 FEWEST_SQUARES = 3  # below which a tour may make a move both ways, or none
-MOST_SQUARES = 10_000
-TURNS_ALONE, SMALL = 2, 200  # before CP-SAT, on up to so many squares; its first round grows as their square
+MOST_SQUARES, WITH_ANY_CLUES = 10_000, 400
+SQUARES_A_CLUE = 20  # with more, the clues hardly narrow the steps
+SMALL = 200  # squares up to which CP-SAT's first round costs about as much as two turns
 TURNS_WITHOUT_SAT = 3
 BRIEF_EXITS, BRIEF_CONFLICTS = 100_000, 2000  # for a search without some of the clues
 
@@ -30,15 +31,18 @@ def search(model: Model, job: Job) -> Outcome | None:
 
 
 def step_search(model: Model, job: Job) -> StepSearch | None:
-    """A search for the tours of `model`, unless it has no clues, other rules or too many squares."""
-    if model.board.size < FEWEST_SQUARES or not can_narrow(model, MOST_SQUARES) or model.demands - RULES:
+    """A search for the tours of `model`, unless it has other rules, too many squares or too few clues."""
+    most = min(MOST_SQUARES, max(WITH_ANY_CLUES, SQUARES_A_CLUE * len(model.clue_steps)))
+    if model.board.size < FEWEST_SQUARES or not can_narrow(model, most) or model.demands - RULES:
         return None
     job.say("narrowing the steps")
     return StepSearch(model, possible_steps(model), job)
 
 
 def _settle(steps: StepSearch, job: Job) -> Outcome | None:
-    alone = TURNS_ALONE + int(max(1, steps.model.board.size / SMALL) ** 2).bit_length() - 1
+    """CP-SAT joins in the later, the dearer its rounds are, and the more clues there are."""
+    dearness = int(max(1, steps.model.board.size / SMALL) ** 2)
+    alone = dearness.bit_length() + len(steps.model.clue_steps).bit_length()
     while steps.is_exact or steps.turn < TURNS_WITHOUT_SAT:
         job.strategy = "clues"
         if tour := steps.take_turn():

@@ -134,6 +134,7 @@ class CardinalitySolver(Solver):
         return Minicard()
 
     def add_at_most(self, literals: list[int], count: int) -> None:
+        self.job.check()
         self._engine.add_atmost(literals, count)
         self.job.counts["constraints"] += 1
 
