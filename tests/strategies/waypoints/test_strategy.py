@@ -17,7 +17,6 @@ MODELS = [
     tm.Model("16x16", end="h8"),
     tm.Model("16x16", require=[("h8", "i10"), ("h8", "g6")], forbid=[("c3", "d5")], holes=["a1", "a16"]),
     tm.Model("15x15", piece="king"),
-    tm.Model("16x16", piece="wazir", closed=False),
     tm.Model("15x15", wrap="torus"),
     tm.Model("6x6x6"),
 ]
@@ -33,7 +32,60 @@ def planted(model, kind, seed):
 @pytest.mark.parametrize("kind", ["clues", "order", "clues order"])
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_rules_that_were_read_off_a_tour_are_met(model, kind):
-    assert tour_faults(find(planted(model, kind, 1), Job(), 40)) == []
+    assert tour_faults(find(planted(model, kind, 1), Job(), 20)) == []
+
+
+@pytest.mark.parametrize("kind", ["clues", "order"])
+def test_the_wazir_whose_routes_cannot_cross(kind):
+    keys = {"clues": {"c3": 41, "l4": 100, "h13": 200}, "order": ["c3", "l4", "h13", "h8", "n14"]}
+    model = tm.Model("16x16", piece="wazir", closed=False, **{kind: keys[kind]})
+    assert tour_faults(find(model, Job(), 20)) == []
+
+
+def one_way_moves(tour, share):
+    """Every so many of the board's moves, each pointing the way that the tour's steps rise."""
+    step = {square: at for at, square in enumerate(tour.squares)}
+    moves = [sorted(move, key=step.get) for move in tour.model.graph.edges]
+    return [(a, b) for a, b in moves[::share] if step[b] - step[a] < len(tour) - 1]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_one_way_moves_are_kept_too(model):
+    one_way = one_way_moves(tm.solve(model, seed=1, time_limit=None).tour, 7)
+    assert tour_faults(find(planted(model, "clues", 1).replace(one_way=one_way), Job(), 20)) == []
+
+
+def test_a_board_whose_moves_are_mostly_one_way():
+    model = tm.Model("16x16", piece="king", wrap="torus", order=["c3", "n9", "h2", "c12"])
+    rng = np.random.default_rng(0)
+    one_way = [move[:: rng.choice([1, -1])] for move in model.graph.edges if rng.random() < 0.55]
+    assert tour_faults(find(model.replace(one_way=one_way), Job(), 20)) == []
+
+
+@pytest.mark.parametrize("kind", ["clues", "order", "one_way"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        tm.Model("20x20", symmetry="half-turn"),
+        tm.Model("21x21", symmetry="half-turn", closed=False),
+        tm.Model("22x22", symmetry="quarter-turn", start="a1"),
+        tm.Model("21x22", symmetry="mirror"),
+        tm.Model("20x20", symmetry="mirror", piece="king", closed=False),
+        tm.Model("21x21", symmetry="half-turn", piece="king", closed=False, forbid=[("c3", "c4")]),
+    ],
+    ids=repr,
+)
+def test_symmetry_is_kept_too(model, kind):
+    if kind == "one_way":
+        model = model.replace(one_way=one_way_moves(tm.solve(model, time_limit=None).tour, 30))
+    else:
+        model = planted(model, kind, 1)
+    assert tour_faults(find(model, Job(), 20)) == []
+
+
+def test_a_symmetry_that_no_tour_has_is_refuted_whatever_the_order():
+    model = tm.Model("20x20", symmetry="quarter-turn", order=["a1", "h8"])
+    assert [rule.key for rule in search(model, Job()).clash] == ["symmetry"]
 
 
 def test_the_numbering_of_a_loop_never_begins_inside_the_order():
@@ -50,7 +102,8 @@ def test_every_tour_of_an_awkward_small_model_is_sound():
         first, *others = rng.permutation(len(tour))[:3].tolist()
         squares = model.board.points(tour.cells).tolist()
         order = [squares[step] for step in sorted(others)]
-        if tour := find(model.replace(clues={tour.squares[first]: first + 1}, order=order), Job(), 1):
+        keys = {"clues": {tour.squares[first]: first + 1}, "order": order, "one_way": one_way_moves(tour, 5)}
+        if tour := find(model.replace(**keys), Job(), 1):
             assert tour_faults(tour) == []
             found += 1
     assert found > 5

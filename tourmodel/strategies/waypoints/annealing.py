@@ -16,6 +16,8 @@ from tourmodel.graph.rng import randint
 from tourmodel.jit import helper, kernel
 from tourmodel.model.moves import Moves
 from tourmodel.strategies.waypoints.faults import Faults, accept, pick, tally, weigh
+from tourmodel.strategies.waypoints.lawful import add_images, keeps_directions
+from tourmodel.strategies.waypoints.network import Network
 from tourmodel.strategies.waypoints.ring import (
     JOINED,
     MOST_CUTS,
@@ -36,7 +38,7 @@ GROWTH, HEAVIEST, DECAY = 1.1, 50, 0.97  # of a weight in each round, as a multi
 
 
 class Walker(NamedTuple):
-    moves: Moves  # without the dummy, which is the node after the squares
+    network: Network
     is_fixed: np.ndarray  # for each stretch, whether it is to be one move
     ring: Ring
     faults: Faults
@@ -44,23 +46,23 @@ class Walker(NamedTuple):
     rng: np.ndarray
 
 
-def anneal(walker: Walker, patience: int, halt: np.ndarray) -> int:
-    """Go on until no fault is left, or `patience` tries bring no fewer than ever. Return the tries made."""
+def anneal(walker: Walker, patience: int, halt: np.ndarray) -> bool:
+    """Whether the ring became a tour. It ends when `patience` tries bring no fewer faults than ever."""
     faults, base = walker.faults, walker.faults.weights.copy()
     least, tries, last_gain, factor = math.inf, 0, 0, np.ones(len(base))
     while faults.used[0] and tries - last_gain < patience and not halt[0]:
-        tries += _round(walker, 100 * (8 + int(faults.used[0])) + walker.moves.size // 16, halt)
+        tries += _round(walker, 100 * (8 + int(faults.used[0])) + walker.network.moves.size // 16, halt)
         if (left := tally(faults, walker.ring)).sum() < least:
             least, last_gain = left.sum(), tries
         factor = np.where(left > 0, factor * GROWTH, factor * DECAY).clip(1, HEAVIEST)
         faults.weights[:] = base * factor
-    return tries
+    return not faults.used[0]
 
 
 @kernel
 def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
-    moves, _, ring, faults, (ends, _), rng = walker
-    dummy, tries = len(moves.first) - 1, 0
+    network, _, ring, faults, (ends, _), rng = walker
+    dummy, tries = len(network.moves.first) - 1, 0
     while faults.used[0] and tries < most and not halt[0]:
         node, wanted = pick(faults, ring, rng)
         if node < 0:
@@ -69,7 +71,7 @@ def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
         if dummy < len(ring.nodes) and randint(rng, 32) == 0:  # perhaps an end of the tour has to move
             node = dummy
         while node != dummy and randint(rng, 3) == 0:  # stir nearby too, lest the same tries fail for ever
-            node, wanted = _neighbour(walker, node, -1, False), -1
+            node, wanted = _neighbour(walker, network.moves, node, -1, False), -1
         if node == dummy:
             node, side, wanted = ring.nodes[dummy, side], 1 - side, -1
         if _cut(walker, 0, node, side):
@@ -83,12 +85,16 @@ def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
 @helper
 def _wander(walker: Walker, loose: int, wanted: int) -> None:
     """From the `loose` end of the first cut, go to `wanted` or to another part, and then on at random."""
-    last, ends = 1 - loose, walker.exchange.ends
+    last, ends, network = 1 - loose, walker.exchange.ends, walker.network
+    reverses_nothing = _is_directed(network) and randint(walker.rng, 2) == 0
+    moves = (network.backward if loose else network.onward) if reverses_nothing else network.moves
     for cuts in range(1, WANDERING_CUTS):
         node = ends[loose, NODE]
         shunned = walker.ring.nodes[node, PART] if cuts == 1 else -1
-        via = wanted if cuts == 1 and wanted >= 0 else _neighbour(walker, node, shunned, False)
-        loose = _extend(walker, cuts, loose, via, randint(walker.rng, 2))
+        via = wanted if cuts == 1 and wanted >= 0 else _neighbour(walker, moves, node, shunned, False)
+        loose = _extend(
+            walker, cuts, loose, via, 1 - loose % 2 if reverses_nothing else randint(walker.rng, 2)
+        )
         if loose < 0 or _close(walker, cuts + 1, loose, last):
             return
 
@@ -104,7 +110,9 @@ def _climb(walker: Walker, loose: int, wanted: int) -> None:
     last, cuts, part = 1 - loose, 1, nodes[ends[0, NODE], PART]
     has_segment = part >= stretches
     if wanted >= 0 or randint(walker.rng, 2):
-        via = wanted if wanted >= 0 else _neighbour(walker, ends[loose, NODE], part, True)
+        via = (
+            wanted if wanted >= 0 else _neighbour(walker, walker.network.moves, ends[loose, NODE], part, True)
+        )
         side, is_later = randint(walker.rng, 2), nodes[via, PLACE] > nodes[ends[0, NODE], PLACE]
         has_segment |= nodes[via, PART] == part and side != loose and is_later == side
         loose, cuts = _extend(walker, cuts, loose, via, side), 2
@@ -125,10 +133,15 @@ def _climb(walker: Walker, loose: int, wanted: int) -> None:
 
 
 @helper
-def _neighbour(walker: Walker, node: int, part: int, is_inside: bool) -> int:
+def _is_directed(network: Network) -> bool:
+    return len(network.two_way.to) < len(network.moves.to)
+
+
+@helper
+def _neighbour(walker: Walker, moves: Moves, node: int, part: int, is_inside: bool) -> int:
     """One at random. By choice it `is_inside` the `part`, or else is outside it and not joined to `node`."""
-    moves, nodes, other = walker.moves, walker.ring.nodes, node
-    for _ in range(3):
+    nodes, other = walker.ring.nodes, node
+    for _ in range(3 if moves.first[node] < moves.first[node + 1] else 0):
         other = moves.to[moves.first[node] + randint(walker.rng, moves.first[node + 1] - moves.first[node])]
         if (nodes[other, PART] == part) == is_inside and (is_inside or not has(nodes, node, other)):
             break
@@ -138,7 +151,7 @@ def _neighbour(walker: Walker, node: int, part: int, is_inside: bool) -> int:
 @helper
 def _rung(walker: Walker, one: int, other: int, must_differ: bool) -> tuple[Node, Node]:
     """A neighbour of each node, both on one part and likely near each other on it. Or -1 twice."""
-    moves, nodes, best, pair = walker.moves, walker.ring.nodes, FINE, (np.int64(-1), np.int64(-1))
+    moves, nodes, best, pair = walker.network.moves, walker.ring.nodes, FINE, (np.int64(-1), np.int64(-1))
     for at in range(moves.first[one], moves.first[one + 1]):
         a = moves.to[at]
         if has(nodes, one, a):
@@ -167,7 +180,9 @@ def _cut(walker: Walker, cut: int, node: int, side: int) -> bool:
 @helper
 def _extend(walker: Walker, cut: int, loose: int, via: int, side: int) -> int:
     """Join a loose end to `via`, and cut the move on one side of that. Return the end now loose, or -1."""
-    if walker.ring.nodes[via, side] == len(walker.moves.first) - 1 or not _cut(walker, cut, via, side):
+    if walker.ring.nodes[via, side] == len(walker.network.moves.first) - 1 or not _cut(
+        walker, cut, via, side
+    ):
         return -1
     ends, end = walker.exchange.ends, 2 * cut + side
     ends[loose, JOINED], ends[end, JOINED] = end, loose
@@ -177,17 +192,21 @@ def _extend(walker: Walker, cut: int, loose: int, via: int, side: int) -> int:
 @helper
 def _close(walker: Walker, cuts: int, loose: int, last: int) -> bool:
     """Join the two loose ends and make the exchange, if it is possible and the Metropolis rule agrees."""
-    moves, _, ring, faults, exchange, rng = walker
-    ends = exchange.ends
-    if ends[last, NODE] != len(moves.first) - 1 and not is_move(moves, ends[loose, NODE], ends[last, NODE]):
+    network, _, ring, faults, exchange, rng = walker
+    ends, one, other = exchange.ends, exchange.ends[loose, NODE], exchange.ends[last, NODE]
+    if other not in (one, len(network.moves.first) - 1) and not is_move(network.moves, one, other):
         return False
     ends[loose, JOINED], ends[last, JOINED] = last, loose
+    cuts = add_images(network, ring, ends, cuts)
     count = foresee(ring, exchange, cuts)
     if not count:
         return False
     rise, work = weigh(faults, ring, exchange, cuts, count)
+    rise /= len(network.images)
     chance = THRIFT * (1 - 4 * rise) / work if rise < 0 else min(1.0, THRIFT / work) * math.exp(-rise)
     if randint(rng, FINE) >= chance * FINE:
+        return False
+    if _is_directed(network) and not keeps_directions(network, ring, exchange, count):
         return False
     accept(faults, ring, exchange, cuts, count)
     return True

@@ -11,6 +11,7 @@ import numpy as np
 from tourmodel.graph.mates import Node, has, is_move, replace
 from tourmodel.jit import helper, kernel
 from tourmodel.model.moves import Moves
+from tourmodel.strategies.waypoints.network import Network
 from tourmodel.strategies.waypoints.ring import NEXT, PREVIOUS
 
 FREE, ROUTED, WAYPOINT = range(3)
@@ -25,16 +26,44 @@ class Matching(NamedTuple):
     queue: np.ndarray
 
 
-def cover(
-    moves: Moves, routes: list[np.ndarray], size: int, cap: int, halt: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The two links of each node, and the nodes that no cycle could take, which should be none.
+def cover(network: Network, routes: list[np.ndarray], halt: np.ndarray) -> np.ndarray:
+    """The two links of each node, which on a route are the next node and the previous one.
 
-    On a route they are the next node and the previous one. Cycles grow to about `cap` nodes.
+    A node that no cycle could take is *stranded*, and linked to itself.
     """
-    ring, links, role = np.concatenate(routes), np.empty((size, 2), np.int32), np.full(size, FREE, np.int8)
-    links[ring, NEXT], links[ring, PREVIOUS], role[ring] = np.roll(ring, -1), np.roll(ring, 1), ROUTED
-    role[[route[0] for route in routes]] = WAYPOINT
+    ring, size = np.concatenate(routes), network.images.shape[1]
+    links, role = np.repeat(np.arange(size, dtype=np.int32), 2).reshape(-1, 2), np.full(size, FREE, np.int8)
+    links[ring, NEXT], links[ring, PREVIOUS], role[ring] = np.roll(ring, -1), np.roll(ring, 1), WAYPOINT
+    if len(network.images) > 1:
+        _pair_orbits(network, links, role, halt)
+    else:
+        role[np.concatenate([route[1:] for route in routes])] = ROUTED
+        _two_matchings(network.two_way, links, role, size // (4 * len(routes)), halt)
+        if len(network.onward.to) > len(network.two_way.to) and len(stranded(links)):
+            _successors(network.onward, links, np.flatnonzero(role == FREE), halt)
+    return links
+
+
+def stranded(links: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(links[:, NEXT] == np.arange(len(links)))
+
+
+def _successors(onward: Moves, links: np.ndarray, free: np.ndarray, halt: np.ndarray) -> None:
+    """Match each `free` node with the next, by one-way moves too, or failing that with itself."""
+    size = onward.size
+    mate, shunned, back, queue = np.full((4, 2 * size), -1, np.int32)
+    role, unlinked = np.full(2 * size, WAYPOINT, np.int8), np.zeros((2 * size, 2), np.int32)
+    role[free] = role[free + size] = FREE
+    arcs = np.column_stack([onward.origins(), onward.to + size])
+    for pairs in (arcs, np.vstack([arcs, np.column_stack([free, free + size])])):
+        back.fill(UNSEEN)
+        _match(Moves.from_pairs(2 * size, pairs), unlinked, role, Matching(mate, shunned, back, queue), halt)
+    links[free, NEXT], links[free, PREVIOUS] = mate[free] - size, mate[free + size]
+
+
+def _two_matchings(moves: Moves, links: np.ndarray, role: np.ndarray, cap: int, halt: np.ndarray) -> None:
+    """Link the free nodes in cycles of about `cap` nodes."""
+    size = len(links)
 
     def matched(start: np.ndarray, role: np.ndarray, shunned: np.ndarray) -> np.ndarray:
         mate = np.where((role == FREE) & (role[start] == FREE) & (start != shunned), start, np.int32(-1))
@@ -44,16 +73,27 @@ def cover(
     nobody, bare = np.full(size, -1, np.int32), np.full_like(role, FREE)
     one = matched(nobody, bare, nobody)
     first = matched(one, role, nobody)
-    free = role == FREE
-    if len(unmatched := np.flatnonzero(free & (first < 0))):
-        return links, unmatched
-    role[~free] = WAYPOINT  # the routes must now stay as they are
+    free = (role == FREE) & (first >= 0)
+    links[role == FREE] = np.flatnonzero(role == FREE)[:, None]
+    role = np.where(free, FREE, WAYPOINT).astype(np.int8)  # the routes must now stay as they are
     second = matched(matched(matched(nobody, bare, one), role, first), role, nobody)
     if (second[free] < 0).any():  # the search does not follow odd cycles
         second = first
     links[free, 0], links[free, 1] = first[free], second[free]
     _join(moves, links, free, np.arange(size, dtype=np.int32), np.ones(size, np.int32), cap)
-    return links, unmatched
+
+
+def _pair_orbits(network: Network, links: np.ndarray, role: np.ndarray, halt: np.ndarray) -> None:
+    """Match the orbits, each under its lowest node, and link two by a move between them and by its images."""
+    orbit, pairs = network.images.min(axis=0), network.two_way.pairs()
+    pairs = pairs[orbit[pairs[:, 0]] != orbit[pairs[:, 1]]]
+    mate, shunned, back, queue = np.full((4, len(links)), -1, np.int32)
+    quotient = Moves.from_pairs(network.moves.size, np.unique(np.sort(orbit[pairs]), axis=0))
+    _match(quotient, links, role, Matching(mate, shunned, back, queue), halt)
+    pairs = pairs[mate[orbit[pairs[:, 0]]] == orbit[pairs[:, 1]]]
+    pairs = pairs[np.unique(orbit[pairs].min(axis=1), return_index=True)[1]]
+    a, b = (network.images[:, ends].ravel() for ends in pairs.T)
+    links[a], links[b] = b[:, None], a[:, None]
 
 
 @kernel

@@ -34,21 +34,19 @@ class Planner:
     def __init__(self, graph: TourGraph) -> None:
         model = graph.model
         self.graph, self.squares = graph, model.board.size
-        self.order: list[int] = graph.nodes(
-            model.rules["order"].parts if "order" in model.rules else []
-        ).tolist()
+        self.reverses = False  # whether the model's symmetry turns round the tour of the last plan
+        order = model.rules["order"].parts if "order" in model.rules else []
+        self.order: list[int] = graph.nodes(order).tolist()
         self.allowed: dict[int, np.ndarray] = {}  # the steps open to each node that is to have one
-        for node, steps in zip(
-            graph.nodes(list(model.clue_steps)).tolist(), model.clue_steps.values(), strict=True
-        ):
-            self._allow(node, steps)
-        for cell, step in ((model.start_cell, 1), (model.end_cell, self.squares)):
-            if cell is not None:
-                self._allow(int(graph.nodes(cell)), [step])
+        for cell, steps in model.clue_steps.items():
+            self._allow(int(graph.nodes(cell)), steps)
+        for end, step in ((model.start_cell, 1), (model.end_cell, self.squares)):
+            if end is not None:
+                self._allow(int(graph.nodes(end)), [step])
         for node in np.flatnonzero(model.moves.degrees() == 1)[:3].tolist():
             self._allow(node, [1, self.squares])
         if model.closed and not self.allowed:  # the numbering may then begin anywhere
-            self._allow(self.order[0], [1])
+            self._allow(self.order[0] if self.order else 0, [1])
         self.anchors = self._anchors()
         for node in self.anchors:
             self.allowed[node] = np.arange(1, self.squares + 1)
@@ -70,16 +68,9 @@ class Planner:
         return [node for node in ends if node not in self.allowed]
 
     def plan(self, rng: np.random.Generator) -> Plan | None:
-        """None if these choices lead nowhere. The square left without a step goes first next time."""
-        steps: dict[int, int] = {}
-        taken: set[int] = set()
-        for node in sorted(self.turns, key=lambda node: len(self.allowed[node]) > 1):
-            step = self._choose_step(node, steps, rng)
-            if step is None or step in taken:
-                self.turns.sort(key=lambda other: other != node)
-                return None
-            steps[node] = step
-            taken.add(step)
+        """None if these choices lead nowhere."""
+        if (steps := self._steps(rng)) is None or len(set(steps.values())) < len(steps):
+            return None
         if self.graph.dummy is not None:
             steps[self.graph.dummy] = 0
         stepped = sorted(steps, key=steps.__getitem__)
@@ -91,6 +82,22 @@ class Planner:
         waypoints, span = np.concatenate(spans).astype(np.int32), np.repeat(np.arange(len(spans)), widths)
         return Plan(waypoints, span, np.cumsum([0, *widths]), lengths, steps[stepped[0]])
 
+    def _steps(self, rng: np.random.Generator) -> dict[int, int] | None:
+        """A square that is left without a step goes first next time."""
+        steps: dict[int, int] = {}
+        for node in sorted(self.turns, key=lambda node: len(self.allowed[node]) > 1):
+            allowed = self.allowed[node]
+            options, spare = self._room(node, allowed, steps, is_measured=len(allowed) > 1)
+            if not len(options):
+                self.turns.sort(key=lambda other: other != node)
+                return None
+            if node in self.anchors:  # near an end of the numbering, to leave room for the rest of `order`
+                roomy = options[spare >= spare.max() / 2][:: 1 if node == self.order[0] else -1]
+                steps[node] = int(roomy[min(rng.geometric(0.5), len(roomy)) - 1])
+            else:
+                steps[node] = int(options[np.argmax((1 + spare) * rng.uniform(0.5, 1, len(options)))])
+        return steps
+
     def _apart(self, node: int, others: list[int]) -> np.ndarray:
         """The fewest moves from a named node to each of `others`, in an even number and in an odd number."""
         if node not in self._rows:
@@ -99,30 +106,22 @@ class Planner:
             self._rows[node] = np.vstack([to_named, [2, 1]])  # the dummy is next to any square
         return self._rows[node][[self.column.get(other, -1) for other in others]]
 
-    def _choose_step(self, node: int, steps: dict[int, int], rng: np.random.Generator) -> int | None:
-        """One that leaves moves to spare on both sides, given the `steps` that other nodes have."""
+    def _room(
+        self, node: int, options: np.ndarray, steps: dict[int, int], is_measured: bool = True
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The `options` that fit between the `steps` of other nodes, and the moves that each has spare."""
         before, after = self._bounds(node, steps)
-        options = self._of_right_colour(node, self.allowed[node])
-        options = options[(before < options) & (options < after)]
-        spare = np.zeros(len(options))
-        if len(options) > 1 and steps:
+        options = self._of_right_colour(node, options[(before < options) & (options < after)])
+        spare, closed = np.full(len(options), AMPLE), self.graph.model.closed
+        if is_measured and steps:
             others = sorted(steps, key=steps.__getitem__)
             marks, apart = np.array([steps[other] for other in others]), self._apart(node, others)
             place = np.searchsorted(marks, options)
-            spare += AMPLE
             for side in (place - 1, place):
-                at = side % len(marks) if self.graph.model.closed else side.clip(0, len(marks) - 1)
-                gaps = abs(
-                    marks[at] + (side // len(marks)) * self.squares * self.graph.model.closed - options
-                )
+                at = side % len(marks) if closed else side.clip(0, len(marks) - 1)
+                gaps = abs(marks[at] + side // len(marks) * self.squares * closed - options)
                 spare = np.minimum(spare, gaps - apart[at, gaps % 2])
-            options, spare = options[spare >= 0], spare[spare >= 0]
-        if not len(options):
-            return None
-        if node in self.anchors:  # near an end of the numbering, which leaves room for the rest of `order`
-            roomy = options[spare >= spare.max() / 2][:: 1 if node == self.order[0] else -1]
-            return int(roomy[min(rng.geometric(0.5), len(roomy)) - 1])
-        return int(options[np.argmax((1 + spare) * rng.uniform(0.5, 1, len(options)))])
+        return options[spare >= 0], spare[spare >= 0]
 
     def _of_right_colour(self, node: int, options: np.ndarray) -> np.ndarray:
         """Where colours alternate and one is in excess, it has the odd steps."""

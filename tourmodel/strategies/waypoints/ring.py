@@ -45,8 +45,8 @@ def new_ring(plan: Plan, links: np.ndarray) -> Ring:
     return ring
 
 
-def new_exchange() -> Exchange:
-    return Exchange(np.zeros((2 * MOST_CUTS, 5), np.int64), np.zeros((2 * MOST_CUTS, 3), np.int64))
+def new_exchange(copies: int) -> Exchange:
+    return Exchange(*(np.zeros((2 * MOST_CUTS * copies, columns), np.int64) for columns in (5, 3)))
 
 
 def in_order(ring: Ring) -> np.ndarray:

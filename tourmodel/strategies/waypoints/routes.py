@@ -7,34 +7,32 @@ each round, and those that do are routed again.
 import numpy as np
 
 from tourmodel.budget import Budget
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.strategies.waypoints.network import Network
 from tourmodel.strategies.waypoints.paths import ANY, BLOCKED, Goal, cheapest_path
 from tourmodel.strategies.waypoints.plan import Plan
 
 ROUNDS = 40
-MOVE_COST, DEAREST = (
-    2,
-    1 << 10,
-)  # of a move, at first and in a span that has come out too long again and again
+MOVE_COST, DEAREST = 2, 1024  # of a move, at first and in a span that has often come out too long
 
 
 def find_routes(
-    graph: TourGraph, plan: Plan, history: np.ndarray, rng: np.random.Generator, budget: Budget
+    network: Network, plan: Plan, history: np.ndarray, rng: np.random.Generator, budget: Budget
 ) -> list[np.ndarray] | None:
     """For each stretch, its waypoint and the nodes up to the next. `history` is a toll on each square.
 
-    No span is longer than planned, and each has the planned parity.
+    No span is longer than planned, and each has the planned parity. A route's images are routes too.
     """
-    moves, count = graph.model.moves, len(plan.waypoints)
+    moves, count = network.moves, len(plan.waypoints)
     routes = [plan.waypoints[at : at + 1] for at in range(count)]
     users, beside = np.zeros((2, moves.size), np.int32)
     history, move_cost = history.copy(), np.full(len(plan.lengths), MOVE_COST)
     is_last = np.isin(np.arange(count), plan.starts - 1)
-    pending = np.ones(count, bool)
+    pending, twins = np.ones(count, bool), _twins(network, plan)
 
     def occupy(stretch: int, change: int) -> None:
-        np.add.at(users, routes[stretch][1:], change)
-        np.add.at(beside, moves.leaving(routes[stretch][1:])[1], change)
+        nodes = network.images[:, routes[stretch][1:]].ravel()
+        np.add.at(users, nodes, change)
+        np.add.at(beside, moves.leaving(nodes)[1], change)
 
     def span_lengths() -> np.ndarray:
         return np.add.reduceat([len(route) for route in routes], plan.starts[:-1])
@@ -46,16 +44,19 @@ def find_routes(
             span = plan.span[stretch]
             others = routes[plan.starts[span] : stretch]
             parity = (plan.lengths[span] - sum(map(len, others))) % 2 if is_last[stretch] else ANY
-            if not pending[stretch] and parity in (ANY, len(routes[stretch]) % 2):
+            is_good = not pending[stretch] and parity in (ANY, len(routes[stretch]) % 2)
+            if is_good or twins[:, stretch].min() < stretch:
                 continue
             budget.check()
             occupy(stretch, -1)
             tolls = history + price * users.clip(max=2) + beside.clip(max=1)
             tolls[plan.waypoints[plan.waypoints < moves.size]] = BLOCKED
-            inner = _inner_nodes(graph, plan, stretch, int(parity), tolls, int(move_cost[span]), rng)
+            inner = _inner_nodes(network, plan, stretch, int(parity), tolls, int(move_cost[span]), rng)
             if inner is None:
                 return None
-            routes[stretch] = np.append(plan.waypoints[stretch], inner)
+            for times, twin in enumerate(twins[:, stretch]):
+                image = network.images[times, inner][:: -1 if times and network.reverses else 1]
+                routes[twin] = np.append(plan.waypoints[twin], image)
             occupy(stretch, 1)
         is_long, is_shared = span_lengths() > plan.lengths, users > 1
         pending = is_long[plan.span] | [is_shared[route[1:]].any() for route in routes]
@@ -66,8 +67,16 @@ def find_routes(
     return None
 
 
+def _twins(network: Network, plan: Plan) -> np.ndarray:
+    """Row k holds each stretch's image under the symmetry applied k times."""
+    by_node = np.argsort(plan.waypoints)
+    twins = by_node[np.searchsorted(plan.waypoints, network.images[:, plan.waypoints], sorter=by_node)]
+    twins[1:] = (twins[1:] - network.reverses) % len(by_node)
+    return twins
+
+
 def _inner_nodes(
-    graph: TourGraph,
+    network: Network,
     plan: Plan,
     stretch: int,
     parity: int,
@@ -77,11 +86,12 @@ def _inner_nodes(
 ) -> np.ndarray | None:
     """The nodes between two waypoints. The dummy is one move from any square."""
     source, target = plan.waypoints[[stretch, (stretch + 1) % len(plan.waypoints)]].tolist()
-    moves, turn = graph.model.moves, int(rng.integers(256))
-    if graph.dummy not in (source, target):
+    dummy, turn = network.moves.size, int(rng.integers(256))
+    moves = network.backward if source == dummy else network.onward
+    if dummy not in (source, target):
         path = cheapest_path(moves, source, Goal(target, parity), tolls, move_cost, turn)
         return None if path is None else path[:-1]
     if parity != 0:
         return np.empty(0, np.int32)
     path = cheapest_path(moves, min(source, target), Goal(ANY, 1), tolls, move_cost, turn)
-    return path if path is None or target == graph.dummy else path[::-1]
+    return path if path is None or target == dummy else path[::-1]

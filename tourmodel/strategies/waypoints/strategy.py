@@ -1,5 +1,7 @@
 """The steps in order: plan, route, cover the rest, anneal; and again with other choices if one fails."""
 
+from functools import cache, partial
+
 import numpy as np
 
 from tourmodel.answer.tour import Tour
@@ -8,60 +10,79 @@ from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.moves import partners
-from tourmodel.strategies.job import Job
+from tourmodel.proofs.symmetry import Ways
+from tourmodel.strategies.job import Job, Outcome
 from tourmodel.strategies.waypoints.annealing import Walker, anneal
-from tourmodel.strategies.waypoints.cover import cover
+from tourmodel.strategies.waypoints.cover import cover, stranded
 from tourmodel.strategies.waypoints.faults import new_faults
-from tourmodel.strategies.waypoints.plan import Planner
+from tourmodel.strategies.waypoints.network import Network, new_network
+from tourmodel.strategies.waypoints.plan import Plan, Planner
 from tourmodel.strategies.waypoints.ring import in_order, new_exchange, new_ring
 from tourmodel.strategies.waypoints.routes import find_routes
+from tourmodel.strategies.waypoints.symmetric_plan import SymmetricPlanner
 
 SMALL = 100  # squares up to which an exact search is done before the kernels could load
 SPARSE, SPARSE_AT_LAST = 12, 4  # squares for each clue, below which the first and the last search stand aside
+FEW_ATTEMPTS, MOST_ATTEMPTS = 3, 40
+ROUTINGS, PLANS = 4, 12  # that are tried for one attempt, and for one routing
+STRANDING_TOLL = 4
 PATIENCE = 200_000  # about so many tries without progress end an attempt, or fewer on a small board
-ATTEMPTS_A_FAILURE = 8  # so many that fail before the annealing count as one that fails in it
-MOST_FAILURES = 40
 
 
-def search(model: Model, job: Job) -> Tour | None:
+def search(model: Model, job: Job) -> Outcome | None:
     """A few attempts, to go before an exact search. None proves nothing."""
-    return find(model, job, 3, 0) if _suits(model, SPARSE) else None
+    if model.symmetry and (objection := Ways(model).objection()):
+        return objection
+    return find(model, job, FEW_ATTEMPTS, 0) if _suits(model, SPARSE) else None
 
 
 def persist(model: Model, job: Job) -> Tour | None:
     """More attempts, the more so on a board that is too large for CP-SAT to do well."""
-    failures = min(model.board.size // SMALL, MOST_FAILURES)
-    return find(model, job, failures, 1) if _suits(model, SPARSE_AT_LAST) else None
+    attempts = min(model.board.size // SMALL, MOST_ATTEMPTS)
+    return find(model, job, attempts, 1) if _suits(model, SPARSE_AT_LAST) else None
 
 
 def _suits(model: Model, squares_per_clue: int) -> bool:
-    return model.board.size > SMALL and model.board.size >= squares_per_clue * len(model.clue_steps)
+    is_sparse = model.board.size > max(SMALL, squares_per_clue * len(model.clue_steps))
+    return is_sparse and (not model.symmetry or Ways(model).apply)
 
 
-def find(model: Model, job: Job, failures: int, series: int = 0) -> Tour | None:
-    """A tour, or None after so many `failures`. Each `series` makes other choices."""
-    reserve(160 * model.board.size + 16 * len(model.needed_cells) ** 2, f"the waypoints on {model.board}")
+def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
+    """A tour, or None after so many `attempts`. Each `series` makes other choices."""
+    reserve(200 * model.board.size + 64 * len(model.needed_cells) ** 2, f"the waypoints on {model.board}")
     job.strategy, graph, rng = "waypoints", TourGraph(model), np.random.default_rng([job.seed, series])
-    planner, moves, left = Planner(graph), model.moves, failures * ATTEMPTS_A_FAILURE
-    required = partners(graph.size, graph.nodes(sorted(model.required_moves)).reshape(-1, 2))
-    tolls = np.zeros(moves.size, np.int32)
-    while (left := left - 1) >= 0:
-        job.say("routing from waypoint to waypoint")
-        if not (plan := planner.plan(rng)) or not (routes := find_routes(graph, plan, tolls, rng, job)):
-            continue
-        job.say("covering the other squares")
-        links, stranded = cover(moves, routes, graph.size, graph.size // (4 * len(routes)), job.halt)
-        if len(stranded):
-            tolls[moves.leaving(stranded)[1]] += 4
-            continue
-        job.say("bringing the stretches to their lengths")
-        ring, kernel_rng = new_ring(plan, links), new_rng(int(rng.integers(1 << 31)))
-        faults = new_faults(plan, ring, required)
-        walker = Walker(moves, plan.lengths[plan.span] == 1, ring, faults, new_exchange(), kernel_rng)
-        anneal(walker, min(500 * graph.size, PATIENCE + 20 * graph.size), job.halt)
-        if not faults.used[0]:
-            order = in_order(ring)
-            return Tour(model, graph.cells(np.roll(order, plan.first_step - 1) if model.closed else order))
-        left -= ATTEMPTS_A_FAILURE - 1
+    planner = SymmetricPlanner(graph) if model.symmetry else Planner(graph)
+    networks, tolls = cache(partial(new_network, graph)), np.zeros(model.board.size, np.int32)
+    for _ in range(attempts):
+        covers = []
+        for _ in range(ROUTINGS):
+            job.say("routing from waypoint to waypoint")
+            if not (plan := next(filter(None, (planner.plan(rng) for _ in range(PLANS))), None)):
+                continue
+            network = networks(planner.reverses)
+            if routes := find_routes(network, plan, tolls, rng, job):
+                job.say("covering the other squares")
+                links = cover(network, routes, job.halt)
+                covers.append((len(left_out := stranded(links)), network, plan, links))
+                if not len(left_out):
+                    break
+                tolls[network.moves.leaving(left_out)[1]] += STRANDING_TOLL
+        if covers and (tour := _annealed(graph, *min(covers, key=lambda found: found[0])[1:], rng, job)):
+            return tour
     job.check()
     return None
+
+
+def _annealed(
+    graph: TourGraph, network: Network, plan: Plan, links: np.ndarray, rng: np.random.Generator, job: Job
+) -> Tour | None:
+    job.say("bringing the stretches to their lengths")
+    model, ring = graph.model, new_ring(plan, links)
+    required = partners(graph.size, graph.nodes(sorted(model.required_moves)).reshape(-1, 2))
+    faults, exchange = new_faults(plan, ring, required), new_exchange(len(network.images))
+    kernel_rng = new_rng(int(rng.integers(1 << 31)))
+    walker = Walker(network, plan.lengths[plan.span] == 1, ring, faults, exchange, kernel_rng)
+    if not anneal(walker, min(500 * graph.size, PATIENCE + 20 * graph.size), job.halt):
+        return None
+    order = in_order(ring)
+    return Tour(model, graph.cells(np.roll(order, plan.first_step - 1) if model.closed else order))
