@@ -56,3 +56,7 @@ def test_bad_input(run, flags, message):
     done = run("puzzle", "8x8", *flags.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_rules_that_the_grid_cannot_show_are_said(run):
+    assert "keeps the squares a1 and c3 in that order" in run("puzzle", *HIDATO, "--order", "a1 c3").stdout

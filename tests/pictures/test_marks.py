@@ -119,3 +119,10 @@ def test_a_colour_map_shows_a_few_waypoints_above_it():
         isinstance(s, Bitmap) for s in scene.shapes if isinstance(s, Bitmap) or s.colour == ink.RINGS[0][1]
     ]
     assert kinds[-2:] == [True, False]
+
+
+def test_a_question_spells_out_a_clue_that_its_square_cuts_short(as_svg):
+    root = as_svg(tm.Model("5x5", piece="wazir", closed=False, clues={"a1": [3, 9, 21]}))
+    words = " ".join(text.text for text in root.iterfind(".//{*}text"))
+    assert "a1 is 3, 9 or 21." in words
+    assert "each sharing a side with the one before" in words

@@ -9,7 +9,7 @@ from tourmodel.cli import options
 from tourmodel.cli.outputs import Paper
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
-from tourmodel.words import plural
+from tourmodel.words import listed, plural
 
 if TYPE_CHECKING:
     from tourmodel.puzzles.result import Book, Puzzle
@@ -106,7 +106,10 @@ def _describe(made: "Puzzle | Book", saved: bool) -> None:
                 say(grid_text(one.model).rstrip())
             else:
                 emit([grid_text(one.model), "\n" * (len(puzzles) > 1)])
-        say(task(puzzles[0].model))
+        model = puzzles[0].model
+        drawn = [rule for key, rule in model.rules.items() if key != "clues" and rule.marks(model.geometry)]
+        rules = listed([rule.words(model.board) for rule in drawn])
+        say(task(model) + f" The tour keeps {rules}." * bool(rules))
     say(made.text)
     advice = "Save it with -o puzzle.toml (or .txt, .pdf, .svg, .png), or play it with -o puzzle.html."
     if len(puzzles) > 1:

@@ -37,7 +37,7 @@ def question_bundle(model: Model, remark: str) -> Bundle:
 
 
 def questions_bundle(models: list[Model], remark: str) -> Bundle:
-    scenes = [scene_of(model, caption="", viewport=THUMBNAIL) for model in models[:MOST_TOURS]]
+    scenes = [scene_of(model, caption="", viewport=CELL) for model in models[:MOST_TOURS]]
     remark += f" The first {MOST_TOURS} are shown." * (len(models) > MOST_TOURS)
     return {
         "text/html": f"<p>{html.escape(f'{task(models[0])} {remark}')}</p>{_images(scenes, 'Puzzle')}"

@@ -28,9 +28,9 @@ def task(model: Model) -> str:
     if model.clue_steps and (model.covers_all or len(ending) == 1):
         last = f"{model.board.size if model.covers_all else ending[0]:,}"
         which = f"{'the ' * model.covers_all}{noun(model)}s"
-        near, word = _relation(model)
-        text = f"Number {which} from 1 to {last}, each {near} {word} the one before"
-        text += f", and 1 {word} {last}." if model.closed else "."
+        near, again = _relation(model)
+        text = f"Number {which} from 1 to {last}, each {near} the one before"
+        text += f", and 1 {again} {last}." if model.closed else "."
     else:
         text = f"Find {'a closed' if model.closed else 'an open'} tour of {model}."
     if rules := marks.unmarked_rules(model):
@@ -41,9 +41,9 @@ def task(model: Model) -> str:
 
 
 def _relation(model: Model) -> tuple[str, str]:
-    """How a square lies to the one before, for a reader who knows no fairy pieces. Then its preposition."""
+    """How a square lies to the one before, for a reader who knows no wazir. Then the same in short."""
     if model.is_graph:
-        return "joined", "to"
+        return "joined to", "joined to"
     if str(model.piece) == "wazir":
-        return "sharing a side", "with"
-    return model.a_move, "from"
+        return "sharing a side with", "with"
+    return f"{model.a_move} from", "from"

@@ -106,7 +106,7 @@ class Book(Sequence[Puzzle], SavesItself):
         text = (
             f"{puzzles} on {first.model}, with {f'{fewest:,} to ' * (fewest < most)}{plural(most, 'clue')}."
         )
-        text += " Exactly one numbering fits each."
+        text += " Exactly one numbering fits" + (" each." if len(self) > 1 else ".")
         if short:
             verb = "has" if len(short) == 1 else "have"
             text += f" {len(short):,} {verb} not reached the level {first.level}: {short[0].note}."

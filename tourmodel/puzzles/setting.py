@@ -1,6 +1,7 @@
 """Set puzzles: hide a shuffled tour, give all its steps, and drop the clues that can be spared."""
 
 import random
+from collections.abc import Callable
 from typing import cast, overload
 
 import numpy as np
@@ -24,6 +25,7 @@ from tourmodel.errors import (
     shown,
 )
 from tourmodel.model.model import Model
+from tourmodel.notebook import displaying
 from tourmodel.puzzles.deductions import DEDUCTIONS, Neighbours, grade
 from tourmodel.puzzles.result import Book, Puzzle
 from tourmodel.puzzles.rivals import with_clues
@@ -75,13 +77,20 @@ def puzzle(
     ('hard', True, 36)
     """
     level = check_request(model, level, number)
+    with displaying() as display:  # one for the whole book, each of whose puzzles may be too quick to show
+        return _set_all(model, level, number, lambda: Job(time_limit, seed), progress or display.show)
+
+
+def _set_all(
+    model: Model, level: str, number: int | None, new_job: Callable[[], Job], progress: Progress
+) -> Puzzle | Book:
     puzzles: list[Puzzle] = []
 
     def result(note: str = "") -> Puzzle | Book:
         return puzzles[0] if number is None else Book(tuple(puzzles), note)
 
     for place in range(1, (number or 1) + 1):
-        setter = Setter(model, level, Job(time_limit, seed), puzzles)
+        setter = Setter(model, level, new_job(), puzzles)
         try:
             puzzles.append(setter.run(progress, f"puzzle {place} of {number}: " * bool(number)))
         except NoPuzzleError as stop:
@@ -123,7 +132,7 @@ class Setter:
         self.taken = {puzzle.solution.cells.tobytes() for puzzle in earlier}
         self.draft: Draft | None = None
 
-    def run(self, progress: Progress | None, heading: str) -> Puzzle:
+    def run(self, progress: Progress, heading: str) -> Puzzle:
         try:
             note = self.job.supervise(self._attempts, progress, lambda stage: heading + stage)
         except (UndecidedError, MemoryLimitError, MemoryError) as stop:
