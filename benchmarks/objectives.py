@@ -1,35 +1,58 @@
-"""Turns and crossings of closed knight's tours, beside a published construction.
+"""Turns, crossings and uncrossed paths of the knight, beside published figures and an older checkout.
 
-    python -m benchmarks.objectives [--time-limit 60] [--seed 0]
+    python -m benchmarks.objectives [ROW...] [--baseline FOLDER] [--time-limit 60] [--seed 0]
 
-The construction is that of Besa, Johnson, Mamano, Osegueda and Williams, "Taming the Knight's Tour"
-(arXiv:1904.02824). Its figures come from their generator at github.com/nmamano/MinCrossingsKnightsTour.
-That repository also reports later constructions, such as 8n - 14 turns on n x n for even n from 48.
+Each row takes the whole time limit for each checkout. The first two run by default; `all` runs all.
+
+Turns and crossings are published for the construction of Besa, Johnson, Mamano, Osegueda and Williams,
+"Taming the Knight's Tour" (arXiv:1904.02824). The figures come from their generator at
+github.com/nmamano/MinCrossingsKnightsTour. That repository also reports later tours, with 141 turns on
+20x20 and 383 on 50x50. Uncrossed open paths are counted in moves, as in OEIS A003192.
 """
 
 import argparse
+from pathlib import Path
 
-import tourmodel as tm
+from benchmarks.fresh_process import ROOT, solved
 
-PUBLISHED = {
-    "20x20": {"turns": 191, "crossings": 249},
-    "30x30": {"turns": 289, "crossings": 374},
-    "50x50": {"turns": 509, "crossings": 632},
+TURNS, CROSSINGS = {"objective": "fewest-turns"}, {"objective": "fewest-crossings"}
+UNCROSSED = {"objective": "longest", "uncrossed": True, "closed": False}
+ROWS = {  # the keys of the model, and the published value
+    "turns-20x20": (TURNS, 191),
+    "uncrossed-9x9": (UNCROSSED, 47),
+    "uncrossed-10x10": (UNCROSSED, 61),
+    "turns-30x30": (TURNS, 289),
+    "turns-50x50": (TURNS, 509),
+    "crossings-20x20": (CROSSINGS, 249),
+    "crossings-30x30": (CROSSINGS, 374),
+    "crossings-50x50": (CROSSINGS, 632),
 }
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--time-limit", type=float, default=60, help="seconds for each row")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    print("| Board | Fewest | tourmodel | Published | Bound |\n|---|---|---|---|---|")
-    for board, figures in PUBLISHED.items():
-        for measure, published in figures.items():
-            model = tm.Model(board, objective=f"fewest-{measure}")
-            answer = tm.solve(model, seed=options.seed, time_limit=options.time_limit)
-            print(f"| {board} | {measure} | {answer.objective} | {published} | {answer.bound} |", flush=True)
-    print("\nPublished: Besa, Johnson, Mamano, Osegueda and Williams, arXiv:1904.02824.")
+    if unknown := set(options.rows) - {*ROWS, "all"}:
+        parser.error(f"there is no row {min(unknown)}")
+    print("| Row | tourmodel | Baseline | Published | Bound |\n|---|--:|--:|--:|--:|")
+    for name in ROWS if "all" in options.rows else options.rows or list(ROWS)[:2]:
+        keys, published = ROWS[name]
+        keys, fewer = {"board": name.partition("-")[2], **keys}, int(keys is UNCROSSED)  # moves than squares
+        ours, theirs = (
+            checkout and solved(checkout, "model", keys, {}, seed=options.seed, time_limit=options.time_limit)
+            for checkout in (ROOT, options.baseline)
+        )
+        figures = (
+            ours.objective - fewer,
+            theirs.objective - fewer if theirs else "",
+            published,
+            ours.bound - fewer,
+        )
+        print(f"| {name} | {' | '.join(map(str, figures))} |", flush=True)
 
 
 if __name__ == "__main__":

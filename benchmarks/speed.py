@@ -1,11 +1,14 @@
 """Rerun the table of docs/performance.md, and print each figure as a ratio to its peer in the same run.
 
-    python -m benchmarks.speed [--tourney BINARY] [--holes BOARD] [--competition FOLDER [--encoding FILE]]
+    python -m benchmarks.speed [ROW...] [--baseline FOLDER] [--tourney BINARY] [--holes BOARD]
+                               [--competition FOLDER [--encoding FILE]]
 
 Each figure is the best of three, warm, with the check included. Rows that lack their peer are named.
+The baseline is an older checkout. It runs once, and may take a minute and 8 GB for a row.
 """
 
 import argparse
+import functools
 import math
 import multiprocessing
 import subprocess
@@ -20,6 +23,7 @@ from pathlib import Path
 import numpy as np
 
 import tourmodel as tm
+from benchmarks.fresh_process import ROOT, Result, solved, with_holes
 
 PEER_LIMIT = 20  # seconds that AddCircuit and clingo get on one competition board
 SHAPES = {
@@ -33,6 +37,17 @@ SHAPES = {
     "closed by a diagonal": lambda n: tm.Model(f"{n + 1}x{n + 1}", piece="king"),
     "closed, thin": lambda n: tm.Model(f"100x{n * n // 100}"),
 }
+# For a fresh process: a maker of models, its keys, and those of a warm-up. None: an empty cache.
+FRESH = {
+    "solid": ("model", {"board": "10000x10000"}, {"board": "1500x1500"}),
+    "20-holes": ("holes", {"side": 10000, "holes": 20}, {"side": 1500, "holes": 20}),
+    "given-moves": ("given", {"side": 10000}, {"side": 1500}),
+    "cat": ("cat", {"width": 4000}, {"width": 1200}),
+    "box": ("model", {"board": "300x300x300"}, {"board": "110x110x110"}),
+    "compile": ("model", {"board": "1000x1000"}, None),
+    "compile-kicks": ("holes", {"side": 300, "holes": 2700}, None),
+}
+ROWS = ["start-up", "rectangles", "many-holes", *FRESH]
 
 
 def best(work: Callable[[], object], runs: int = 3) -> float:
@@ -84,15 +99,7 @@ def _peak_here(model: tm.Model) -> int:
 
 
 def with_random_holes(side: int) -> tm.Model:
-    """3% holes, half of each colour, none within four squares of an edge."""
-    rng, mask = np.random.default_rng(0), np.ones((side, side), bool)
-    inner = mask[4:-4, 4:-4]
-    for colour in (0, 1):
-        places = np.flatnonzero(np.add.outer(*map(np.arange, inner.shape)) % 2 == colour)
-        inner[np.unravel_index(rng.choice(places, round(0.015 * mask.size), replace=False), inner.shape)] = (
-            False
-        )
-    return tm.Model(mask)
+    return with_holes(side, round(0.03 * side**2))
 
 
 def row(work: str, seconds: float, remark: str) -> None:
@@ -170,13 +177,41 @@ def start_up() -> None:
     )
 
 
+@functools.cache
+def fresh(name: str) -> Result:
+    return min(solved(ROOT, *FRESH[name]) for _ in range(3))
+
+
+def beside_baseline(name: str, baseline: Path | None) -> None:
+    def described(result: Result) -> str:
+        length = f", {result.objective:,} squares" if result.objective else ""
+        return f"{result.peak / 1e6:,.0f} MB{length}"
+
+    here = fresh(name)
+    remarks = [described(here)]
+    if name in ("20-holes", "given-moves"):
+        remarks.append(f"{here.peak / here.squares:.1f} bytes a square")
+        remarks.append(f"{here.seconds / fresh('solid').seconds:.1f} times the solid board")
+    if baseline:
+        old = solved(baseline, *FRESH[name])
+        remarks.append(
+            f"{old.seconds / here.seconds:.1f} times the speed of the baseline "
+            f"({old.seconds:.2f} s, {described(old)})"
+        )
+    row(name, here.seconds, "; ".join(remarks))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; all by default")
+    parser.add_argument("--baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--tourney", type=Path, help="a binary of Ian Parberry's Tourney")
     parser.add_argument("--holes", type=Path, help="a 1000x1000 board with many holes that has a tour")
     parser.add_argument("--competition", type=Path, help="a folder of 'Knight Tour with Holes' instances")
     parser.add_argument("--encoding", type=Path, help="that problem's ASP encoding, for clingo")
     options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"there is no row {min(unknown)}")
     encoding = options.encoding if find_spec("clingo") else None
     for given, rows in (
         (
@@ -187,11 +222,15 @@ def main() -> None:
         (options.competition, "the competition boards: no --competition"),
         (encoding, "the ratios to clingo: they need --encoding and `pip install clingo`"),
     ):
-        if not given:
+        if not (given or options.rows):
             print(f"Skipped {rows}")
-    start_up()
-    rectangles(options.tourney)
-    holes(options.tourney, options.holes)
+    works = {
+        "start-up": start_up,
+        "rectangles": lambda: rectangles(options.tourney),
+        "many-holes": lambda: holes(options.tourney, options.holes),
+    }
+    for name in options.rows or ROWS:
+        works.get(name, functools.partial(beside_baseline, name, options.baseline))()
     if options.competition:
         competition(options.competition, encoding)
 
