@@ -37,7 +37,7 @@ def test_rules_that_were_read_off_a_tour_are_met(model, kind):
 
 @pytest.mark.parametrize("kind", ["clues", "order"])
 def test_the_wazir_whose_routes_cannot_cross(kind):
-    keys = {"clues": {"c3": 41, "l4": 100, "h13": 200}, "order": ["c3", "l4", "h13", "h8", "n14"]}
+    keys = {"clues": {"c3": 41, "l4": 101, "h13": 200}, "order": ["c3", "l4", "h13", "h8", "n14"]}
     model = tm.Model("16x16", piece="wazir", closed=False, **{kind: keys[kind]})
     assert tour_faults(find(model, Job(), 20)) == []
 
