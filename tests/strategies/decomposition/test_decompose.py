@@ -77,6 +77,7 @@ def test_a_wide_graph_of_hard_gadgets_goes_to_cadical():
 
 
 def test_turns_resume_where_the_last_one_stopped(monkeypatch):
+    monkeypatch.setattr(strategy, "STATES_PER_MOVE", 1)
     monkeypatch.setattr(strategy, "FIRST_STATES", 1000)
     monkeypatch.setattr(strategy, "FIRST_SEARCH", 1)
     *undecided, last = itertools.islice(strategy.decompose(TourGraph(tm.Model(petersen(41))), Job()), 20)

@@ -9,7 +9,7 @@ from tourmodel.strategies.decomposition.states import NONE, WIDEST, join, new_sc
 from tourmodel.strategies.job import Job
 
 MOST_STATES, MOST_PAIRS = 1 << 17, 1 << 29  # of one part, and of one join
-HUB = 24  # parts at one node, past which it is not looked at every time that one of them changes
+HUB = 24  # neighbours of a node, past which it is neither eliminated nor searched for parts to take in
 MADE, LEFT_OUT = 0x12, 0  # the states of a single move
 EFFORT_PER_JOIN, PAIRS_PER_EFFORT = 100, 100  # effort is in states found
 
@@ -42,9 +42,10 @@ class Elimination:
         self.forced = np.bincount(pairs[forced].ravel(), minlength=size).tolist()
         self.parts: dict[Part, None] = {}  # a dict keeps its order, and a set of objects does not
         self._at: list[dict[Part, None]] = [{} for _ in range(size)]
-        self._scratch = new_scratch(MOST_STATES)
+        self._scratch = new_scratch(MOST_STATES, job.halt)
         choices = np.array([LEFT_OUT, MADE]), np.array([MADE])
         for move, (ends, is_forced) in enumerate(zip(pairs.tolist(), forced.tolist(), strict=True)):
+            job.check()
             self._put(Part(dict.fromkeys(ends, (1, int(is_forced))), choices[is_forced], move=move))
         self._costs = [self._cost(node) for node in range(size)]
         self._queue = sorted((cost, node) for node, cost in enumerate(self._costs) if cost)

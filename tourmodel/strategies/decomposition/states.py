@@ -24,17 +24,18 @@ class Scratch(NamedTuple):
     degrees: np.ndarray  # for each state on the right, the moves at the shared nodes, four bits each
     nodes: np.ndarray  # for each side and place, the row of the plan
     mates: np.ndarray  # for each side and row of the plan, the other end of its path, or NONE
+    halt: np.ndarray  # set when the work should stop
 
 
-def new_scratch(most: int) -> Scratch:
+def new_scratch(most: int, halt: np.ndarray) -> Scratch:
     """For parts of up to `most` states."""
     shapes = (most, 3), 2 << most.bit_length(), most, (2, WIDEST), (2, 2 * WIDEST)
-    return Scratch(*(np.zeros(shape, np.int64) for shape in shapes))
+    return Scratch._make([*(np.zeros(shape, np.int64) for shape in shapes), halt])
 
 
 @kernel
 def join(left: np.ndarray, right: np.ndarray, plan: np.ndarray, is_whole: bool, scratch: Scratch) -> int:
-    """Fill `scratch.found`, and return how many states there are, or NONE if they do not fit.
+    """Fill `scratch.found`, and return how many states there are, or NONE if stopped or they do not fit.
 
     Paths may close into a cycle only if the parts touch every node, which `is_whole` says.
     """
@@ -51,6 +52,9 @@ def join(left: np.ndarray, right: np.ndarray, plan: np.ndarray, is_whole: bool, 
         scratch.degrees[row] = _degrees(right[row], plan, RIGHT, shared)
     count, found = 0, scratch.found
     for one in range(len(left)):
+        if scratch.halt[0]:
+            _clear(count, scratch)
+            return NONE
         degrees = _degrees(left[one], plan, LEFT, shared)
         above, below = EIGHTS + degrees - fewest, EIGHTS + most - degrees  # each keeps its 8 while in range
         for other in range(len(right)):

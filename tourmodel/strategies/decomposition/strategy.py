@@ -18,8 +18,10 @@ from tourmodel.strategies.sat.cuts import CutSearch
 
 NARROW = 10  # nodes on a border, up to which parts grow before CaDiCaL has had its turns
 FIRST_STATES, MOST_STATES = 8_000_000, 32_000_000  # the elimination's effort in the first turn, and in all
+STATES_PER_MOVE = 250  # a graph that takes more effort is not made of gadgets, and lets others go first
 FIRST_SEARCH = 30_000_000  # CaDiCaL's effort in the first turn
 BYTES_PER_STATE, BYTES_PER_MOVE = 16, 2500
+SPLITTING = "splitting the graph into parts"
 NO_TOUR = Reason("search", "An exhaustive search, part by part, found none.")
 
 
@@ -28,19 +30,24 @@ def decompose(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
 
     The graph must have three nodes or more, and a tour must visit all.
     """
+    job.strategy = "decomposition"
     pairs, degrees = graph.moves.pairs(), graph.moves.degrees()
     fixed = np.isin(pairs @ np.array([graph.size, 1]), graph.fixed @ np.array([graph.size, 1]))
     forced = fixed | (degrees[pairs] == 2).any(axis=1)
     if degrees.min() < 2 or np.bincount(pairs[forced].ravel(), minlength=1).max() > 2:
         yield NO_TOUR
         return
-    reserve(BYTES_PER_MOVE * len(pairs), "splitting the graph into parts")
+    job.say(SPLITTING)
+    reserve((BYTES_PER_MOVE + BYTES_PER_STATE * STATES_PER_MOVE) * len(pairs), SPLITTING)
     elimination, search = Elimination(graph.size, pairs, forced, job), None
+    elimination.run(NARROW, STATES_PER_MOVE * len(pairs))
+    if elimination.can_go_on(NARROW):
+        yield None
     for turn in itertools.count():
         job.strategy = "decomposition"
-        job.say("splitting the graph into parts")
+        job.say(SPLITTING)
         effort = min(FIRST_STATES << turn, MOST_STATES)
-        reserve(BYTES_PER_STATE * (effort - elimination.effort), "splitting the graph into parts")
+        reserve(BYTES_PER_STATE * max(0, effort - elimination.effort), SPLITTING)
         elimination.run(NARROW if turn < 2 else WIDEST, effort)
         if elimination.is_refuted or len(elimination.parts) == 1:
             yield NO_TOUR if elimination.is_refuted else graph.tour(_cycle(elimination, pairs))
