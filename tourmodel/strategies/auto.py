@@ -87,9 +87,11 @@ SHORTCUTS = (
     Shortcut(_visiting, {"visit"}, {"cheapest", "order", "one_way"}),
     Shortcut(_cheapest, {"cheapest"}),
     Shortcut(_directed, {"one_way"}),
-    Shortcut(_waypoints, {"clues", "order"}),
-    Shortcut(_clues, {"clues"}, {"one_way", "order", "symmetry"}),
-    Shortcut(_waypoints_again, {"clues", "order"}),
+    Shortcut(_waypoints, {"clues", "order", "symmetry"}, {"one_way"}),
+    Shortcut(
+        _clues, {"clues"}, {"one_way", "order", "symmetry", "fewest-turns", "fewest-crossings", "cheapest"}
+    ),
+    Shortcut(_waypoints_again, {"clues", "order", "symmetry"}, {"one_way"}),
 )
 
 
