@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from tourmodel.board.board import Square
 from tourmodel.board.readers.files import skipped_lines
 from tourmodel.board.readers.graphs.arcs import COMMENT, WEIGHT, check_order, fields_of, graph_reading
+from tourmodel.board.readers.graphs.edge_table import Entry, named_columns
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
 
@@ -19,22 +19,17 @@ DASH = re.compile(r"<-+>|↔|--|[–—]| - |^(?P<node>\s*\w+)-(?=\w+\s*[,;]?\s*
 ATTRIBUTES = re.compile(rf"\s\{{(?:\s*['\"]weight['\"]\s*:\s*({WEIGHT})\s*)?\}}")  # as networkx writes them
 BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
 NEIGHBOURS = re.compile(r"\s*([^\s:]+)\s*:(.*)")
-COLUMN_NAMES = re.compile(
-    r"(?:source|src|from|start|tail|origin) (?:target|dst|dest|destination|to|end|head)\b.*"
-    r"|(node|vertex|id)[ _]?[1a] \1[ _]?[2b]\b.*",
-    re.IGNORECASE,
-)
-
-
-class Entry(NamedTuple):
-    line: int
-    fields: list[str]
-    has_arrow: bool = False
 
 
 def read_edges(text: str) -> Reading:
-    entries, skipped = _without_words(*_entries(text))
-    size, entries, remarks = _without_sizes(entries)
+    if table := named_columns(text):
+        size, (entries, skipped, remarks) = None, table
+    else:
+        entries, skipped = _without_words(*_entries(text))
+        size, entries, remarks = _without_sizes(entries)
+        remarks += ["took the third column for weights"] * any(
+            len(entry.fields) == 3 for entry in entries[:1]
+        )
     if not entries:
         raise InputError("there are no edges here. Write two nodes to a line")
     for line, fields, _ in entries:
@@ -45,7 +40,6 @@ def read_edges(text: str) -> Reading:
             raise InputError(f"line {line}: the weight {shown(fields[2])} is not a number")
     labels, ends = _nodes(entries, size)
     weights = np.array([float(fields[2]) if len(fields) == 3 else math.nan for _, fields, _ in entries])
-    remarks += ["took the third column for weights"] * (len(entries[0].fields) == 3)
     both_ways = np.array([not entry.has_arrow for entry in entries])
     if is_directed := not both_ways.all():
         ends, weights = np.vstack([ends, ends[both_ways, ::-1]]), np.append(weights, weights[both_ways])
@@ -88,7 +82,7 @@ def _entries(text: str) -> tuple[list[Entry], list[int]]:
 
 
 def _without_words(entries: list[Entry], skipped: list[int]) -> tuple[list[Entry], list[int]]:
-    """Titles and the names of columns. Among named nodes only the usual names can be told from an edge."""
+    """Titles and the names of columns, which can be told from edges only if the nodes are numbers."""
     numbered = [at for at, entry in enumerate(entries) if all(map(NUMBER.fullmatch, entry.fields[:2]))]
     first, last = 0, len(entries)
     if numbered and 2 * len(numbered) > len(entries):
@@ -100,11 +94,6 @@ def _without_words(entries: list[Entry], skipped: list[int]) -> tuple[list[Entry
 
         first = numbered[0] if all(map(is_words, entries[: numbered[0]])) else 0
         last = numbered[-1] + 1 if all(map(is_words, entries[numbered[-1] + 1 :])) else last
-    else:
-        named = (
-            at for at, entry in enumerate(entries[:9], 1) if COLUMN_NAMES.fullmatch(" ".join(entry.fields))
-        )
-        first = next(named, 0)
     return entries[first:last], [*skipped, *(entry.line for entry in [*entries[:first], *entries[last:]])]
 
 

@@ -54,9 +54,8 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     """Lines at either end that have a number, none of the grid's other marks, and not its rows' form."""
     if len(rows) < 2:
         return []
-    is_packed = not numbered and 2 * sum(bool(CELL.fullmatch(row.text.strip())) for row in rows[:99]) > len(
-        rows[:99]
-    )
+    one_word = [bool(CELL.fullmatch(row.text.strip())) for row in rows[:99]]
+    is_packed = not numbered and 2 * sum(one_word) >= len(one_word)
 
     def cells(text: str) -> tuple[int, int]:
         found = CELL.findall(text)
