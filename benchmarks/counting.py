@@ -4,7 +4,7 @@
 
 Each run is a fresh process, and each figure is of the quickest run. "count" is the time from the board to
 the number, with the libraries loaded. "process" adds Python's start and that loading. The row "first" has
-an empty cache, so its "process" includes the compiling. The long rows run once, and only if they are named.
+an empty cache, so its "process" includes the compiling. The long rows run only if they are named.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SLOW = 4  # seconds from which a run is not repeated
 
 # The keys of the model, the options of the count, and the published value if there is one.
 ROWS = {
@@ -37,6 +38,7 @@ ROWS = {
 LONG_ROWS = {
     "open-7x7": ({"board": "7x7", "closed": False}, {"directed": True}, 165575218320),
     "8x8": ({"board": "8x8"}, {}, 13267364410532),
+    "holes-8x8": ({"board": "8x8", "holes": ["d4", "e4"]}, {}, None),
     "distinct-8x8": ({"board": "8x8"}, {"distinct": True}, 1658420855433),
 }
 
@@ -77,7 +79,10 @@ def run_once(library, folder, row):
 
 
 def measure(library, folder, row, runs, ours=None):
-    best = min((run_once(library, folder, row) for _ in range(runs)), key=lambda run: run["process"])
+    done = [run_once(library, folder, row)]
+    while len(done) < runs and done[0]["process"] < SLOW:
+        done.append(run_once(library, folder, row))
+    best = min(done, key=lambda run: run["process"])
     line = f"{row:<13} {library:<12} {best['count']:>7.2f} s {best['process']:>7.2f} s"
     line += f" {best['peak'] / 1e6:>7,.0f} MB"
     if ours:
@@ -107,7 +112,7 @@ def main():
         return
     print(f"{'':<26} {'count':>9} {'process':>9} {'peak':>10}")
     for row in arguments.rows or ROWS:
-        ours = measure("tourmodel", ROOT, row, arguments.runs if row in ROWS else 1)
+        ours = measure("tourmodel", ROOT, row, arguments.runs)
         if arguments.baseline and row in ROWS:
             measure("baseline", arguments.baseline.resolve(), row, arguments.runs, ours)
         if row == "5x12" and find_spec("graphillion"):

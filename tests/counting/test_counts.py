@@ -192,13 +192,19 @@ def test_a_count_that_gives_up_leaves_the_bound_of_a_thinned_sweep(monkeypatch):
 
 
 def test_a_hopeless_board_has_a_bound_and_an_estimate(monkeypatch):
-    monkeypatch.setattr(sweeping, "THINNED", 0)
+    monkeypatch.setattr(sweeping, "THINNED", 500 * 144)
     result = count(Model("12x12"), time_limit=None)
     assert not result.complete
     assert result.count > 10**9
     assert re.fullmatch(
         r"the board is too wide to count exactly, which would take very roughly .*", result.note
     )
+
+
+def test_a_long_hopeless_board_is_not_swept_at_all(monkeypatch):
+    monkeypatch.setattr(sweeping, "count_cycles", lambda *_: pytest.fail("it was swept"))
+    result = count(Model("20x1000"), time_limit=None)
+    assert (result.count, result.note) == (10, "the board is too wide to count exactly")
 
 
 def test_a_board_too_wide_to_sweep_is_listed_for_a_while(monkeypatch):
@@ -215,7 +221,7 @@ def test_a_board_too_wide_to_sweep_is_listed_for_a_while(monkeypatch):
 
 
 def test_running_out_of_memory_gives_a_lower_bound(monkeypatch):
-    monkeypatch.setattr(sweeping, "THINNED", 0)
+    monkeypatch.setattr(sweeping, "THINNED", 500 * 54)
     monkeypatch.setattr(patterns, "TRIFLE", 0)
     monkeypatch.setattr(patterns, "available", lambda: 2e6)
     result = count(Model("6x9"), time_limit=None)

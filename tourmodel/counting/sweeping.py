@@ -16,6 +16,7 @@ from tourmodel.strategies.job import Job
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
 THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound
+LONG = 2000  # squares beyond which that sweep cannot be made any thinner
 FEW = 1000  # tours that are quicker to find one by one than to count
 LISTABLE = 10**6  # a limit that listing might reach
 LISTED = 200_000  # squares, over all tours, that are listed in case a board too wide to sweep has no more
@@ -56,7 +57,9 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
 def _sweep_as_needed(tally: Tally, job: Job, order: Order) -> None:
     """A thinned sweep gives a lower bound: first if the exact one is in doubt, and else if that gives up."""
     model = tally.model
-    nodes, keep = order.refined(model), max(500, THINNED // model.board.size)
+    if order.states >= HOPELESS and model.board.size > LONG:
+        return
+    nodes, keep = order.refined(model), THINNED // min(model.board.size, LONG)
     if is_in_doubt := order.states > PACE * min(job.limit, 30):
         _sweep(tally, job, nodes, keep)
     try:
