@@ -22,7 +22,7 @@ MARGIN = 1.25  # by which a forecast must miss a limit, since it may be that far
 TIME_DOUBT, MEMORY_DOUBT = 15, 5  # by what one that is made long before the costly steps may be too high
 # What the first pass assumes of the second: the bytes for each state of the largest layer, and the states
 # that are made in the time that an arc takes.
-STATE_BYTES, STATES_AN_ARC = 32, 6
+STATE_BYTES, STATES_AN_ARC = 32, 4
 UNITS = {"years": 365 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
 
 

@@ -11,18 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.errors import UndecidedError
-from tourmodel.jit import kernel
+from tourmodel.jit import helper, kernel
 from tourmodel.memory import TRIFLE, available, in_words
-from tourmodel.strategies.frontier.sweep import (
-    AT_LEAST,
-    AT_MOST,
-    DIGITS,
-    ONES,
-    OVERFLOWS,
-    TO_CLOSE,
-    Step,
-    Sweep,
-)
+from tourmodel.strategies.frontier.sweep import DIGITS, ONES, OVERFLOWS, Bounds, Step, Sweep
 
 FINISHED = 0  # the pattern, after any step, that stands for the cycle having closed
 GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
@@ -85,20 +76,48 @@ def claim(size: int) -> None:
 
 def _pruned(trail: list[tuple[Step, np.ndarray, np.ndarray]], entries: int, is_whole: bool) -> Stretch:
     """Keep the arcs that lead to the end of `trail`, which is emptied."""
-    transitions, alive = [], np.ones(len(trail[-1][1]), bool)
+    transitions, ranks = [], np.arange(len(trail[-1][1]), dtype=np.int32)
     while trail:
         step, ends, arcs = trail.pop()
-        arcs, ends = np.sort(arcs[alive[arcs >> TARGET]]), ends[alive]
-        targets, sources = arcs >> TARGET, _sources(arcs)
-        first = np.concatenate([[0], (targets[1:] != targets[:-1]).nonzero()[0] + 1, [len(arcs)]])
-        alive = np.zeros(len(trail[-1][1]) if trail else entries, bool)
-        alive[sources] = True
-        sources = (alive.cumsum(dtype=np.int32) - 1)[sources]
-        choices = (arcs & (1 << CHOICE_BITS) - 1).astype(np.int16)
-        transitions.append(Transitions(step, first.astype(np.int32), sources, choices, ends))
-    return Stretch(np.flatnonzero(alive), transitions[::-1], is_whole)
+        earlier = np.zeros(len(trail[-1][1]) if trail else entries, np.int32)
+        ends, first = ends[ranks >= 0], np.zeros(ranks.max() + 3, np.int32)
+        kept = arcs[ranks[arcs >> TARGET] >= 0]
+        sources, choices = np.empty(len(kept), np.int32), np.empty(len(kept), np.int16)
+        _group(kept, ranks, earlier, first, sources, choices)
+        transitions.append(Transitions(step, first[:-1], sources, choices, ends))
+        ranks = earlier
+    return Stretch(np.flatnonzero(ranks >= 0), transitions[::-1], is_whole)
 
 
+@kernel
+def _group(
+    arcs: np.ndarray,
+    ranks: np.ndarray,
+    earlier: np.ndarray,
+    first: np.ndarray,
+    sources: np.ndarray,
+    choices: np.ndarray,
+) -> None:
+    """A counting sort of the arcs by their targets.
+
+    `ranks` has each later pattern's number among those that are kept, or -1. `earlier` gets the same.
+    """
+    for arc in arcs:
+        first[ranks[arc >> TARGET] + 2] += 1
+        earlier[_sources(arc)] = 1
+    for target in range(1, len(first)):
+        first[target] += first[target - 1]
+    kept = 0
+    for source in range(len(earlier)):
+        kept += earlier[source]
+        earlier[source] = earlier[source] * kept - 1
+    for arc in arcs:
+        target = ranks[arc >> TARGET] + 1
+        sources[first[target]], choices[first[target]] = earlier[_sources(arc)], arc & (1 << CHOICE_BITS) - 1
+        first[target] += 1
+
+
+@helper
 def _sources(arcs: np.ndarray) -> np.ndarray:
     return arcs >> CHOICE_BITS & (1 << PATTERN_BITS) - 1
 
@@ -139,7 +158,7 @@ def _branch(
     first: np.ndarray,
     changes: np.ndarray,
     joins: np.ndarray,
-    bounds: np.ndarray,
+    bounds: Bounds,
     later: np.ndarray,
     arcs: np.ndarray,
     lookup: np.ndarray,
@@ -148,7 +167,7 @@ def _branch(
 
     `lookup` is a hash table of rows of `later`. The first arc stays zero: from FINISHED to FINISHED.
     """
-    words, size, count = patterns.shape[1], 1, 1
+    words, size, count = len(bounds.at_least), 1, 1
     own_word, own_shift = slot // DIGITS, slot % DIGITS * 3
     for source in range(1, len(patterns)):
         degree = patterns[source, own_word] >> own_shift & 3 if slot >= 0 else 0
@@ -156,8 +175,8 @@ def _branch(
             faults = open_ends = unfilled = mixed = word = 0
             while word < words:
                 digits = later[size, word] = patterns[source, word] + changes[choice, word]
-                faults |= ~(digits + bounds[AT_LEAST, word]) | digits + bounds[AT_MOST, word]
-                unfilled |= ~digits & bounds[TO_CLOSE, word]
+                faults |= ~(digits + bounds.at_least[word]) | digits + bounds.at_most[word]
+                unfilled |= ~digits & bounds.to_close[word]
                 open_ends |= digits & ONES
                 mixed = (mixed ^ mixed >> 32 ^ digits) * GOLDEN
                 word += 1

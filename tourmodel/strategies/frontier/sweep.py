@@ -24,7 +24,6 @@ RULES = frozenset({"visit"})  # those that a sweep honours, beside ends and give
 DIGITS, PARITY = 21, -(1 << 63)
 ONES = (8**DIGITS - 1) // 7
 OVERFLOWS = 4 * ONES
-AT_LEAST, AT_MOST, TO_CLOSE = range(3)  # the rows of `Step.bounds`
 
 
 class Choices(NamedTuple):
@@ -36,15 +35,21 @@ class Choices(NamedTuple):
     moves: tuple[tuple[int, ...], ...]  # the moves of each choice, as places in `Step.onward`
 
 
+class Bounds(NamedTuple):
+    """Words to test a pattern with. They are tuples, so that the kernel's loops are unrolled."""
+
+    at_least: tuple[int, ...]  # adding these must overflow every digit
+    at_most: tuple[int, ...]  # and adding these none
+    to_close: tuple[int, ...]  # the bits that a pattern must have if the cycle has closed
+
+
 class Step(NamedTuple):
     """The visit of one node."""
 
     slot: int  # the node's own, or -1 if no earlier node has a move to it
     onward: list[int]  # the node that each of its undecided moves goes to
     choices: Choices
-    # After the step, adding AT_LEAST to a pattern must overflow every digit, and adding AT_MOST none.
-    # A pattern in which the cycle has closed must have the bits of TO_CLOSE.
-    bounds: np.ndarray
+    bounds: Bounds  # on the patterns after the step
     most_patterns: float  # that keep the bounds
 
 
@@ -149,14 +154,12 @@ def _choices(own: int, kinds: tuple[tuple[int, int, int], ...], is_needed: bool,
 
 
 @functools.lru_cache(1024)
-def _bounds(
-    limits: tuple[tuple[int, int, bool], ...], may_close: bool, is_odd: bool
-) -> tuple[np.ndarray, float]:
+def _bounds(limits: tuple[tuple[int, int, bool], ...], may_close: bool, is_odd: bool) -> tuple[Bounds, float]:
     """`limits` has the fewest and the most moves that each slot may have, and whether its node is needed."""
     fewest, most, is_needed = np.array(limits).T
-    bounds = _packed(np.array([-fewest, 3 - most, 2 * is_needed]))
-    bounds[AT_LEAST] += OVERFLOWS
-    bounds[TO_CLOSE, 0] |= PARITY * is_odd if may_close else OVERFLOWS  # which no pattern has
+    at_least, at_most, to_close = _packed(np.array([-fewest, 3 - most, 2 * is_needed]))
+    to_close[0] |= PARITY * is_odd if may_close else OVERFLOWS  # which no pattern has
+    bounds = Bounds(*(tuple(words.tolist()) for words in (at_least + OVERFLOWS, at_most, to_close)))
     return bounds, float(np.prod(np.maximum(1.0, most - fewest + 1)))
 
 
