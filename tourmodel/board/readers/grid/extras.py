@@ -55,7 +55,7 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     if len(rows) < 2:
         return []
     one_word = [bool(CELL.fullmatch(row.text.strip())) for row in rows[:99]]
-    is_packed = not numbered and 2 * sum(one_word) >= len(one_word)
+    is_packed = not numbered and 2 * sum(one_word) > len(one_word)
 
     def cells(text: str) -> tuple[int, int]:
         found = CELL.findall(text)
@@ -72,13 +72,10 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     ends = [*rows[: core.start], *rows[core.stop :]]
     if not (ends := [row for row in ends if DIGIT.search(row.text)]):
         return []
-    if (
-        form is cells
-        and not is_packed
-        and max(cells(row.text) for row in ends) > cells(rows[core.start].text)
-    ):
-        return []  # then the others are the short ones
     sample = "\n".join(row.text for row in rows[core][:200])
+    is_longer = max(cells(row.text) for row in ends) > cells(rows[core.start].text)
+    if form is cells and is_longer and not is_packed and DIGIT.search(sample):
+        return []  # then the others are the short ones
     marks = set(re.sub(r"[-0-9\s,;|\"]|(?<=[0-9])\.", "", sample))
     first_column = min(_first_cell(row)[1] for row in rows[core])
     known = set(sample) if is_packed else set(CELL.findall(sample))
