@@ -12,7 +12,7 @@ from tourmodel.graph.components import Parts
 from tourmodel.graph.cycles import Cycles, swap_all, trace
 from tourmodel.graph.depth_first import Blocks
 from tourmodel.graph.factor import find_factor, short_nodes, whole_moves
-from tourmodel.graph.mates import CycleCover
+from tourmodel.graph.mates import CycleCover, link
 from tourmodel.graph.rng import new_rng
 from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.proofs.quick import overloaded
@@ -88,14 +88,14 @@ class Room:
         graph = whole.within(nodes)
         self.graph, self.job = graph, job
         job.say("giving two moves to as many squares as possible")
-        # Free ends would need the double cover, whose halves leave out different squares. Without them, a
-        # path is a set of moves too, one fewer than its squares. The factor's shortages become the ends.
-        pinned = whole.pinned(whole.ends).within(nodes) if whole.has_free_end else graph
-        self.factor = factor = find_factor(pinned, job, rng)
-        self.factor_moves = pinned.moves
-        ends = 0 if graph.model.closed else len(graph.ends)
-        moves = (int(np.count_nonzero(factor.picks[: graph.squares] >= 0)) - ends) // 2
-        self.bound = min(moves + (not graph.model.closed), len(nodes))
+        # Free ends need the double cover, whose halves leave out different squares. With two colours it is
+        # better to go without the dummy's free moves, and let two of the factor's shortages be the ends.
+        is_pinned = whole.has_free_end and not whole.parts.odd.any()
+        factored = whole.pinned(whole.ends).within(nodes) if is_pinned else graph
+        self.factor = factor = find_factor(factored, job, rng)
+        self.factor_moves = factored.moves
+        moves = int(np.count_nonzero(factor.picks >= 0)) // 2 + (2 - len(graph.ends)) * is_pinned
+        self.bound = min(moves - (not graph.model.closed), len(nodes))
         if graph.model.closed and factor.picks is factor.picked:
             self.bound -= self.bound % 2
         locked, needed = factor.locked, factor.locked > 0
@@ -104,7 +104,19 @@ class Room:
         self.cover = CycleCover(graph.moves, whole_moves(factor), locked, optional, rng, graph.hub)
         self.needed = np.flatnonzero(needed)
         self.hopeful = (factor.picks >= 0).any(axis=1)  # the nodes that a maximum factor has a use for
+        if is_pinned:
+            self._choose_ends()
         self._leave_out(np.flatnonzero((self.cover.mates < 0).all(axis=1) & ~needed))
+
+    def _choose_ends(self) -> None:
+        """End at squares that the factor left short, and first at those to which it gave one move."""
+        mates, hub, short = self.cover.mates, self.graph.hub, short_nodes(self.cover.mates)
+        short = short[(short != hub) & (self.graph.moves.degrees()[short] > 1)]
+        short = short[(mates[short] != hub).all(axis=1)]
+        half_used = short[(mates[short] >= 0).any(axis=1)]
+        for end in (half_used if len(half_used) else short[:1])[: 2 - len(self.graph.ends)].tolist():
+            link(mates, end, hub)
+            self.hopeful[end] = True
 
     def fill(self) -> None:
         """Offer the job ever longer tours, until the bound is met or nothing helps."""
