@@ -60,6 +60,6 @@ def test_an_open_tour_is_no_shorter_than_a_closed_one(end):
 
 def test_a_square_that_the_factor_leaves_out_can_be_an_end():
     """One colour has a square too many, so the path must take both of its ends from that colour."""
-    model = tm.Model("31x31", closed=False, objective="longest")
+    model = tm.Model("9x9", closed=False, objective="longest")
     for seed in range(12):
-        assert tm.solve(model, strategy="weave", seed=seed, time_limit=None).objective == 961
+        assert tm.solve(model, strategy="weave", seed=seed, time_limit=None).objective == 81

@@ -103,7 +103,7 @@ class Room:
         optional = (graph.moves.degrees() > 0) & ~needed
         self.cover = CycleCover(graph.moves, whole_moves(factor), locked, optional, rng, graph.hub)
         self.needed = np.flatnonzero(needed)
-        self.hopeful = (factor.picks >= 0).any(axis=1)  # the nodes that a maximum factor has a use for
+        self.hopeful = np.maximum(*factor.picks.T) >= 0  # the nodes that a maximum factor has a use for
         if is_pinned:
             self._choose_ends()
         self._leave_out(np.flatnonzero((self.cover.mates < 0).all(axis=1) & ~needed))
