@@ -27,6 +27,15 @@ def sample(folder, stride, offset):
     return [numbered[number] for number in sorted(numbered)][offset::stride]
 
 
+def read_graph(path):
+    """Read here, since not every version reads every dialect of these files."""
+    lines = re.findall(r"^e? *(\d+) +(\d+) *$", path.read_text("utf-8"), re.MULTILINE)
+    edges = [(int(a), int(b)) for a, b in lines]
+    graph = nx.empty_graph(sorted({node for edge in edges for node in edge}))
+    graph.add_edges_from(edges)
+    return graph
+
+
 def warm_up(strategy):
     """A small hard graph, the generalised Petersen graph GP(203, 2), loads what the others need."""
     graph = nx.cycle_graph(203)
@@ -40,7 +49,7 @@ def run(paths, strategy, time_limit):
     print("| Graph | Nodes | Edges | Answer | By | Seconds |\n|---|--:|--:|---|---|--:|")
     solved = 0
     for path in paths:
-        model = tm.Model(path)
+        model = tm.Model(read_graph(path))
         answer = tm.solve(model, strategy=strategy, time_limit=time_limit)
         solved += answer.status == "tour"
         size = f"{model.board.size:,} | {len(model.board.edges):,}"
