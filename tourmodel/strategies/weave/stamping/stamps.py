@@ -51,7 +51,7 @@ def make_stamp(
     # A segment between squares of one colour is split, so that the contracted graph has two colours too.
     exposed = np.sort(np.append(ends, ends[(ends[:, 1] - ends[:, 0]) % 2 == 0, 0] + 1))
     return Stamp(
-        steps.reshape(-1, shape[-1]).astype(np.uint32),
+        steps.reshape(-1, shape[-1]).astype(np.int32),
         offsets[..., 0].flatten(),
         exposed,
         offsets.ravel()[tour.cells[exposed]],
@@ -75,11 +75,19 @@ def _ports(partition: Partition, shape: tuple[int, ...], piece: Piece, axis: int
 
 
 def write(grid: np.ndarray, stamp: Stamp, corners: np.ndarray, numbers: np.ndarray) -> None:
-    """Number the blocks at these first cells of a flat grid, given the `numbers` of their exposed squares."""
+    """Number the hidden squares of the blocks at these first cells, given the exposed squares' `numbers`.
+
+    Along a segment, a square's number is a base plus or minus its step in the stamp.
+    """
+    long = np.flatnonzero(np.diff(stamp.exposed) > 1)
+    starts = stamp.exposed[long].astype(np.int32)
+    signs = np.ascontiguousarray(np.sign(numbers[:, long + 1] - numbers[:, long]))
+    bases = np.ascontiguousarray(numbers[:, long] - signs * starts)
 
     def band(first: int, last: int) -> None:
-        table = np.empty(stamp.steps.size, np.int32)
-        _write(grid, stamp.steps, stamp.lines, stamp.exposed, corners[first:last], numbers[first:last], table)
+        _write(
+            grid, stamp.steps, stamp.lines, starts, corners[first:last], bases[first:last], signs[first:last]
+        )
 
     in_bands(band, len(corners), len(corners) * stamp.steps.size)
 
@@ -89,20 +97,17 @@ def _write(
     grid: np.ndarray,
     steps: np.ndarray,
     lines: np.ndarray,
-    exposed: np.ndarray,
+    starts: np.ndarray,
     corners: np.ndarray,
-    numbers: np.ndarray,
-    table: np.ndarray,
+    bases: np.ndarray,
+    signs: np.ndarray,
 ) -> None:
-    """`table` gets the number of each step. Unsigned indices spare the loops a test for negative ones."""
+    """Each segment overwrites those before it. Unsigned indices spare the loops a test for negative ones."""
     for block in range(len(corners)):
-        for at in range(len(exposed) - 1):
-            here, there = numbers[block, at], numbers[block, at + 1]
-            sign = np.int32(there > here) - np.int32(there < here)
-            for step in range(exposed[at + 1] - exposed[at]):
-                table[np.uint64(exposed[at] + step)] = here + sign * step
-        table[len(table) - 1] = numbers[block, len(exposed) - 1]
         for line in range(len(lines)):
             first = corners[block] + lines[line]
-            for column in range(steps.shape[1]):
-                grid[np.uint64(first + column)] = table[steps[line, column]]
+            for segment in range(len(starts)):
+                start, base, sign = starts[segment], bases[block, segment], signs[block, segment]
+                for column in range(steps.shape[1]):
+                    step, cell = steps[line, column], np.uint64(first + column)
+                    grid[cell] = np.int32(base + sign * step) if step >= start else grid[cell]
