@@ -63,6 +63,7 @@ def anneal(walker: Walker, patience: int, halt: np.ndarray) -> bool:
 def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
     network, _, ring, faults, (ends, _), rng = walker
     dummy, tries = len(network.moves.first) - 1, 0
+    odds = len(network.moves.to) * 5 // 4  # with more one-way moves, fewer reversals can be made
     while faults.used[0] and tries < most and not halt[0]:
         node, wanted = pick(faults, ring, rng)
         if node < 0:
@@ -75,20 +76,20 @@ def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
         if node == dummy:
             node, side, wanted = ring.nodes[dummy, side], 1 - side, -1
         if _cut(walker, 0, node, side):
-            if ends[1 - side, NODE] == dummy or randint(rng, 4) == 0:
-                _wander(walker, side, wanted)
+            reverses_nothing = _is_directed(network) and randint(rng, odds) > len(network.two_way.to)
+            if reverses_nothing or ends[1 - side, NODE] == dummy or randint(rng, 4) == 0:
+                _wander(walker, side, wanted, reverses_nothing)
             else:
                 _climb(walker, side, wanted)
     return tries
 
 
 @helper
-def _wander(walker: Walker, loose: int, wanted: int) -> None:
+def _wander(walker: Walker, loose: int, wanted: int, reverses_nothing: bool) -> None:
     """From the `loose` end of the first cut, go to `wanted` or to another part, and then on at random."""
     last, ends, network = 1 - loose, walker.exchange.ends, walker.network
-    reverses_nothing = _is_directed(network) and randint(walker.rng, 2) == 0
     moves = (network.backward if loose else network.onward) if reverses_nothing else network.moves
-    for cuts in range(1, WANDERING_CUTS):
+    for cuts in range(1, MOST_CUTS if reverses_nothing else WANDERING_CUTS):
         node = ends[loose, NODE]
         shunned = walker.ring.nodes[node, PART] if cuts == 1 else -1
         via = wanted if cuts == 1 and wanted >= 0 else _neighbour(walker, moves, node, shunned, False)
