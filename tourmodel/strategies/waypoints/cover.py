@@ -4,26 +4,16 @@ The cycles are the union of two perfect matchings. Where those agree, a cycle is
 so squares that a route has hemmed in need only one free neighbour. Swaps then join most of the cycles.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from tourmodel.graph.mates import Node, has, is_move, replace
 from tourmodel.jit import helper, kernel
 from tourmodel.model.moves import Moves
+from tourmodel.strategies.waypoints.matching import FREE, ROUTED, UNSEEN, WAYPOINT, Matching, match
 from tourmodel.strategies.waypoints.network import Network
 from tourmodel.strategies.waypoints.ring import NEXT, PREVIOUS
 
-FREE, ROUTED, WAYPOINT = range(3)
-UNSEEN = -1
 SWEEPS = 3  # over the board: one to find the cycles, and the others to join them
-
-
-class Matching(NamedTuple):
-    mate: np.ndarray  # of each free node, or -1
-    shunned: np.ndarray  # the node that each may not be matched with, or -1
-    back: np.ndarray  # the node from which a search reached each, or UNSEEN
-    queue: np.ndarray
 
 
 def cover(network: Network, routes: list[np.ndarray], halt: np.ndarray) -> np.ndarray:
@@ -57,7 +47,7 @@ def _successors(onward: Moves, links: np.ndarray, free: np.ndarray, halt: np.nda
     arcs = np.column_stack([onward.origins(), onward.to + size])
     for pairs in (arcs, np.vstack([arcs, np.column_stack([free, free + size])])):
         back.fill(UNSEEN)
-        _match(Moves.from_pairs(2 * size, pairs), unlinked, role, Matching(mate, shunned, back, queue), halt)
+        match(Moves.from_pairs(2 * size, pairs), unlinked, role, Matching(mate, shunned, back, queue), halt)
     links[free, NEXT], links[free, PREVIOUS] = mate[free] - size, mate[free + size]
 
 
@@ -67,7 +57,7 @@ def _two_matchings(moves: Moves, links: np.ndarray, role: np.ndarray, cap: int, 
 
     def matched(start: np.ndarray, role: np.ndarray, shunned: np.ndarray) -> np.ndarray:
         mate = np.where((role == FREE) & (role[start] == FREE) & (start != shunned), start, np.int32(-1))
-        _match(moves, links, role, Matching(mate, shunned, nobody.copy(), np.empty_like(mate)), halt)
+        match(moves, links, role, Matching(mate, shunned, nobody.copy(), np.empty_like(mate)), halt)
         return mate
 
     nobody, bare = np.full(size, -1, np.int32), np.full_like(role, FREE)
@@ -89,84 +79,11 @@ def _pair_orbits(network: Network, links: np.ndarray, role: np.ndarray, halt: np
     pairs = pairs[orbit[pairs[:, 0]] != orbit[pairs[:, 1]]]
     mate, shunned, back, queue = np.full((4, len(links)), -1, np.int32)
     quotient = Moves.from_pairs(network.moves.size, np.unique(np.sort(orbit[pairs]), axis=0))
-    _match(quotient, links, role, Matching(mate, shunned, back, queue), halt)
+    match(quotient, links, role, Matching(mate, shunned, back, queue), halt)
     pairs = pairs[mate[orbit[pairs[:, 0]]] == orbit[pairs[:, 1]]]
     pairs = pairs[np.unique(orbit[pairs].min(axis=1), return_index=True)[1]]
     a, b = (network.images[:, ends].ravel() for ends in pairs.T)
     links[a], links[b] = b[:, None], a[:, None]
-
-
-@kernel
-def _match(moves: Moves, links: np.ndarray, role: np.ndarray, matching: Matching, halt: np.ndarray) -> None:
-    """Match greedily, and then along augmenting paths. What a failed search has seen is of no use to others.
-
-    A path may also put a free node in the place of one on a route. Where routes cannot be crossed, that is
-    how an excess of one colour gets to the other side.
-    """
-    mate, shunned, back, queue = matching
-    for node in range(len(moves.first) - 1):
-        for at in range(moves.first[node], moves.first[node + 1]):
-            other = moves.to[at]
-            if (
-                mate[node] < 0
-                and mate[other] < 0
-                and role[node] == role[other] == FREE
-                and other != shunned[node]
-            ):
-                mate[node], mate[other] = other, node
-    for root in range(len(moves.first) - 1):
-        if role[root] != FREE or mate[root] >= 0 or halt[0]:
-            continue
-        queue[0], back[root], head, tail, node, goal = root, root, 0, 1, root, -1
-        while head < tail and goal < 0:
-            node = queue[head]
-            head += 1
-            for at in range(moves.first[node], moves.first[node + 1]):
-                other = moves.to[at]
-                if back[other] != UNSEEN or other == shunned[node]:
-                    continue
-                if role[other] == FREE and mate[other] < 0:
-                    goal = other
-                    break
-                for side in range(1 if role[other] == FREE else 2):
-                    freed = mate[other] if role[other] == FREE else links[other, side]
-                    if back[freed] != UNSEEN:
-                        continue
-                    if role[other] != FREE:
-                        beyond = links[freed, side]
-                        if role[freed] != ROUTED or back[beyond] != UNSEEN or not _joins(moves, node, beyond):
-                            continue
-                    back[freed], queue[tail] = node, freed
-                    tail += 1
-        if goal >= 0:
-            _augment(links, role, matching, node, goal)
-            for at in range(tail):
-                back[queue[at]] = UNSEEN
-
-
-@helper
-def _joins(moves: Moves, node: Node, other: Node) -> bool:
-    """The dummy, which is the node after the squares, is joined to all."""
-    return other == len(moves.first) - 1 or is_move(moves, node, other)
-
-
-@helper
-def _augment(links: np.ndarray, role: np.ndarray, matching: Matching, node: Node, goal: Node) -> None:
-    """From the root to `node`, each takes what the next one has: a mate, or a place on a route."""
-    mate, back, following = matching.mate, matching.back, -1
-    while back[node] != node:
-        earlier = back[node]
-        back[node], following, node = following, node, earlier
-    while following >= 0:
-        if role[following] == FREE:
-            mate[node], mate[mate[following]] = mate[following], node
-        else:
-            after, before = links[following, NEXT], links[following, PREVIOUS]
-            links[node, NEXT], links[node, PREVIOUS] = after, before
-            links[after, PREVIOUS] = links[before, NEXT] = node
-            role[node], role[following], mate[node] = ROUTED, FREE, -1
-        node, following = following, back[following]
-    mate[node], mate[goal] = goal, node
 
 
 @kernel

@@ -23,7 +23,8 @@ from tourmodel.strategies.waypoints.symmetric_plan import SymmetricPlanner
 
 SMALL = 100  # squares up to which an exact search is done before the kernels could load
 SPARSE, SPARSE_AT_LAST = 12, 4  # squares for each clue, below which the first and the last search stand aside
-FEW_ATTEMPTS, MOST_ATTEMPTS = 3, 40
+FIRST_ATTEMPTS, FEWEST_ATTEMPTS, MOST_ATTEMPTS = 3, 10, 40
+UNROUTED = 3  # an attempt that finds no routes counts as so many: there may well be no tour
 ROUTINGS, PLANS = 4, 12  # that are tried for one attempt, and for one routing
 STRANDING_TOLL = 4
 PATIENCE = 200_000  # about so many tries without progress end an attempt, or fewer on a small board
@@ -33,12 +34,12 @@ def search(model: Model, job: Job) -> Outcome | None:
     """A few attempts, to go before an exact search. None proves nothing."""
     if model.symmetry and (objection := Ways(model).objection()):
         return objection
-    return find(model, job, FEW_ATTEMPTS, 0) if _suits(model, SPARSE) else None
+    return find(model, job, FIRST_ATTEMPTS, 0) if _suits(model, SPARSE) else None
 
 
 def persist(model: Model, job: Job) -> Tour | None:
     """More attempts, the more so on a board that is too large for CP-SAT to do well."""
-    attempts = min(model.board.size // SMALL, MOST_ATTEMPTS)
+    attempts = min(max(model.board.size // SMALL, FEWEST_ATTEMPTS), MOST_ATTEMPTS)
     return find(model, job, attempts, 1) if _suits(model, SPARSE_AT_LAST) else None
 
 
@@ -53,7 +54,7 @@ def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
     job.strategy, graph, rng = "waypoints", TourGraph(model), np.random.default_rng([job.seed, series])
     planner = SymmetricPlanner(graph) if model.symmetry else Planner(graph)
     networks, tolls = cache(partial(new_network, graph)), np.zeros(model.board.size, np.int32)
-    for _ in range(attempts):
+    while attempts > 0:
         covers = []
         for _ in range(ROUTINGS):
             job.say("routing from waypoint to waypoint")
@@ -69,6 +70,7 @@ def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
                 tolls[network.moves.leaving(left_out)[1]] += STRANDING_TOLL
         if covers and (tour := _annealed(graph, *min(covers, key=lambda found: found[0])[1:], rng, job)):
             return tour
+        attempts -= 1 if covers else UNROUTED
     job.check()
     return None
 
