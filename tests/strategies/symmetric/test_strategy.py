@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -56,3 +58,11 @@ def test_the_pivots_are_all_found(keys, wrap, piece):
         cells, moves = model.board.cells, model.moves.pairs()
         assert ways.fixed_cells.tolist() == cells[ways.image(cells) == cells].tolist()
         assert ways.fixed_moves.tolist() == sorted(moves[ways.image(moves[:, 0]) == moves[:, 1]].tolist())
+
+
+def test_a_few_one_way_moves_are_avoided():
+    model = tm.Model("40x40", symmetry="half-turn")
+    squares = tm.solve(model, time_limit=None).tour.squares
+    inner = [move for move in itertools.pairwise(squares) if all(5 < side < 15 for side in move[0])]
+    one_way = [*inner[:30:6], *(move[::-1] for move in inner[3:30:6])]
+    assert tour_faults(in_sector(model.replace(one_way=one_way), Job())) == []

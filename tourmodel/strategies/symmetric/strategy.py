@@ -17,6 +17,7 @@ from tourmodel.strategies.plain import SMALL_SQUARES
 from tourmodel.strategies.symmetric.quotient import Quotient
 
 SECTOR_TRIES, GRAPH_TRIES = 3, 24
+SQUARES_PER_ONE_WAY = 32  # with fewer, forbidding those moves and their images leaves too few
 HUGE = 4_000_000  # squares
 CHOICES = 200  # of ends, among which to look for some of the right colours
 
@@ -31,6 +32,8 @@ class Ends(NamedTuple):
 
 def in_sector(model: Model, job: Job) -> Outcome | None:
     """The quick way, which needs no move graph of the board: a path that never leaves the sector."""
+    if "one_way" in model.rules:
+        return _avoiding_one_way(model, job)
     if model.board.size <= SMALL_SQUARES or not (ways := Ways(model)).apply:
         return None
     if (
@@ -69,6 +72,17 @@ def in_quotient(model: Model, job: Job) -> Outcome | None:
             ):  # of two moves between two orbits, one was required
                 return tour
     return None
+
+
+def _avoiding_one_way(model: Model, job: Job) -> Tour | None:
+    """A tour that makes none of a few one-way moves keeps them all. That there is none proves nothing."""
+    moves = {(min(move), max(move)) for move in model.rules["one_way"].parts}
+    if len(moves) * SQUARES_PER_ONE_WAY > model.board.size or moves & model.fixed_moves:
+        return None
+    forbid = [model.board.points(move).tolist() for move in sorted(moves | model.forbidden_moves)]
+    stricter = model.replace(one_way=None, forbid=forbid)
+    outcome = in_sector(stricter, job) or in_quotient(stricter, job)
+    return Tour(model, outcome.cells) if isinstance(outcome, Tour) else None
 
 
 def _path(model: Model, job: Job) -> Tour | None:
