@@ -11,6 +11,7 @@ from tourmodel.strategies.waypoints.plan import Plan
 from tourmodel.strategies.waypoints.ring import JOINED, NEXT, NODE, PART, PLACE, Exchange, Ring, carry_out
 
 CYCLE = 2  # what a spare cycle counts for beside its squares
+LEEWAY = 32  # about the excess that even the shortest span may have at little more cost a move
 SPARE, MISSING = -2, -1  # the places of two weights, after those of the spans
 
 
@@ -25,6 +26,7 @@ class Faults(NamedTuple):
     is_listed: np.ndarray  # for each item
     cursor: np.ndarray  # for each part, the node that was last picked
     starts: np.ndarray  # of the spans, as in the plan
+    lengths: np.ndarray  # likewise
     required: np.ndarray  # the two nodes that each must be joined to, or -1
     weights: np.ndarray  # the energy of a move too many or too few in each span, then of the other faults
 
@@ -36,7 +38,9 @@ def new_faults(plan: Plan, ring: Ring, required: np.ndarray) -> Faults:
     agenda, items = np.empty(len(is_listed), np.int32), np.flatnonzero(is_listed)
     agenda[: len(items)] = items
     cursor, weights = np.zeros(len(ring.sizes), np.int32), np.append(2 + 8 / np.sqrt(plan.lengths), [2.4, 8])
-    return Faults(agenda, np.array([len(items)]), is_listed, cursor, plan.starts, required, weights)
+    return Faults(
+        agenda, np.array([len(items)]), is_listed, cursor, plan.starts, plan.lengths, required, weights
+    )
 
 
 def tally(faults: Faults, ring: Ring) -> np.ndarray:
@@ -78,7 +82,8 @@ def weigh(faults: Faults, ring: Ring, exchange: Exchange, cuts: int, count: int)
         part, size = parts[at, 1], parts[at, 2]
         if part < stretches:
             span, growth = ring.span[part], size - ring.sizes[part]
-            rise += weights[span] * (_miss(ring.excess[span] + growth) - _miss(ring.excess[span]))
+            excess, length = ring.excess[span], faults.lengths[span]
+            rise += weights[span] * (_miss(excess + growth, length) - _miss(excess, length))
             rise -= weights[SPARE] * growth  # what a stretch gains, the spare cycles lose
             work += size - nodes[ends[parts[at, 0], NODE], PLACE]
             ring.excess[span] += growth  # for the span's other stretches to see
@@ -102,9 +107,12 @@ def weigh(faults: Faults, ring: Ring, exchange: Exchange, cuts: int, count: int)
 
 
 @helper
-def _miss(excess: int) -> int:
-    """Most exchanges change a length by an even number, so an odd excess is one further from none."""
-    return abs(excess) + (excess & 1)
+def _miss(excess: int, length: int) -> float:
+    """Most exchanges change a length by an even number, so an odd excess is one further from none.
+
+    A span that grows far too long winds all over the board, and is very slow to shorten again.
+    """
+    return abs(excess) + (excess & 1) + max(excess, 0) ** 2 / (LEEWAY + length / 8)
 
 
 @helper
