@@ -81,7 +81,7 @@ def _directed(model: Model, job: Job) -> Outcome | None:
 
 
 SHORTCUTS = (
-    Shortcut(_sector, {"symmetry"}, is_early=True),
+    Shortcut(_sector, {"symmetry"}, {"one_way"}, is_early=True),
     Shortcut(_quotient, {"symmetry"}),
     Shortcut(plain.search, {"longest"}, {"visit"}),
     Shortcut(_visiting, {"visit"}, {"cheapest", "order", "one_way"}),
