@@ -113,6 +113,7 @@ def test_every_tour_of_an_awkward_small_model_is_sound():
     "keys",
     [
         {"start": "a1", "clues": {"a1": 2}},
+        {"start": "c3", "order": ["h8", "e5", "c3"]},
         {"clues": {"a1": 1, "l12": 3}},
         {"clues": {"a1": 1, "a2": 51}},
         {"clues": {"a1": 9, "h8": 9}},

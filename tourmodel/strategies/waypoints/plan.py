@@ -150,7 +150,7 @@ class Planner:
         `totals[i][s]` is the least sum of shares with which loose square i lies in span s.
         """
         spans, loose = [[node] for node in stepped], [node for node in self.order if node not in steps]
-        if len(spans) == 1 or not loose:
+        if not loose or (len(spans) == 1 and stepped[0] not in self.order[1:]):
             spans[0] += loose
             return spans
         marks, following = np.array([steps[node] for node in stepped]), stepped[1:] + stepped[:1]
