@@ -132,3 +132,24 @@ def test_holes_everywhere_are_left_to_the_general_weave():
     mask = np.ones((600, 600), bool)
     mask[10::20, 10::20] = mask[10::20, 15::20] = False
     assert stamp(tm.Model(mask), Job(None, 0)) is None
+
+
+def test_long_leaps_are_left_out_of_the_stamps(no_move_graph):
+    assert tm.solve(tm.Model("600x600", piece="1,2 360,361"), time_limit=None).status == "tour"
+
+
+@pytest.mark.parametrize(
+    ("board", "piece"), [("500x500", "360,361"), ("64x64x64", "12,13"), ("1x300000", "knight")]
+)
+def test_a_board_too_small_for_its_piece_is_left_to_the_general_weave(board, piece):
+    assert stamp(tm.Model(board, piece=piece), Job(None, 0)) is None
+
+
+def test_the_bound_counts_a_square_that_only_a_long_leap_from_a_stamp_can_reach():
+    mask = np.ones((520, 520), bool)
+    mask[290:311, 290:311] = False
+    mask[300, 300] = True
+    answer = tm.solve(
+        tm.Model(mask, piece="1,2 70,70", objective="longest"), strategy="weave", time_limit=None
+    )
+    assert answer.bound == answer.model.board.size

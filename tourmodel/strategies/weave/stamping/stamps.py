@@ -34,6 +34,8 @@ def make_stamp(
     partition: Partition, shape: tuple[int, ...], piece: Piece, job: Job, rng: np.ndarray
 ) -> Stamp:
     """Raise UnsuitedError if the weave finds no tour of such a block."""
+    if max(partition.shape) == 1:
+        raise UnsuitedError("the board is a single tile")
     ports = np.concatenate(
         [_ports(partition, shape, piece, axis) for axis, tiles in enumerate(partition.shape) if tiles > 1]
     )

@@ -32,19 +32,26 @@ from tourmodel.strategies.weave.weaving import factor_or_proof, quick_tour
 LEAST = 250_000  # squares from which stamping beats weaving the whole board
 MOST_AXES = 6
 MOST_WOVEN = 0.5  # the share of the squares past which stamping gains too little
+LONGEST_LEAP = 40  # past this, a stamp is itself a large board
 TRIES = 2  # at a tour of one contracted graph
 
 
 def suits(model: Model) -> bool:
-    """Whether the board is large, and made of squares or cubes that the changing leaps can get around."""
-    board, lengths = model.board, itertools.chain(*_changing(model.piece).leaps)
+    """Whether the board is large, and made of squares or cubes that a stamp's leaps can get around."""
+    board = model.board
     is_grid = not model.is_graph and model.geometry.tiling is SQUARES and len(board.shape) <= MOST_AXES
-    return is_grid and board.size >= LEAST and math.gcd(*lengths) == 1
+    return is_grid and board.size >= LEAST and _stamped_piece(model) is not None
 
 
-def _changing(piece: Piece) -> Piece:
-    """The piece with only those leaps that change colour."""
-    return Piece(tuple(leap for leap in piece.leaps if sum(leap) % 2))
+def _stamped_piece(model: Model) -> Piece | None:
+    """Of the leaps that change colour and are not very long: the shortest that reach every square."""
+    leaps = []
+    for leap in sorted(model.piece.leaps, key=max):
+        if sum(leap) % 2 and max(leap) <= LONGEST_LEAP:
+            leaps.append(leap)
+            if math.gcd(*itertools.chain(*leaps)) == 1:
+                return Piece(tuple(leaps))
+    return None
 
 
 def stamp(model: Model, job: Job) -> Outcome | None:
@@ -53,8 +60,10 @@ def stamp(model: Model, job: Job) -> Outcome | None:
     If squares may be left out, a tour that is returned is a longest one. With one that may not be, `job`
     keeps it and UndecidedError is raised.
     """
+    if (piece := _stamped_piece(model)) is None:
+        return None
     reserve(4.2 * model.board.mask.size, f"a tour of {model.board}")
-    reach = max(map(max, _changing(model.piece).leaps))
+    reach = max(map(max, piece.leaps))
     side = 2 * max(reach, 6 * max(2, reach) // len(model.board.shape))
     anchor = next(iter(model.given_ends), model.board.mask.size - 1)
     for wider in (1, 2):
@@ -62,12 +71,14 @@ def stamp(model: Model, job: Job) -> Outcome | None:
         partition = Partition(model.board, side * wider, anchor)
         if model.covers_all and (reason := chequered_colours(model, int(partition.excess.sum()))):
             return reason
-        stamping = Stamping(model, partition, job, reach / 4 / wider)
+        stamping = Stamping(model, piece, partition, job, reach / 4 / wider)
+        # The bound for `longest` needs every move to stay among tiles that touch.
+        is_local = model.wrap == "none" and max(map(max, model.piece.leaps)) <= partition.side
         try:
-            if model.covers_all or model.board.is_solid or model.wrap != "none":
+            if model.covers_all or model.board.is_solid or not is_local:
                 with suppress(UnsuitedError):
                     return stamping.full_tour([] if model.closed else model.given_ends)
-            if not model.covers_all and model.wrap == "none":
+            if not model.covers_all and is_local:
                 with suppress(UnsuitedError):
                     return stamping.longest()
         except TooIrregularError:
@@ -82,8 +93,8 @@ class TooIrregularError(Exception):
 class Stamping:
     """One attempt. A corridor carries `rate` moves more one way than the other, for each square of width."""
 
-    def __init__(self, model: Model, partition: Partition, job: Job, rate: float) -> None:
-        self.model, self.partition, self.job, self.rate = model, partition, job, rate
+    def __init__(self, model: Model, piece: Piece, partition: Partition, job: Job, rate: float) -> None:
+        self.model, self.piece, self.partition, self.job, self.rate = model, piece, partition, job, rate
         self.rng, self.stamps = new_rng(job.seed), dict[tuple[int, ...], Stamp]()
 
     def full_tour(self, known: list[int]) -> Outcome:
@@ -132,9 +143,7 @@ class Stamping:
         copies = []
         for shape, corners in self.partition.blocks(self.partition.is_full & ~woven):
             if shape not in self.stamps:
-                self.stamps[shape] = make_stamp(
-                    self.partition, shape, _changing(self.model.piece), self.job, self.rng
-                )
+                self.stamps[shape] = make_stamp(self.partition, shape, self.piece, self.job, self.rng)
             copies.append(Copies(self.stamps[shape], corners))
         return ContractedGraph(self.model, corridors, copies, bridges)
 
