@@ -114,6 +114,7 @@ def test_every_tour_of_an_awkward_small_model_is_sound():
     [
         {"start": "a1", "clues": {"a1": 2}},
         {"start": "c3", "order": ["h8", "e5", "c3"]},
+        {"piece": "king", "symmetry": "half-turn", "require": [("c3", "c4")], "forbid": [("j10", "j9")]},
         {"clues": {"a1": 1, "l12": 3}},
         {"clues": {"a1": 1, "a2": 51}},
         {"clues": {"a1": 9, "h8": 9}},

@@ -80,7 +80,10 @@ def _annealed(
 ) -> Tour | None:
     job.say("bringing the stretches to their lengths")
     model, ring = graph.model, new_ring(plan, links)
-    required = partners(graph.size, graph.nodes(sorted(model.required_moves)).reshape(-1, 2))
+    pairs = graph.nodes(sorted(model.required_moves)).reshape(-1, 2)
+    if not all(b in network.moves.neighbours(a) for a, b in pairs):  # the image of one is no move
+        return None
+    required = partners(graph.size, pairs)
     faults, exchange = new_faults(plan, ring, required), new_exchange(len(network.images))
     kernel_rng = new_rng(int(rng.integers(1 << 31)))
     walker = Walker(network, plan.lengths[plan.span] == 1, ring, faults, exchange, kernel_rng)
