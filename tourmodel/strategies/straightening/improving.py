@@ -24,7 +24,7 @@ TINY = 30  # squares up to which CP-SAT is done before annealing could load
 PROVABLE = {"fewest-turns": 150, "fewest-crossings": 64}  # squares up to which CP-SAT can prove an optimum
 ROUNDS_BEFORE_PROOF = 4
 FRESH_STARTS, MELTS = 4, 3  # in a round
-MELTABLE = 1600  # squares up to which annealing the whole board at once can beat lines and windows
+MELTABLE = {"fewest-turns": 1600, "fewest-crossings": 500}  # squares up to which melting pays
 WALKS = (20, 50, 100, 200, 400)  # from each bend of a window, round by round; the last repeats
 BYTES_PER_SQUARE = 200  # for each thread
 MOST_THREADS = 4
@@ -65,7 +65,7 @@ def _tasks(model: Model, job: Job, rounds: float) -> Iterator[Task]:
 
             yield partial(bound_turns, model, job)
         yield from starts[1:]
-        if model.board.size <= MELTABLE:
+        if model.board.size <= MELTABLE[str(model.objective)]:
             yield from (Run(model, job, own, walks).melt for own in rng.spawn(MELTS))
 
 

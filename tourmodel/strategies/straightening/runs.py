@@ -18,6 +18,8 @@ WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one v
 LARGE = 40_000  # squares past which windows grow, as cutting one out takes a walk round the whole cover
 HEATS = (0.4, 1.3)
 QUENCHES = 8
+# The toll in a quench, and the heat after it. Cycles that cross little are hard to join again.
+MELTING = {"fewest-turns": (0.5, 0.6), "fewest-crossings": (1.5, 0.9)}
 TOLL = 1.5  # what one more cycle costs while annealing
 JOINING = ((4, 10), (4, 20), (8, 20), (8, 40), (16, 40), (16, 80), (32, 80), (32, 160))  # tolls and walks
 
@@ -56,12 +58,12 @@ class Run:
             self.job.halt,
             self.rng.integers(2**31, size=QUENCHES + 1),
         )
+        toll, heat = MELTING[str(self.model.objective)]
         patches = [window.patch.copy() for _ in range(QUENCHES)]
         costs = [
-            anneal(patch, squares, walks // 2, HEATS[1], TOLL / 3, seed, halt)[1]
+            anneal(patch, squares, walks // 2, HEATS[1], toll, seed, halt)[1]
             for patch, seed in zip(patches, seeds[1:].tolist(), strict=True)
         ]
-        heat = self.rng.uniform(HEATS[0], np.mean(HEATS))
         window.paste(
             anneal(patches[np.argmin(costs)], squares, 3 * walks, heat, TOLL, int(seeds[0]), halt)[0]
         )
