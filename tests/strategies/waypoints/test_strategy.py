@@ -88,6 +88,13 @@ def test_a_symmetry_that_no_tour_has_is_refuted_whatever_the_order():
     assert [rule.key for rule in search(model, Job()).clash] == ["symmetry"]
 
 
+@pytest.mark.parametrize("end", ["start", "end"])
+@pytest.mark.parametrize("square", ["c3", "c4"])
+def test_an_order_on_either_colour_with_one_end_given(end, square):
+    model = tm.Model("12x12", closed=False, order=[square, "h8"], **{end: "e5"})
+    assert tour_faults(find(model, Job(), 20)) == []
+
+
 def test_the_numbering_of_a_loop_never_begins_inside_the_order():
     model = tm.Model("12x12", order=["e5", "k11", "f7"])
     assert [tour_faults(find(model, Job(seed=seed), 40)) for seed in range(20)] == [[]] * 20

@@ -26,7 +26,10 @@ def find_routes(
     routes = [plan.waypoints[at : at + 1] for at in range(count)]
     users, beside = np.zeros((2, moves.size), np.int32)
     history, move_cost = history.copy(), np.full(len(plan.lengths), MOVE_COST)
-    is_last = np.isin(np.arange(count), plan.starts - 1)
+    # One stretch of each span is routed last, to set the parity. The dummy's can, even on two colours.
+    is_last = np.isin(np.arange(count), plan.starts[1:] - 1)
+    if plan.waypoints[0] == moves.size:
+        is_last[: plan.starts[1]] = np.arange(plan.starts[1]) == 0
     pending, twins = np.ones(count, bool), _twins(network, plan)
 
     def occupy(stretch: int, change: int) -> None:
@@ -42,7 +45,7 @@ def find_routes(
         room = plan.lengths[plan.span] * rng.uniform(1, 2, count)
         for stretch in np.lexsort((room, is_last if count > len(plan.lengths) else room)).tolist():
             span = plan.span[stretch]
-            others = routes[plan.starts[span] : stretch]
+            others = routes[plan.starts[span] : stretch] + routes[stretch + 1 : plan.starts[span + 1]]
             parity = (plan.lengths[span] - sum(map(len, others))) % 2 if is_last[stretch] else ANY
             is_good = not pending[stretch] and parity in (ANY, len(routes[stretch]) % 2)
             if is_good or twins[:, stretch].min() < stretch:
