@@ -1,8 +1,7 @@
 """Where the moves of a flat board cross: at a point inside both, and not along one line."""
 
 import itertools
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from tourmodel.board.piece import Leap
 from tourmodel.budget import checkpoint
 from tourmodel.memory import reserve
 
-Pattern = tuple[Leap, Leap, Leap]  # two leaps, and the offset from the start of one to that of the other
+Pattern = tuple[Leap, Leap, np.ndarray]  # two leaps, and offsets from the start of one to that of the other
 
 MANY = 400  # offsets from which one Fourier transform beats a pass over the board for each
 BRIEF = 1 << 18  # places up to which counting is too quick to be worth stopping
@@ -31,16 +30,11 @@ def crossing_offsets(first: Leap, second: Leap) -> np.ndarray:
     return np.argwhere((s > 0) & (s < abs(area)) & (t > 0) & (t < abs(area))) - (second[0], reach)
 
 
-@cache
-def crossing_patterns(leaps: tuple[Leap, ...]) -> list[Pattern]:
+def crossing_patterns(leaps: tuple[Leap, ...]) -> Iterator[Pattern]:
     """Each way for two moves to cross, once."""
-    patterns: list[Pattern] = []
     for first, second in itertools.combinations([leap for leap in leaps if leap > (0, 0)], 2):
         checkpoint()
-        offsets = crossing_offsets(first, second)
-        reserve(250 * len(offsets), "listing the ways for moves to cross")
-        patterns += [(first, second, tuple(offset)) for offset in offsets.tolist()]
-    return patterns
+        yield first, second, crossing_offsets(first, second)
 
 
 def count_crossings(made: Mapping[Leap, np.ndarray]) -> int:

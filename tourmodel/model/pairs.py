@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from operator import add
 
+import numpy as np
+
 from tourmodel.board.board import Square
 from tourmodel.board.crossings import Pattern, crossing_patterns
 from tourmodel.board.piece import Leap
 from tourmodel.budget import checkpoint
+from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 
 Pair = tuple[tuple[Square, Square], tuple[Square, Square]]
 
 
-def straight_patterns(leaps: tuple[Leap, ...]) -> list[Pattern]:
-    return [(leap, leap, leap) for leap in leaps]
+def straight_patterns(leaps: tuple[Leap, ...]) -> Iterator[Pattern]:
+    return ((leap, leap, np.array([leap])) for leap in leaps)
 
 
 def crossing_pairs(model: Model) -> Iterator[Pair]:
@@ -24,7 +27,11 @@ def straight_pairs(model: Model) -> Iterator[Pair]:
     return _pairs(model, straight_patterns(model.geometry.forward_leaps))
 
 
-def _pairs(model: Model, patterns: list[Pattern]) -> Iterator[Pair]:
+def _pairs(model: Model, patterns: Iterator[Pattern]) -> Iterator[Pair]:
+    ways = []
+    for first, second, offsets in patterns:
+        reserve(250 * len(offsets), "listing the ways for moves to cross")
+        ways += [(first, second, offset) for offset in offsets.tolist()]
     graph, points = model.graph, model.geometry.points(model.board.cells).tolist()
     square_at = dict(zip(map(tuple, points), graph, strict=True))
 
@@ -33,7 +40,7 @@ def _pairs(model: Model, patterns: list[Pattern]) -> Iterator[Pair]:
 
     for point in square_at:
         checkpoint()
-        for first, second, offset in patterns:
+        for first, second, offset in ways:
             one = move(point, first)
             if graph.has_edge(*one) and graph.has_edge(
                 *(other := move(tuple(map(add, point, offset)), second))

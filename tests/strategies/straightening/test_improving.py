@@ -49,3 +49,10 @@ def test_too_little_memory_keeps_the_tour_in_hand(monkeypatch):
     with pytest.raises(UndecidedError, match="memory"):
         improve(model, job)
     assert len(job.best) == 360_000
+
+
+def test_leaps_that_cross_in_millions_of_ways_are_refused_with_the_tour_in_hand(monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 2e9)
+    answer = tm.solve(tm.Model("400x400", piece="1,2 360,361", objective="fewest-crossings"), time_limit=None)
+    assert len(answer.tour) == 160_000
+    assert answer.note.startswith("listing the pairs of moves needs")

@@ -109,14 +109,15 @@ def _partners(cover: BoardCover, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def _partner_offsets(leaps: tuple[Leap, ...], objective: str) -> np.ndarray:
     """For each leap, the two ends of each move that pairs with it, as offsets from its own start."""
     patterns = crossing_patterns(leaps) if objective == "fewest-crossings" else straight_patterns(leaps)
-    partners: dict[Leap, list[list[np.ndarray]]] = {leap: [] for leap in leaps}
-    for first, second, offset in patterns:
-        gap = np.array(offset)
-        partners[first].append([gap, gap + second])
-        partners[second].append([-gap, -gap + first])
-    offsets = np.full((len(leaps), max(2, *map(len, partners.values())), 2, len(leaps[0])), NOWHERE)
-    for row, found in zip(offsets, partners.values(), strict=True):
-        row[: len(found)] = found or NOWHERE
+    ends = {leap: [np.empty((0, 2, len(leap)), np.int64)] for leap in leaps}
+    for first, second, gaps in patterns:
+        reserve(200 * len(gaps), "listing the ways for moves to cross")
+        ends[first].append(np.stack([gaps, gaps + second], axis=1))
+        ends[second].append(np.stack([-gaps, first - gaps], axis=1))
+    partners = [np.concatenate(found) for found in ends.values()]
+    offsets = np.full((len(leaps), max(2, *map(len, partners)), 2, len(leaps[0])), NOWHERE)
+    for row, found in zip(offsets, partners, strict=True):
+        row[: len(found)] = found
     return offsets
 
 
