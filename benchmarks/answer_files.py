@@ -22,16 +22,17 @@ ROOT = Path(__file__).resolve().parent.parent
 def times_here(side, suffix, runs):
     answer = tm.solve(tm.Model(f"{side}x{side}"), time_limit=None)
 
+    def write():
+        tm.save(answer, path)
+
     def verify():
         if faults := tm.verify(path).faults:
             sys.exit(faults[0])
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"tour.{suffix}"
-        return [
-            min(timeit.repeat(work, number=1, repeat=runs))
-            for work in (lambda: tm.save(answer, path), verify)
-        ]
+        writing = timeit.repeat(write, lambda: path.unlink(missing_ok=True), number=1, repeat=runs)
+        return min(writing), min(timeit.repeat(verify, number=1, repeat=runs))
 
 
 def main():

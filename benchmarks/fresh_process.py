@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,6 +22,11 @@ class Result(NamedTuple):
     squares: int
     objective: int | None
     bound: int | None
+
+
+def memory_status(field: str) -> int:
+    """Bytes, as Linux reports them. `getrusage` would start from the peak of the parent process."""
+    return 1024 * int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0])
 
 
 def with_holes(side: int, holes: int) -> tm.Model:
@@ -64,8 +68,7 @@ def _solve_here(maker: str, keys: dict, warm_up: dict | None, options: dict) -> 
     seconds = time.perf_counter() - began
     if answer.tour is None:
         sys.exit(f"no tour of {model}: {answer.note or answer.reason.text}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Result(seconds, peak, model.board.size, answer.objective, answer.bound)
+    return Result(seconds, memory_status("VmHWM"), model.board.size, answer.objective, answer.bound)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 
 import tourmodel as tm
-from benchmarks.fresh_process import ROOT, Result, solved, with_holes
+from benchmarks.fresh_process import ROOT, Result, memory_status, solved, with_holes
 
 PEER_LIMIT = 20  # seconds that AddCircuit and clingo get on one competition board
 SHAPES = {
@@ -87,15 +87,12 @@ def peak_bytes(model: tm.Model) -> int:
 
 
 def _peak_here(model: tm.Model) -> int:
-    def status(field: str) -> int:
-        return 1024 * int(Path("/proc/self/status").read_text().split(field)[1].split()[0])
-
     for small in (tm.Model("1500x1500"), with_random_holes(200)):
         toured(small)
     Path("/proc/self/clear_refs").write_text("5")  # Linux starts the peak afresh
-    idle = status("VmRSS:")
+    idle = memory_status("VmRSS")
     toured(model)
-    return status("VmHWM:") - idle
+    return memory_status("VmHWM") - idle
 
 
 def with_random_holes(side: int) -> tm.Model:
