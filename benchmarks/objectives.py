@@ -4,10 +4,7 @@
 
 Each row takes the whole time limit for each checkout. The first two run by default; `all` runs all.
 
-Turns and crossings are published for the construction of Besa, Johnson, Mamano, Osegueda and Williams,
-"Taming the Knight's Tour" (arXiv:1904.02824). The figures come from their generator at
-github.com/nmamano/MinCrossingsKnightsTour. That repository also reports later tours, with 141 turns on
-20x20 and 383 on 50x50. Uncrossed open paths are counted in moves, as in OEIS A003192.
+docs/performance.md gives the sources of the published figures. Uncrossed open paths are counted in moves.
 """
 
 import argparse
@@ -18,14 +15,13 @@ from benchmarks.fresh_process import ROOT, solved
 TURNS, CROSSINGS = {"objective": "fewest-turns"}, {"objective": "fewest-crossings"}
 UNCROSSED = {"objective": "longest", "uncrossed": True, "closed": False}
 ROWS = {  # the keys of the model, and the published value
-    "turns-20x20": (TURNS, 191),
+    "turns-20x20": (TURNS, 141),
     "uncrossed-9x9": (UNCROSSED, 47),
     "uncrossed-10x10": (UNCROSSED, 61),
     "turns-30x30": (TURNS, 289),
-    "turns-50x50": (TURNS, 509),
+    "turns-50x50": (TURNS, 383),
     "crossings-20x20": (CROSSINGS, 249),
-    "crossings-30x30": (CROSSINGS, 374),
-    "crossings-50x50": (CROSSINGS, 632),
+    "crossings-50x50": (CROSSINGS, 457),
 }
 
 
