@@ -80,7 +80,8 @@ def _trace(mates: np.ndarray, cycles: Cycles) -> int:
 
 
 @helper
-def _find(parent: np.ndarray, node: Node) -> int:
+def root_of(parent: np.ndarray, node: Node) -> int:
+    """The find of a union-find, which halves the path as it goes."""
     while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]
@@ -98,17 +99,17 @@ def _swap(cover: CycleCover, parent: np.ndarray) -> None:
     for a in range(len(mates)):
         for slot in range(2):
             if mates[a, slot] < a:
-                own, other = _find(parent, a), _find(parent, mates[a, slot])
+                own, other = root_of(parent, a), root_of(parent, mates[a, slot])
                 parent[max(own, other)] = min(own, other)
     for a in range(len(mates)):
         parent[a] = parent[parent[a]]
     for a in range(len(mates)):
-        own = parent[a] = _find(parent, a)
+        own = parent[a] = root_of(parent, a)
         for at in range(moves.first[a], moves.first[a + 1]):
             c = moves.to[at]
             if parent[c] == own:
                 continue
-            other = parent[c] = _find(parent, c)
+            other = parent[c] = root_of(parent, c)
             if other == own or mates[a, 0] == a or mates[c, 0] == c:
                 continue
             turn = randint(rng, 4)

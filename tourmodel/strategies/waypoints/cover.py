@@ -6,6 +6,7 @@ so squares that a route has hemmed in need only one free neighbour. Swaps then j
 
 import numpy as np
 
+from tourmodel.graph.cycles import root_of
 from tourmodel.graph.mates import Node, has, is_move, replace
 from tourmodel.jit import helper, kernel
 from tourmodel.model.moves import Moves
@@ -100,7 +101,7 @@ def _join(
                 c = moves.to[at]
                 if not free[c] or parent[a] == parent[c] or has(links, a, c) != (sweep == 0):
                     continue
-                own, other = _find(parent, a), _find(parent, c)
+                own, other = root_of(parent, a), root_of(parent, c)
                 parent[a], parent[c] = own, other
                 if own == other or (sweep > 0 and not _is_wanted(sizes[own], sizes[other], cap)):
                     continue
@@ -113,14 +114,6 @@ def _join(
 @helper
 def _is_wanted(one: int, other: int, cap: int) -> bool:
     return one + other <= cap or 4 * min(one, other) <= cap
-
-
-@helper
-def _find(parent: np.ndarray, node: Node) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node
 
 
 @helper
