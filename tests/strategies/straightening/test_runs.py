@@ -72,6 +72,19 @@ def test_one_run_beats_the_published_construction(board, objective, published):
     assert job.best.value < published
 
 
+@pytest.mark.parametrize("name", ["open", "holes"])
+def test_a_run_offers_the_same_tours_whatever_the_clock_says(name, monkeypatch):
+    def offers(clock):
+        job, tours = job_with_a_tour(MODELS[name]), []
+        with monkeypatch.context() as patch:
+            patch.setattr(Job, "elapsed", property(lambda _: next(clock)))
+            patch.setattr(job, "offer", lambda tour: tours.append(tour.cells.tolist()))
+            Run(MODELS[name], job, np.random.default_rng(0), walks=10).start_afresh((1, 2))
+        return tours
+
+    assert offers(itertools.repeat(0)) == offers(itertools.count()) != []
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_the_prices_of_a_whole_board_add_up_to_the_value(name):
     model = MODELS[name].replace(start=None, end=None, require=[])

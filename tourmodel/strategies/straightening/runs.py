@@ -17,6 +17,7 @@ FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12  # over a fresh start, and over the best to
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
 LARGE = 40_000  # squares past which windows grow, as cutting one out takes a walk round the whole cover
 HEATS = (0.4, 1.3)
+SCORING_WALKS, SQUARES_PER_WALK = 300, 80  # scoring takes as long as these walks, and one for so many squares
 QUENCHES = 8
 # The toll in a quench, and the heat after it. Cycles that cross little are hard to join again.
 MELTING = {"fewest-turns": (0.5, 0.6), "fewest-crossings": (1.5, 0.9)}
@@ -31,7 +32,7 @@ class Run:
 
     def __init__(self, model: Model, job: Job, rng: np.random.Generator, walks: int) -> None:
         self.model, self.job, self.rng, self.walks = model, job, rng, walks
-        self.next_offer, self.must_lead, self.is_behind = 0.0, False, False
+        self.walks_to_offer, self.must_lead, self.is_behind = 0, False, False
 
     def start_afresh(self, leap: Leap) -> None:
         """Start from lines along `leap`. Where they cannot be made a tour, work on the best one instead."""
@@ -102,19 +103,22 @@ class Run:
             squares = squares_near(cover, centre, size)
             done[squares[: 3 * size // 4]] = True
             self._anneal(cover, squares, walks, toll)
-            if self.job.elapsed >= self.next_offer:
+            if self.walks_to_offer <= 0:
                 self._offer(cover)
 
     def _anneal(self, cover: BoardCover, squares: np.ndarray, walks: int, toll: float) -> None:
         window, heat, seed = Window(cover, squares), self.rng.uniform(*HEATS), int(self.rng.integers(2**31))
         roots = np.searchsorted(window.nodes, squares[cover.is_bent(squares)])
         window.paste(anneal(window.patch, roots, walks * len(roots), heat, toll, seed, self.job.halt)[0])
+        self.walks_to_offer -= walks * len(roots)
 
     def _offer(self, cover: BoardCover) -> None:
-        """Scoring a huge tour is slow, so a sweep does it only often enough to take a tenth of the time."""
-        began = self.job.elapsed
+        """Scoring a huge tour is slow, so a sweep does it only often enough to take a tenth of the time.
+
+        That time is counted in walks. The first of equal tours is kept, so the clock must not choose it.
+        """
         if (tour := cover.tour()) is not None and tour.value is not None:
             with _offering:
                 self.job.offer(tour)
                 self.is_behind = self.job.best is not None and self.job.best.value != tour.value
-        self.next_offer = self.job.elapsed + 10 * (self.job.elapsed - began)
+        self.walks_to_offer = 10 * (SCORING_WALKS + cover.dummy // SQUARES_PER_WALK)
