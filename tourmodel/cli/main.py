@@ -2,11 +2,11 @@
 
 import gc
 import os
-import signal
 import sys
 import traceback
 
-from tourmodel.cli.streams import guard_streams
+from tourmodel.cli.signals import Signals
+from tourmodel.cli.streams import drop_unwritten, guard_streams
 from tourmodel.cli.terminal import Exit, note
 from tourmodel.errors import InputError, InternalError
 
@@ -14,14 +14,17 @@ from tourmodel.errors import InputError, InternalError
 def main() -> None:
     guard_streams()
     gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
+    signals = Signals()
     try:
-        if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, _terminate)
-        code = _run()
+        code = _run(signals)
     except KeyboardInterrupt:
         code = Exit.INTERRUPTED
-    if signal.signal(signal.SIGTERM, signal.SIG_IGN) is _already_terminating and code == Exit.INTERRUPTED:
-        code = Exit.TERMINATED
+    signals.close()
+    if code == Exit.INTERRUPTED:
+        drop_unwritten()
+        exec("")  # after an interrupt inside an exec, `python -m` dies of SIGINT unless another exec follows
+        if signals.terminated:
+            code = Exit.TERMINATED
     budget = sys.modules.get("tourmodel.budget")
     if budget and any(thread.is_alive() for thread in budget.stragglers):
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
@@ -29,18 +32,9 @@ def main() -> None:
     sys.exit(code)
 
 
-def _terminate(*_: object) -> None:
-    """SIGTERM acts as Ctrl+C, so no command needs to know of it."""
-    signal.signal(signal.SIGTERM, _already_terminating)
-    raise KeyboardInterrupt
-
-
-def _already_terminating(*_: object) -> None:
-    """`timeout` sends the signal twice, and the second must not cut short the writing of files."""
-
-
-def _run() -> int:
+def _run(signals: Signals) -> int:
     try:
+        signals.install()
         return _command()
     except KeyboardInterrupt:
         raise
@@ -69,6 +63,8 @@ def _failure(error: BaseException) -> int:
         error, ImportError
     ):
         return Exit.INTERRUPTED  # a compiled library that is interrupted as it loads
+    if isinstance(error.__cause__, KeyboardInterrupt):
+        return Exit.INTERRUPTED  # Python 3.11 wraps one that comes while it makes a class
     if isinstance(error, InputError):
         note(f"error: {error}")
         return Exit.BAD_INPUT

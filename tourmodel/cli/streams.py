@@ -35,6 +35,12 @@ def guard_streams() -> None:
     sys.stdout, sys.stderr = _guarded(sys.stdout, RESULTS), _guarded(sys.stderr, REMARKS)
 
 
+def drop_unwritten() -> None:
+    """Python's last flush would wait without end for a reader that has stopped reading."""
+    _discard(RESULTS)
+    _discard(REMARKS)
+
+
 def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
     if stream is None:  # closed, as by >&-
         _discard(descriptor)

@@ -1,0 +1,103 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+EITHER_SIGNAL = pytest.mark.parametrize(("sent", "code"), [(signal.SIGTERM, 143), (signal.SIGINT, 130)])
+
+WAITING = """
+import os, time, tourmodel.solving as solving
+from tourmodel.cli.main import main
+settle = solving.settle
+def linger(model, job, *rest):
+    job.offer(settle(model, job, *rest))
+    print("found", flush=True)
+    while job.remaining:
+        time.sleep(0.01)
+    os.kill(os.getpid(), {repeat})
+    job.check()
+solving.settle = linger
+main()
+"""
+
+
+@pytest.mark.parametrize(("sent", "repeat", "code"), [(signal.SIGTERM, 15, 143), (signal.SIGINT, 0, 130)])
+def test_a_signal_writes_the_best_tour_so_far(tmp_path, sent, repeat, code):
+    """`timeout` sends SIGTERM twice."""
+    path = tmp_path / "best.json"
+    arguments = ["solve", "3x3", "--objective", "longest", "--time-limit", "600", "-q", "-o", path]
+    command = [sys.executable, "-c", WAITING.format(repeat=repeat), *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"found\n"
+        process.send_signal(sent)
+        assert process.wait(120) == code
+    assert len(json.loads(path.read_text())["tour"]) == 8
+
+
+@EITHER_SIGNAL
+def test_a_signal_ends_a_command_that_waits_for_its_input(tmp_path, sent, code):
+    os.mkfifo(pipe := tmp_path / "board.txt")
+    with subprocess.Popen([sys.executable, "-m", "tourmodel", "count", pipe]) as process, pipe.open("w"):
+        process.send_signal(sent)
+        assert process.wait(120) == code
+
+
+ASLEEP = """
+import signal, sys, threading, time
+from tourmodel.cli.main import main
+def signal_this_thread():
+    with open(sys.argv[2], "w"):
+        time.sleep(0.2)
+        signal.raise_signal({sent})
+        threading.Event().wait()
+threading.Thread(target=signal_this_thread, daemon=True).start()
+main()
+"""
+
+
+@EITHER_SIGNAL
+def test_even_if_it_does_not_interrupt_the_read(tmp_path, sent, code):
+    """One that another thread takes stands in for one that comes just before the system call."""
+    os.mkfifo(pipe := tmp_path / "board.txt")
+    command = [sys.executable, "-c", ASLEEP.format(sent=int(sent)), "count", pipe]
+    assert subprocess.run(command, timeout=120).returncode == code
+
+
+AWKWARD = """
+import os, signal, sys, threading, weakref, tourmodel.solving
+from tourmodel.cli.main import main
+def send(*_):
+    signal.raise_signal({sent})
+def in_a_finalizer():
+    weakref.finalize(set(), send)
+def in_making_a_class():
+    type("Owner", (), dict(member=type("Member", (), dict(__set_name__=send))()))
+def in_generated_code():
+    exec("send()")
+def with_output_that_nobody_reads():
+    os.dup2(os.pipe()[1], 1)
+    os.set_blocking(1, False)
+    os.write(1, bytes(1 << 24))
+    os.set_blocking(1, True)
+    sys.stdout.write("more")
+    send()
+def solve(*_, **__):
+    {moment}()
+    threading.Event().wait()
+tourmodel.solving.solve = solve
+main()
+"""
+
+
+@EITHER_SIGNAL
+@pytest.mark.parametrize(
+    "moment", ["in_a_finalizer", "in_making_a_class", "in_generated_code", "with_output_that_nobody_reads"]
+)
+def test_a_signal_counts_at_any_moment(tmp_path, moment, sent, code):
+    (tmp_path / "awkward.py").write_text(AWKWARD.format(moment=moment, sent=int(sent)))
+    command = [sys.executable, "-m", "awkward", "solve", "6x6"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (code, "")
