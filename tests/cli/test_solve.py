@@ -153,3 +153,10 @@ def test_a_small_board_from_a_file_is_shown_as_read_when_it_has_no_tour(run, tmp
     lines = run("solve", "map.txt").stdout.splitlines()
     assert any(line.endswith("# . . . .") for line in lines)
     assert "# ." not in run("solve", "4x5", "--holes", "a4").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_an_empty_file_gets_one_line(run, tmp_path, encoding):
+    (tmp_path / "board.txt").write_bytes("".encode(encoding))
+    done = run("solve", "board.txt")
+    assert (done.returncode, done.stderr) == (2, "error: board.txt: the file is empty\n")

@@ -1,5 +1,6 @@
 """Open a user's file within limits, and decode its text however it was saved."""
 
+import codecs
 import io
 import json
 import math
@@ -19,6 +20,7 @@ from tourmodel.memory import in_words, reserve
 
 MAX_BYTES = 500_000_000  # of any file but a .npy or an answer of our own on disk, whose limit is the board's
 STANDARD_INPUT = "-"
+NO_TEXT = (b"", codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 FOREIGN = {
     b"PK\x03\x04": "this is a zip file or a spreadsheet; unpack it, or save it as CSV",
     b"\xd0\xcf\x11\xe0": "this is an Office file; save it as .xlsx, CSV or plain text",
@@ -173,6 +175,8 @@ def _unpacked(file: BinaryIO) -> BinaryIO:
 def decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
+    if data in NO_TEXT:  # the library takes an empty result for a failure, and logs a warning
+        return ""
     line_end = data[data.find(b"\n") & ~1 :][:4]  # json tells UTF-16 by an ASCII character, and this is one
     encodings = [json.detect_encoding(line_end), "cp1252", "latin-1"]
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
