@@ -59,12 +59,8 @@ def _command() -> int:
 
 
 def _failure(error: BaseException) -> int:
-    if any(isinstance(cause, KeyboardInterrupt) for cause in _chain(error)) and isinstance(
-        error, ImportError
-    ):
-        return Exit.INTERRUPTED  # a compiled library that is interrupted as it loads
-    if isinstance(error.__cause__, KeyboardInterrupt):
-        return Exit.INTERRUPTED  # Python 3.11 wraps one that comes while it makes a class
+    if _is_wrapped_interrupt(error):
+        return Exit.INTERRUPTED
     if isinstance(error, InputError):
         note(f"error: {error}")
         return Exit.BAD_INPUT
@@ -79,6 +75,12 @@ def _failure(error: BaseException) -> int:
 
 def _chain(error: BaseException | None) -> list[BaseException]:
     return [] if error is None else [error, *_chain(error.__context__)]
+
+
+def _is_wrapped_interrupt(error: BaseException) -> bool:
+    """A compiled library wraps one that comes as it loads, and Python 3.11 one while it makes a class."""
+    causes = _chain(error) if isinstance(error, ImportError) else []
+    return any(isinstance(cause, KeyboardInterrupt) for cause in (error.__cause__, *causes))
 
 
 def _is_out_of_memory(error: BaseException) -> bool:
