@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 import tourmodel as tm
-from tourmodel.graph.mates import is_move
-from tourmodel.graph.rng import new_rng, randint
-from tourmodel.jit import kernel
 from tourmodel.model.moves import Moves
+from tourmodel.problem.mates import is_move
+from tourmodel.problem.rng import new_rng, randint
+from tourmodel.runtime.jit import kernel
 
 BITES, MOST_BITES = 10, 40  # for each square
 

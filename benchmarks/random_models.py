@@ -16,7 +16,7 @@ import numpy as np
 import tourmodel as tm
 from tourmodel.board.geometry import WRAPS
 from tourmodel.board.piece import PIECES
-from tourmodel.graph.components import find_parts
+from tourmodel.problem.components import find_parts
 
 FAMILIES = ("strip", "plain", "sparse", "dense", "rooms", "box")
 

@@ -15,10 +15,10 @@ import numpy as np
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.errors import UndecidedError
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.rules.symmetry import Symmetry
-from tourmodel.strategies.job import Job, Outcome
-from tourmodel.strategies.weave.weaving import weave
+from tourmodel.search.heuristic.weave.weaving import weave
+from tourmodel.search.job import Job, Outcome
 
 
 class Row(NamedTuple):

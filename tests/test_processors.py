@@ -26,8 +26,8 @@ def woven(seed):
 
 
 def straightened(seed):
-    from tourmodel.strategies.job import Job
-    from tourmodel.strategies.straightening.runs import Run
+    from tourmodel.search.heuristic.straightening.runs import Run
+    from tourmodel.search.job import Job
 
     tours = []
     for board, objective in (("3x60", "fewest-crossings"), ("16x16", "fewest-turns")):
@@ -52,9 +52,9 @@ def bottlenecks(seed):
 
 
 def thinned_count(seed):
-    from tourmodel.strategies.frontier.counting import count_cycles
-    from tourmodel.strategies.frontier.sweep import Sweep
-    from tourmodel.strategies.job import Job
+    from tourmodel.search.exact.frontier.counting import count_cycles
+    from tourmodel.search.exact.frontier.sweep import Sweep
+    from tourmodel.search.job import Job
 
     count, exact = count_cycles(Sweep.of(tm.Model("8x6"), np.arange(48)), Job(), keep=3000 + 500 * seed)
     assert count and not exact

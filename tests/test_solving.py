@@ -10,7 +10,7 @@ import pytest
 import tourmodel as tm
 from tourmodel.answer.proof import Group
 from tourmodel.errors import InternalError
-from tourmodel.strategies.table import STRATEGIES
+from tourmodel.search.table import STRATEGIES
 
 ENDLESS = tm.Model("9x9")  # the backtracker does not count colours
 

@@ -8,7 +8,7 @@ tour
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from tourmodel.display import Displayed as _Displayed
+from tourmodel.runtime.display import Displayed as _Displayed
 
 if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
     from tourmodel.answer.answer import Answer, Status
@@ -19,9 +19,9 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from tourmodel.counting.counts import count
     from tourmodel.counting.start_squares import starts
     from tourmodel.errors import InputError, TourModelError
-    from tourmodel.exports.exporting import export
-    from tourmodel.formats.model_file import load
-    from tourmodel.formats.verifying import verify
+    from tourmodel.io.exports.exporting import export
+    from tourmodel.io.model_file import load
+    from tourmodel.io.verifying import verify
     from tourmodel.model.model import Model
     from tourmodel.puzzles.setting import puzzle
     from tourmodel.saving import save
@@ -42,13 +42,13 @@ _HOMES = {
     "batch": "batches.batching",
     "compare": "comparison.comparing",
     "count": "counting.counts",
-    "export": "exports.exporting",
-    "load": "formats.model_file",
+    "export": "io.exports.exporting",
+    "load": "io.model_file",
     "puzzle": "puzzles.setting",
     "save": "saving",
     "solve": "solving",
     "starts": "counting.start_squares",
-    "verify": "formats.verifying",
+    "verify": "io.verifying",
 }
 __all__ = [
     "Answer", "InputError", "Model", "Proof", "Reason", "Status", "Tour", "TourModelError",

@@ -9,13 +9,13 @@ from typing import BinaryIO
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.proof import Certificate
 from tourmodel.answer.tour import Tour
-from tourmodel.atomic import check_writable, replacing
 from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InputError, shown
-from tourmodel.formats import certificate, step_grid
+from tourmodel.io import certificate, step_grid
 from tourmodel.model.model import Model
 from tourmodel.pictures.limits import SUFFIXES
 from tourmodel.pictures.options import Options
+from tourmodel.runtime.atomic import check_writable, replacing
 
 Writer = Callable[[Answer, BinaryIO], None]
 

@@ -10,14 +10,14 @@ from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.budget import Progress
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
 from tourmodel.rules.objectives import beats
-from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
-from tourmodel.strategies.named import BACKTRACK
-from tourmodel.strategies.strategy import Strategy
-from tourmodel.strategies.table import AUTO, find_strategy, is_users
+from tourmodel.runtime.budget import Progress
+from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
+from tourmodel.search.named import BACKTRACK
+from tourmodel.search.strategy import Strategy
+from tourmodel.search.table import AUTO, find_strategy, is_users
 
 
 def solve(
@@ -118,7 +118,7 @@ def _certified(answer: Answer, job: Job, progress: Progress | None) -> Answer:
 
     def certified() -> Reason:
         from tourmodel.answer.check_certificate import certificate_faults
-        from tourmodel.strategies.sat.certifying import certify
+        from tourmodel.search.exact.sat.certifying import certify
 
         certificate = certify(answer.model, job)
         job.say("checking the certificate")

@@ -121,7 +121,7 @@ def test_numba_is_loaded_only_when_needed_and_its_compiling_is_not_timed():
     def compiles(model):
         import sys
 
-        from tourmodel import budget
+        from tourmodel.runtime import budget
 
         assert "numba" not in sys.modules
         import numba

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import tourmodel as tm
-from tourmodel.memory import reserve
-from tourmodel.strategies.table import STRATEGIES
+from tourmodel.runtime.memory import reserve
+from tourmodel.search.table import STRATEGIES
 
 
 def is_gone(pid):
@@ -177,7 +177,7 @@ def test_memory_is_measured_and_limited_and_compiling_stops_the_clock():
     def compiles(model):
         import numba
 
-        from tourmodel import budget
+        from tourmodel.runtime import budget
 
         began = budget.current.get().began
         budget.current.get().within(600, lambda part: numba.njit(lambda: 1)())

@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 
 from tourmodel import InputError, Model
-from tourmodel.strategies import backtrack
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact import backtrack
+from tourmodel.search.job import Job
 
 MOST_TOURS = 300
 FLAT = {

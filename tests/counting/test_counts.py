@@ -14,9 +14,9 @@ from tourmodel.counting import counts, sweeping
 from tourmodel.counting.result import Count
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import OutOfTimeError, UndecidedError
-from tourmodel.strategies import backtrack
-from tourmodel.strategies.frontier import forecast, patterns
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact import backtrack
+from tourmodel.search.exact.frontier import forecast, patterns
+from tourmodel.search.job import Job
 
 PUBLISHED = {  # from the OEIS, by sequence
     True: {

@@ -4,7 +4,7 @@ from tests.counting.models import move_set, oracle_tours, random_model
 from tourmodel import Model
 from tourmodel.counting.enumeration import enumerate_circuits
 from tourmodel.counting.listing import moves_not_in, other_tours
-from tourmodel.strategies.job import Job
+from tourmodel.search.job import Job
 
 
 @pytest.mark.parametrize("seed", range(300, 360))

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import tourmodel as tm
 from tourmodel.board.geometry import WRAPS
-from tourmodel.strategies.backtrack import neighbours_of
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.backtrack import neighbours_of
+from tourmodel.search.job import Job
 
 
 @settings(max_examples=300)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tests.strategies.clues.puzzles import numbered_tours, small_puzzle
+from tests.search.exact.clues.puzzles import numbered_tours, small_puzzle
 from tourmodel.model.steps import possible_steps
 
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tourmodel.budget import Budget
-from tourmodel.graph.depth_first import find_blocks
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.depth_first import find_blocks
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.linear import linear_proof
-from tourmodel.strategies.weave.windows import around
+from tourmodel.runtime.budget import Budget
+from tourmodel.search.heuristic.weave.windows import around
 
 
 def reason_for(board, **keys):

@@ -8,8 +8,8 @@ import pytest
 import tourmodel as tm
 from tourmodel.puzzles.deductions import DEDUCTIONS, Grid, Neighbours, grade
 from tourmodel.puzzles.rivals import with_clues
-from tourmodel.strategies.backtrack import tours
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.backtrack import tours
+from tourmodel.search.job import Job
 
 HIDATO = {"piece": "king", "closed": False}
 

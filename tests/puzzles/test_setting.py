@@ -9,8 +9,8 @@ import pytest
 import tourmodel as tm
 from tourmodel.errors import Interrupted, OutOfTimeError
 from tourmodel.puzzles import setting, thinning
-from tourmodel.strategies.backtrack import tours
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.backtrack import tours
+from tourmodel.search.job import Job
 
 HIDATO = {"piece": "king", "closed": False}
 MODELS = {

@@ -8,7 +8,7 @@ import pytest
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.puzzles.shuffling import shuffled
-from tourmodel.strategies.job import Job
+from tourmodel.search.job import Job
 
 
 def snake(side):

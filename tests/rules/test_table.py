@@ -17,9 +17,9 @@ from tourmodel.model.orbits import symmetry_group
 from tourmodel.rules.objectives import OBJECTIVES, cost
 from tourmodel.rules.symmetry import SYMMETRIES
 from tourmodel.rules.table import RULES
-from tourmodel.strategies import backtrack
-from tourmodel.strategies.job import Job
-from tourmodel.strategies.table import STRATEGIES
+from tourmodel.search.exact import backtrack
+from tourmodel.search.job import Job
+from tourmodel.search.table import STRATEGIES
 
 BOARDS = [
     {"board": "2x3", "piece": "king"},

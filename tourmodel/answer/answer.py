@@ -12,8 +12,8 @@ from tourmodel.answer.proof import Group, Reason
 from tourmodel.answer.square_text import square_text
 from tourmodel.answer.summary import summary
 from tourmodel.answer.tour import Tour
-from tourmodel.display import Displayed
 from tourmodel.model.model import Model
+from tourmodel.runtime.display import Displayed
 
 FORMAT = 1
 BATCH = 1 << 14

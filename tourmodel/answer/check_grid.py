@@ -9,8 +9,8 @@ import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.tiling import SQUARES
-from tourmodel.cores import in_bands
-from tourmodel.jit import kernel
+from tourmodel.runtime.cores import in_bands
+from tourmodel.runtime.jit import kernel
 
 LARGE = 250_000  # cells, from which this pays for loading numba
 FEW = 1000  # cells of one band that the scan may leave

@@ -7,9 +7,9 @@ import numpy as np
 from tourmodel.answer.proof import MAX_WEIGHT, Proof
 from tourmodel.board.board import is_integer
 from tourmodel.board.geometry import overlap
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 BATCH = 1 << 15
 

@@ -8,10 +8,10 @@ import numpy as np
 from tourmodel.answer.check_grid import is_numbered_by_leaps
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
 from tourmodel.rules.route import BATCH
-from tourmodel.words import listed
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
+from tourmodel.runtime.words import listed
 
 MOST = 10  # faults of one kind that are worth reading
 

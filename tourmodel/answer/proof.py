@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tourmodel.rules.rule import Rule
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 KINDS = ("colours", "dead-end", "split", "crowding", "bottleneck", "weights", "search")
 MAX_WEIGHT = 2**31 - 1

@@ -3,7 +3,7 @@
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 
 def noun(model: Model) -> str:

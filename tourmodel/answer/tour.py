@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from tourmodel.board.board import Square
-from tourmodel.display import Displayed
 from tourmodel.model.model import Model
 from tourmodel.rules.route import BATCH, Route
+from tourmodel.runtime.display import Displayed
 
 
 class Tour(Route, Displayed):

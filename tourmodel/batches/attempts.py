@@ -9,8 +9,8 @@ import numpy as np
 
 from tourmodel.counting.counts import count
 from tourmodel.runner.order import Fields, Timed
+from tourmodel.search.table import find_strategy
 from tourmodel.solving import solve
-from tourmodel.strategies.table import find_strategy
 
 
 class Wanted(NamedTuple):

@@ -12,15 +12,15 @@ from tourmodel.batches.questions import Questions, name_models
 from tourmodel.batches.results import Batch
 from tourmodel.batches.rows import Row
 from tourmodel.errors import InputError, Interrupted
-from tourmodel.formats.answer_file import find_answer
-from tourmodel.formats.model_file import known_keys
-from tourmodel.notebook import displaying
+from tourmodel.io.answer_file import find_answer
+from tourmodel.io.model_file import known_keys
 from tourmodel.runner.dispatching import dispatch
 from tourmodel.runner.order import DEFAULT_MEMORY_LIMIT, Fields, Order, check_count, check_limit
 from tourmodel.runner.packing import pack_strategy
 from tourmodel.runner.places import Place, place_for
-from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
-from tourmodel.strategies.table import find_strategy
+from tourmodel.runtime.notebook import displaying
+from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
+from tourmodel.search.table import find_strategy
 
 MAX_LIMIT = 10**18
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tourmodel.atomic import check_writable
 from tourmodel.batches.journal import JOURNALS, JsonLines
 from tourmodel.batches.results import Batch
 from tourmodel.batches.rows import Row
 from tourmodel.errors import InputError
+from tourmodel.runtime.atomic import check_writable
 
 AFRESH = "Give the same models and options as before, or write to another file"
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from tourmodel.atomic import replacing
 from tourmodel.batches import rows as lines
 from tourmodel.batches.rows import Row
 from tourmodel.board.readers.files import read_text
 from tourmodel.comparison.spreadsheet import csv_records, spellings
 from tourmodel.errors import InputError, located
-from tourmodel.tabular import printable
+from tourmodel.runtime.atomic import replacing
+from tourmodel.runtime.tabular import printable
 
 EXACT = 10**15  # a spreadsheet rounds a number from here on
 

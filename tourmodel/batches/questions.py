@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from tourmodel.batches.attempts import Wanted, count_one, solve_one
 from tourmodel.batches.tables import Grid
-from tourmodel.budget import Budget
 from tourmodel.comparison import plan
 from tourmodel.comparison.ranges import SIZE, sides_in, sizes_in
 from tourmodel.errors import InputError, MemoryLimitError, OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.runner.order import Fields, Order, failure
 from tourmodel.runner.packing import pack
+from tourmodel.runtime.budget import Budget
 
 LEAST_READING = 10.0  # seconds that a file gets at least, as its reader may have to be imported
 

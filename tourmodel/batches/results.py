@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from tourmodel.answer.answer import Answer
 from tourmodel.batches import tables
 from tourmodel.batches.rows import Row, columns, json_object
-from tourmodel.tabular import Table, as_text, first_few, for_notebook
-from tourmodel.words import listed, plural
+from tourmodel.runtime.tabular import Table, as_text, first_few, for_notebook
+from tourmodel.runtime.words import listed, plural
 
 FORMAT = 1
 PHRASES = {"tour": "with a tour", "no tour": "with no tour", "error": "failed"}

@@ -12,7 +12,7 @@ from typing import Any
 from tourmodel.comparison.spreadsheet import read_number, read_whole
 from tourmodel.counting.result import digits
 from tourmodel.errors import InputError, shown
-from tourmodel.tabular import inert, printable
+from tourmodel.runtime.tabular import inert, printable
 
 DECIDED = ("tour", "impossible", "counted")
 STATUSES = (*DECIDED, "unknown", "unsupported", "error")

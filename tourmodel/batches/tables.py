@@ -2,7 +2,7 @@
 
 from tourmodel.batches.rows import Row
 from tourmodel.counting.result import digits
-from tourmodel.tabular import BLANK, Cell, Table, duration
+from tourmodel.runtime.tabular import BLANK, Cell, Table, duration
 
 Grid = tuple[range, range]  # the numbers of rows and of columns
 

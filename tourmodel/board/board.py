@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import reserve
-from tourmodel.words import listed, plural
+from tourmodel.runtime.memory import reserve
+from tourmodel.runtime.words import listed, plural
 
 MAX_CELLS = 1_000_000_000  # twice this still fits the 32-bit integers that cells and steps are kept in
 MAX_AXES = 8

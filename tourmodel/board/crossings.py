@@ -7,8 +7,8 @@ import numpy as np
 
 from tourmodel.board.geometry import overlap
 from tourmodel.board.piece import Leap
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 Pattern = tuple[Leap, Leap, np.ndarray]  # two leaps, and offsets from the start of one to that of the other
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from tourmodel.board.piece import MAX_DIRECTIONS, Leap, Piece
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 
 class Tiling:

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from tourmodel.budget import checkpoint
 from tourmodel.clauses.formula import FALSE, Clauses
 from tourmodel.clauses.rules import encode
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
 
 LINES_AT_A_TIME = 1 << 14
 HEADER = """\

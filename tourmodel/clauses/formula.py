@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 TRUE, FALSE = 1, -1  # the first variable is a constant
 MOST_DIRECT = 8  # literals up to which `exactly` needs no counter

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel import budget
 from tourmodel.clauses.formula import Clauses
-from tourmodel.jit import helper, light_kernel
-from tourmodel.memory import reserve
+from tourmodel.runtime import budget
+from tourmodel.runtime.jit import helper, light_kernel
+from tourmodel.runtime.memory import reserve
 
 NONE = -1
 HOLDS, NO_CONFLICT = -1, -2  # verdicts, beside the number of a lemma that does not follow

@@ -18,7 +18,7 @@ from tourmodel.rules.sums import Sums, Total, lines_of
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
 from tourmodel.rules.visit import Visit
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 
 def encode(model: Model, directed: bool = False) -> TourClauses:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tourmodel.budget import checkpoint
 from tourmodel.clauses.formula import FALSE, grouped
 from tourmodel.clauses.tours import TourClauses
-from tourmodel.memory import reserve
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 BYTES_PER_PLACE = 8  # in the table of squares and steps
 BYTES_PER_OPEN_ARC = 200  # for each arc and each step that its head could have

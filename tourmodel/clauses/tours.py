@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from tourmodel.clauses.cover import Cover
 from tourmodel.clauses.formula import FALSE, TRUE
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.runtime.memory import reserve
 
 VERSION = 1
 DIRECTED_RULES = {"clues", "one_way", "order", "sums"}

@@ -12,7 +12,7 @@ import typer
 from tourmodel.cli import compare, options
 from tourmodel.cli.terminal import Exit, emit, note, progress_line
 from tourmodel.errors import Interrupted
-from tourmodel.tabular import first_few, printable
+from tourmodel.runtime.tabular import first_few, printable
 
 if TYPE_CHECKING:
     from tourmodel.batches.results import Batch

@@ -58,7 +58,7 @@ def command(
     from tourmodel.comparison.comparing import ENTRANTS, compare
     from tourmodel.comparison.plan import naming
     from tourmodel.comparison.ranges import sizes_in
-    from tourmodel.cores import cores
+    from tourmodel.runtime.cores import cores
 
     models, title = {}, flags.pop("title", None)
     for name in dict.fromkeys(size for source in sources for size in sizes_in(source)):
@@ -119,7 +119,7 @@ def _conclude(comparison: "Comparison", quiet: bool) -> None:
 
 def _exit_code(comparison: "Comparison") -> Exit:
     """A wrong claim is the user's wrong answer, or else our fault."""
-    from tourmodel.strategies.table import is_users
+    from tourmodel.search.table import is_users
 
     culprits = {conflict.wrong.strategy for conflict in comparison.conflicts}
     if not culprits:

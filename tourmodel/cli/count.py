@@ -66,7 +66,7 @@ def command(
 
 def _show_tours(tours: tuple["Tour", ...]) -> None:
     from tourmodel.answer.tour import Tour
-    from tourmodel.formats.step_grid import text_parts
+    from tourmodel.io.step_grid import text_parts
 
     for number, tour in enumerate(tours, 1):
         if tour.model.is_graph:

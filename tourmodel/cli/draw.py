@@ -19,7 +19,7 @@ from tourmodel.errors import InputError
 
 if TYPE_CHECKING:
     from tourmodel.answer.answer import Answer
-    from tourmodel.formats.verifying import Verdict
+    from tourmodel.io.verifying import Verdict
     from tourmodel.model.model import Model
 
 EXAMPLES = """\

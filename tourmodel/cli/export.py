@@ -22,7 +22,7 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Write a model for another solver."""
-    from tourmodel.exports.exporting import check_exportable, export
+    from tourmodel.io.exports.exporting import check_exportable, export
 
     model = options.load_model(source, flags, quiet)
     for path in outputs:

@@ -25,7 +25,7 @@ def main() -> None:
         exec("")  # after an interrupt inside an exec, `python -m` dies of SIGINT unless another exec follows
         if signals.terminated:
             code = Exit.TERMINATED
-    budget = sys.modules.get("tourmodel.budget")
+    budget = sys.modules.get("tourmodel.runtime.budget")
     if budget and any(thread.is_alive() for thread in budget.stragglers):
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
     gc.freeze()  # nothing needs a last collection

@@ -88,7 +88,7 @@ def _value(key: str, given: Any) -> Any:
 
 def load_model(source: str | Path, flags: Flags, quiet: bool = False) -> "Model":
     """Load the model, and say what was read."""
-    from tourmodel.formats.model_file import load
+    from tourmodel.io.model_file import load
 
     model = load(source, **flags)
     if model.reading.note and not quiet:

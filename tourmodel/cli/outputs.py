@@ -63,9 +63,9 @@ def check_outputs(paths: Sequence[Path], picture: PictureFlags, model: "Model | 
     """Raise now, before the long work, if a file cannot be written or the model cannot be drawn so."""
     if not paths and not picture:
         return
-    from tourmodel.atomic import check_writable
     from tourmodel.pictures import limits
     from tourmodel.pictures.options import Options
+    from tourmodel.runtime.atomic import check_writable
     from tourmodel.saving import WRITERS
 
     options = Options.read(**picture)

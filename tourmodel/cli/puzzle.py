@@ -9,7 +9,7 @@ from tourmodel.cli import options
 from tourmodel.cli.outputs import Paper
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
-from tourmodel.words import listed, plural
+from tourmodel.runtime.words import listed, plural
 
 if TYPE_CHECKING:
     from tourmodel.puzzles.result import Book, Puzzle

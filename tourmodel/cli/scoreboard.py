@@ -12,10 +12,10 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from tourmodel import tabular
 from tourmodel.cli.terminal import emit, note, say
 from tourmodel.comparison import tables
 from tourmodel.comparison.results import Comparison
+from tourmodel.runtime import tabular
 
 STYLES = {"": "", "best": "bold", "faint": "dim", "alarm": "bold red"}
 UNBOUNDED = 100_000  # columns, for a file or a pipe

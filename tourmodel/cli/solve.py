@@ -85,8 +85,8 @@ def command(
 
 
 def _describe(answer: "Answer", saved: bool) -> None:
-    from tourmodel.formats.as_read import board_as_read
-    from tourmodel.formats.step_grid import text_parts
+    from tourmodel.io.as_read import board_as_read
+    from tourmodel.io.step_grid import text_parts
 
     model, tour, reason = answer.model, answer.tour, answer.reason
     small = is_printable(model)

@@ -35,9 +35,9 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Map the squares on which an open tour can start."""
-    from tourmodel.atomic import check_writable
     from tourmodel.counting.start_squares import starts
     from tourmodel.pictures.limits import SUFFIXES
+    from tourmodel.runtime.atomic import check_writable
 
     for path in outputs or ():
         check_writable(path, SUFFIXES)
@@ -70,7 +70,7 @@ def _open_model(source: str, flags: options.Flags, quiet: bool) -> "Model":
 
 
 def _describe(found: "Starts", saved: bool) -> None:
-    from tourmodel.formats.step_grid import mark_parts
+    from tourmodel.io.step_grid import mark_parts
 
     model = found.model
     is_printed = is_printable(model, PRINTED_CELLS, PRINTED_COLUMNS)

@@ -10,7 +10,7 @@ from tourmodel.errors import InputError
 
 if TYPE_CHECKING:
     from tourmodel.answer.answer import Answer
-    from tourmodel.formats.verifying import Verdict
+    from tourmodel.io.verifying import Verdict
 
 EXAMPLES = """\
 tourmodel verify answer.json
@@ -54,7 +54,7 @@ def judge(
     answer: str, source: str | None, flags: options.Flags, quiet: bool
 ) -> "tuple[Answer | None, Verdict]":
     """Read the answer and its model, say what was read, and check it."""
-    from tourmodel.formats.verifying import checked_answer
+    from tourmodel.io.verifying import checked_answer
 
     if answer == source == "-":
         raise InputError("the answer and the model cannot both come from standard input")

@@ -9,13 +9,13 @@ from tourmodel.comparison.outputs import Outputs
 from tourmodel.comparison.results import Comparison, Key, Row
 from tourmodel.comparison.trial import kin_of, order_for
 from tourmodel.errors import InputError, Interrupted, shown
-from tourmodel.notebook import displaying
 from tourmodel.runner.dispatching import dispatch
 from tourmodel.runner.order import DEFAULT_MEMORY_LIMIT, Fields, Order, check_count, check_limit
 from tourmodel.runner.packing import pack, pack_strategy
 from tourmodel.runner.places import Place, place_for
-from tourmodel.strategies.job import DEFAULT_TIME_LIMIT
-from tourmodel.tabular import for_notebook
+from tourmodel.runtime.notebook import displaying
+from tourmodel.runtime.tabular import for_notebook
+from tourmodel.search.job import DEFAULT_TIME_LIMIT
 
 Progress = Callable[[Comparison, str], None]
 

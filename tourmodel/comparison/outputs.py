@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from tourmodel.atomic import check_writable, replacing
 from tourmodel.comparison.results import Comparison
 from tourmodel.comparison.resuming import resume_from
 from tourmodel.errors import InputError
+from tourmodel.runtime.atomic import check_writable, replacing
 
 WRITERS = {".json": "records", ".csv": "records", ".html": "report", ".svg": "plots", ".png": "plots"}
 QUICK = 0.05  # seconds: a save that takes longer is followed by a rest ten times as long

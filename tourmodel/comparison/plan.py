@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 from tourmodel.comparison.ranges import SIZE, sizes_in
 from tourmodel.comparison.results import ModelFacts
 from tourmodel.errors import InputError, located, shown
-from tourmodel.formats.model_file import load
+from tourmodel.io.model_file import load
 from tourmodel.model.model import Model
-from tourmodel.strategies.table import find_strategy
+from tourmodel.search.table import find_strategy
 
 T = TypeVar("T")
 

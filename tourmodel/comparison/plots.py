@@ -12,7 +12,7 @@ from typing import Any
 
 from tourmodel.comparison.results import Comparison
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
-from tourmodel.tabular import printable
+from tourmodel.runtime.tabular import printable
 
 # matplotlib refuses to load if MPLBACKEND, which a notebook sets, names a backend that it lacks. These plots
 # use none, so it is set afterwards, for the user's own plots, if it can be.

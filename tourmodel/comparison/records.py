@@ -6,7 +6,7 @@ import json
 import math
 
 from tourmodel.comparison.results import COUNTS, Comparison
-from tourmodel.tabular import inert
+from tourmodel.runtime.tabular import inert
 
 FORMAT = 1
 COLUMNS = ("model", "strategy", "seed", "status", "seconds", "peak_mb", "objective")

@@ -4,11 +4,11 @@ from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
 
-from tourmodel import tabular
 from tourmodel.comparison import tables
 from tourmodel.comparison.plots import for_page
 from tourmodel.comparison.results import Comparison
 from tourmodel.runner import machine
+from tourmodel.runtime import tabular
 
 STYLE = """
 body { font: 16px/1.45 Charter, Georgia, serif; color: #111; background: #fff;

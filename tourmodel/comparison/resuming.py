@@ -12,7 +12,7 @@ from tourmodel.comparison.results import CLAIMED, COUNTS, STATUSES, Comparison, 
 from tourmodel.comparison.spreadsheet import csv_records, read_number, read_whole, spellings
 from tourmodel.errors import InputError, located, shown
 from tourmodel.runner import machine
-from tourmodel.strategies.table import STRATEGIES
+from tourmodel.search.table import STRATEGIES
 
 AFRESH = "Give the same models, strategies and limits as before, or write to another file"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from tourmodel.board.readers.files import plain
 from tourmodel.errors import InputError, shown
-from tourmodel.tabular import inert
+from tourmodel.runtime.tabular import inert
 
 BLANKS = ("", "na", "n/a", "nan", "none", "null", "-")
 SEPARATORS = ",;\t|"

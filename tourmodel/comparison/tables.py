@@ -6,8 +6,8 @@ from statistics import median_low
 
 from tourmodel.comparison.results import CLAIMED, COUNTS, Comparison, Row
 from tourmodel.comparison.scores import Score, by_model_and_strategy, by_strategy
-from tourmodel.tabular import BLANK, Cell, Table, duration, first_few
-from tourmodel.words import plural
+from tourmodel.runtime.tabular import BLANK, Cell, Table, duration, first_few
+from tourmodel.runtime.words import plural
 
 UNDECIDED = ("unknown", "unsupported", "error", "wrong")
 

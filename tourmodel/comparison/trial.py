@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 import tourmodel
-from tourmodel import jit
 from tourmodel.answer.answer import Answer
 from tourmodel.comparison.results import CLAIMED, COUNTS
 from tourmodel.model.model import Model
 from tourmodel.runner.order import Fields, Order, Timed
+from tourmodel.runtime import jit
+from tourmodel.search.table import find_strategy, is_users
 from tourmodel.solving import solve
-from tourmodel.strategies.table import find_strategy, is_users
 
 REHEARSALS: list[dict[str, Any]] = [  # between them they reach the kernels that most runs need
     {"board": "120x120"},

@@ -1,7 +1,6 @@
 """Count a model's tours: exactly, or else with a lower bound that says it is one."""
 
 from tourmodel.board.board import is_integer
-from tourmodel.budget import Progress
 from tourmodel.counting.questions import check_question
 from tourmodel.counting.result import Count
 from tourmodel.counting.sweeping import count_by_sweeping
@@ -9,9 +8,10 @@ from tourmodel.counting.tally import Tally
 from tourmodel.errors import InputError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
 from tourmodel.model.orbits import symmetry_group
-from tourmodel.strategies.frontier.sweep import RULES
-from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job
-from tourmodel.words import plural
+from tourmodel.runtime.budget import Progress
+from tourmodel.runtime.words import plural
+from tourmodel.search.exact.frontier.sweep import RULES
+from tourmodel.search.job import DEFAULT_TIME_LIMIT, Job
 
 
 def count(

@@ -5,10 +5,10 @@ import hashlib
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.strategies.frontier.counting import count_cycles
-from tourmodel.strategies.frontier.quotients import Quotient
-from tourmodel.strategies.frontier.sweep import Sweep
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.frontier.counting import count_cycles
+from tourmodel.search.exact.frontier.quotients import Quotient
+from tourmodel.search.exact.frontier.sweep import Sweep
+from tourmodel.search.job import Job
 
 
 def canonical_form(tour: Tour, motions: list[np.ndarray], directed: bool) -> bytes:

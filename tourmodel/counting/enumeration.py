@@ -7,10 +7,10 @@ from ortools.sat.python import cp_model
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.strategies.cpsat.encoding import TourCircuit, keep_one_direction
-from tourmodel.strategies.cpsat.rules import encode
-from tourmodel.strategies.cpsat.running import run_solver
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.cpsat.encoding import TourCircuit, keep_one_direction
+from tourmodel.search.exact.cpsat.rules import encode
+from tourmodel.search.exact.cpsat.running import run_solver
+from tourmodel.search.job import Job
 
 EARLY = 1.0  # seconds by which CP-SAT may stop short of its time limit
 

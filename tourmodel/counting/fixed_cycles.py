@@ -4,9 +4,9 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from tourmodel.errors import UndecidedError
-from tourmodel.strategies.cpsat.running import run_solver
-from tourmodel.strategies.frontier.sweep import Sweep
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.cpsat.running import run_solver
+from tourmodel.search.exact.frontier.sweep import Sweep
+from tourmodel.search.job import Job
 
 
 def enumerate_fixed(sweep: Sweep, to: np.ndarray, job: Job) -> tuple[int, int]:

@@ -9,12 +9,12 @@ import numpy as np
 
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
-from tourmodel.budget import checkpoint
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.search.exact.clues.strategy import step_search
+from tourmodel.search.job import Job
 from tourmodel.solving import settle
-from tourmodel.strategies.clues.strategy import step_search
-from tourmodel.strategies.job import Job
 
 ENUMERABLE = 400  # squares up to which CP-SAT lists tours faster than they can be solved for one by one
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.listing import moves_not_in
-from tourmodel.display import Displayed
 from tourmodel.model.model import Model
-from tourmodel.words import listed
+from tourmodel.runtime.display import Displayed
+from tourmodel.runtime.words import listed
 
 NAMED_MOVES = 12  # of those in which two tours differ
 

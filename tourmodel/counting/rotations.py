@@ -12,9 +12,9 @@ import numpy as np
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InternalError
-from tourmodel.jit import helper, light_kernel
 from tourmodel.model.moves import Moves
-from tourmodel.strategies.job import Job
+from tourmodel.runtime.jit import helper, light_kernel
+from tourmodel.search.job import Job
 
 
 class Path(NamedTuple):

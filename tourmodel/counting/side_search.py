@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 
-from tourmodel.budget import TICK
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import UndecidedError, UnsupportedError
-from tourmodel.strategies.job import Job
+from tourmodel.runtime.budget import TICK
+from tourmodel.search.job import Job
 
 
 @contextmanager

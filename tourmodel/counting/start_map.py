@@ -8,9 +8,9 @@ import numpy as np
 
 from tourmodel.answer.summary import noun
 from tourmodel.board.board import Square
-from tourmodel.display import Displayed
 from tourmodel.model.model import Model
-from tourmodel.words import plural
+from tourmodel.runtime.display import Displayed
+from tourmodel.runtime.words import plural
 
 START, NO_START, UNDECIDED, HOLE = "S.?#"
 

@@ -9,18 +9,18 @@ from tourmodel.answer.check_proof import proof_faults, totals
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.proof import Proof
 from tourmodel.answer.tour import Tour
-from tourmodel.budget import Progress
 from tourmodel.counting.listing import move_keys, reverse_of
 from tourmodel.counting.questions import check_question
 from tourmodel.counting.rotations import rotated_starts
 from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InternalError, Interrupted, OutOfTimeError, UndecidedError
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
 from tourmodel.model.orbits import orbits
 from tourmodel.model.steps import MOST_TO_CHECK, can_narrow, possible_steps
+from tourmodel.runtime.budget import Progress
+from tourmodel.runtime.memory import reserve
+from tourmodel.search.job import DEFAULT_TIME_LIMIT, Job, Outcome
 from tourmodel.solving import settle
-from tourmodel.strategies.job import DEFAULT_TIME_LIMIT, Job, Outcome
 
 FIRST_SECONDS = 3.0  # seconds that a small board's solve gets at first, so that a hard one holds up no others
 BYTES_PER_CELL = 80

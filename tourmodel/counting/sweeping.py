@@ -8,11 +8,11 @@ from tourmodel.counting.distinct import fixed_cycles
 from tourmodel.counting.side_search import side_search
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
-from tourmodel.strategies.frontier.counting import count_cycles
-from tourmodel.strategies.frontier.forecast import hopeless
-from tourmodel.strategies.frontier.ordering import CHEAP, HOPELESS, PACE, Order, best_order
-from tourmodel.strategies.frontier.sweep import Sweep
-from tourmodel.strategies.job import Job
+from tourmodel.search.exact.frontier.counting import count_cycles
+from tourmodel.search.exact.frontier.forecast import hopeless
+from tourmodel.search.exact.frontier.ordering import CHEAP, HOPELESS, PACE, Order, best_order
+from tourmodel.search.exact.frontier.sweep import Sweep
+from tourmodel.search.job import Job
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
 THINNED = 1_000_000  # patterns, over all steps, of the sweep that gives a lower bound

@@ -10,9 +10,9 @@ from tourmodel.counting.distinct import canonical_form
 from tourmodel.counting.listing import list_tours, reverse_of
 from tourmodel.counting.result import Count, sentences
 from tourmodel.errors import InternalError
-from tourmodel.memory import TRIFLE, available
 from tourmodel.model.model import Model
-from tourmodel.strategies.job import Job
+from tourmodel.runtime.memory import TRIFLE, available
+from tourmodel.search.job import Job
 
 
 class Tally:

@@ -15,7 +15,6 @@ from tourmodel.board.geometry import Geometry
 from tourmodel.board.piece import Piece
 from tourmodel.board.reading import Reading
 from tourmodel.board.values import Move, read_choice, read_flag
-from tourmodel.display import Displayed
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.model.moves import MoveGraphs, Moves
 from tourmodel.model.spec import board_keys, in_file_form, noted, read_geometry
@@ -23,6 +22,7 @@ from tourmodel.rules.given_moves import fixed_moves
 from tourmodel.rules.objectives import OBJECTIVES, Cheapest, Objective
 from tourmodel.rules.rule import Rule, Setting
 from tourmodel.rules.table import RULES
+from tourmodel.runtime.display import Displayed
 
 if TYPE_CHECKING:
     import networkx as nx

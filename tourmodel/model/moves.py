@@ -9,9 +9,9 @@ import numpy as np
 from tourmodel.board.board import GraphBoard
 from tourmodel.board.geometry import TWISTED, Geometry, wrapped_axes
 from tourmodel.board.piece import Leap
-from tourmodel.budget import checkpoint
-from tourmodel.cores import in_bands
-from tourmodel.memory import reserve
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.cores import in_bands
+from tourmodel.runtime.memory import reserve
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -58,6 +58,16 @@ class Moves(NamedTuple):
         origins = self.origins()
         forward = origins < self.to
         return np.stack([origins[forward], self.to[forward]], axis=1)
+
+    def arcs(self, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
+        """Where in `to` each move from a tail to its head is, or -1 if there is no such move."""
+        if not len(self.to):
+            return np.full(np.shape(tails), -1)
+        keys = self.origins().astype(np.int64) << 32 | self.to
+        wanted = np.asarray(tails, np.int64) << 32 | heads
+        order = np.argsort(keys, kind="stable")
+        found = order[np.searchsorted(keys, wanted, sorter=order).clip(max=len(keys) - 1)]
+        return np.where(keys[found] == wanted, found, -1)
 
     def leaving(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(from, to) for every move that leaves one of `nodes`."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from tourmodel.board.geometry import TWISTED
 from tourmodel.board.tiling import SQUARES
-from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
 
 
 def orbits(model: Model) -> np.ndarray:

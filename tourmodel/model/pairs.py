@@ -8,9 +8,9 @@ import numpy as np
 from tourmodel.board.board import Square
 from tourmodel.board.crossings import Pattern, crossing_patterns
 from tourmodel.board.piece import Leap
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 Pair = tuple[tuple[Square, Square], tuple[Square, Square]]
 

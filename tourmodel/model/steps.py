@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 # Squares up to which the table is worth making, and worth handing to CP-SAT. It grows with their square.
 MOST_TO_CHECK, MOST_TO_NARROW = 4096, 1600

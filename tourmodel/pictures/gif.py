@@ -7,10 +7,10 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from tourmodel.memory import reserve
 from tourmodel.pictures import png
 from tourmodel.pictures.layout import Viewport
 from tourmodel.pictures.scene import Film, Scene
+from tourmodel.runtime.memory import reserve
 
 MOST_FRAMES = 256
 SIDE = 800  # the most pixels along the longer side

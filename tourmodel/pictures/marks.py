@@ -13,7 +13,7 @@ from tourmodel.pictures.framing import Figure, Key
 from tourmodel.pictures.move_marks import mark_moves, segments_of
 from tourmodel.pictures.scene import Discs, Lines, Shape, circles
 from tourmodel.rules.rule import Marks, Rule
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 MOST_BOLD = 300  # rings that are enlarged to be seen on a large board
 MOST_PARTS = 50  # of a rule, up to which each is asked for its marks

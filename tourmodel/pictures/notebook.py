@@ -7,7 +7,6 @@ import io
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.result import Count, digits
-from tourmodel.display import Bundle
 from tourmodel.errors import UnsupportedError
 from tourmodel.model.model import Model
 from tourmodel.pictures import png
@@ -15,6 +14,7 @@ from tourmodel.pictures.composing import Subject, scene_of
 from tourmodel.pictures.layout import Viewport
 from tourmodel.pictures.question import task
 from tourmodel.pictures.scene import Scene
+from tourmodel.runtime.display import Bundle
 
 CELL = Viewport(560, 560, most_places=25_000, map_side=600)
 THUMBNAIL = CELL._replace(width=300, height=300)

@@ -7,10 +7,10 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from tourmodel.memory import reserve
 from tourmodel.pictures import ink
 from tourmodel.pictures.paper import INCH
 from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Scene, Shape, Text
+from tourmodel.runtime.memory import reserve
 
 SMALL = 2_500_000  # pixels, up to which a picture is drawn four times as large, and not just twice
 DOTS, MOST_PRINTED = 300, 18_000_000  # on paper: the pixels to an inch, and the most in all

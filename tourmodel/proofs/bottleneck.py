@@ -3,10 +3,10 @@
 import numpy as np
 
 from tourmodel.answer.proof import Proof, Reason
-from tourmodel.graph.components import Parts, find_parts
-from tourmodel.graph.depth_first import find_blocks
-from tourmodel.graph.tour_graph import TourGraph
 from tourmodel.model.model import Model
+from tourmodel.problem.components import Parts, find_parts
+from tourmodel.problem.depth_first import find_blocks
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.dead_moves import Pruning
 from tourmodel.proofs.wording import by_weights, described, noun, signed
 

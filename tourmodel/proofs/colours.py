@@ -7,11 +7,11 @@ import numpy as np
 from tourmodel.answer.proof import Group, Proof, Reason
 from tourmodel.board.geometry import TWISTED
 from tourmodel.board.tiling import SQUARES
-from tourmodel.graph.tour_graph import TourGraph
-from tourmodel.memory import reserve
 from tourmodel.model.model import Model
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.wording import noun, shade
-from tourmodel.words import plural
+from tourmodel.runtime.memory import reserve
+from tourmodel.runtime.words import plural
 
 
 def colours(graph: TourGraph) -> Reason | None:

@@ -4,9 +4,9 @@ import numpy as np
 
 from tourmodel.answer.check_proof import totals
 from tourmodel.answer.proof import Reason
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.wording import by_weights, described, sentence
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 
 def crowding_proof(graph: TourGraph, needy: np.ndarray, givers: np.ndarray) -> Reason:

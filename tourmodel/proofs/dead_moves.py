@@ -8,11 +8,11 @@ this one by directed cycles, so an unused move between two strong components is 
 import numpy as np
 
 from tourmodel.answer.proof import Proof
-from tourmodel.graph.depth_first import strong_components
-from tourmodel.graph.tour_graph import Factor, TourGraph
-from tourmodel.jit import light_kernel
-from tourmodel.memory import reserve
 from tourmodel.model.moves import Moves
+from tourmodel.problem.depth_first import strong_components
+from tourmodel.problem.tour_graph import Factor, TourGraph
+from tourmodel.runtime.jit import light_kernel
+from tourmodel.runtime.memory import reserve
 
 
 class Pruning:

@@ -13,10 +13,10 @@ from ortools.linear_solver import pywraplp
 
 from tourmodel.answer.check_proof import proof_faults
 from tourmodel.answer.proof import Proof, Reason
-from tourmodel.budget import Budget
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.sites import Constraint, Sites, thin_borders
 from tourmodel.proofs.wording import by_weights
+from tourmodel.runtime.budget import Budget
 
 SCALES = (*range(1, 25), 60, 840, 10**4, 10**6)
 

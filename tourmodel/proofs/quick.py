@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.colours import colours
 from tourmodel.proofs.wording import described
 

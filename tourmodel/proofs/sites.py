@@ -7,8 +7,8 @@ site, which keeps only its balance of colours. A tour crosses the border of any 
 import networkx as nx
 import numpy as np
 
-from tourmodel.graph.components import find_parts
-from tourmodel.graph.tour_graph import TourGraph
+from tourmodel.problem.components import find_parts
+from tourmodel.problem.tour_graph import TourGraph
 
 EPSILON = 1e-6
 MIN_CUT_SITES = 250  # the most that Stoer-Wagner is worth running on

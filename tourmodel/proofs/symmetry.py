@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from tourmodel.answer.proof import Reason
-from tourmodel.graph.components import find_parts
 from tourmodel.model.model import Model
+from tourmodel.problem.components import find_parts
 from tourmodel.rules.symmetry import Symmetry
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 
 class Ways:

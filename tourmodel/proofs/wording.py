@@ -7,7 +7,7 @@ from tourmodel.answer.proof import Proof
 from tourmodel.answer.summary import noun
 from tourmodel.board.board import CHESS_COLUMNS, column_name
 from tourmodel.model.model import Model
-from tourmodel.words import listed, plural
+from tourmodel.runtime.words import listed, plural
 
 NAMED = 6  # squares that are worth naming one by one
 SAMPLED = 100_000  # squares that are worth examining for a description

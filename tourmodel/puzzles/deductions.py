@@ -13,8 +13,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tourmodel.budget import checkpoint
 from tourmodel.model.model import Model
+from tourmodel.runtime.budget import checkpoint
 
 EMPTY = -1
 SHORT_GAP = 3  # missing numbers in a row, whose moves are easy to count

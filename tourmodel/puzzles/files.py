@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.atomic import check_writable, replacing
 from tourmodel.errors import InputError
-from tourmodel.formats.model_toml import toml_text
-from tourmodel.formats.step_grid import mark_parts
+from tourmodel.io.model_toml import toml_text
+from tourmodel.io.step_grid import mark_parts
 from tourmodel.model.model import Model
 from tourmodel.pictures import limits
 from tourmodel.pictures.options import Options
-from tourmodel.words import listed
+from tourmodel.runtime.atomic import check_writable, replacing
+from tourmodel.runtime.words import listed
 
 SUFFIXES = (".toml", ".json", ".txt", ".svg", ".png", ".pdf", ".html")
 IN_A_HEADING = {"start", "end", "clues", "symmetry", "uncrossed"}  # rules that a text grid holds, or names

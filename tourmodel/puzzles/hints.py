@@ -8,7 +8,7 @@ import numpy as np
 from tourmodel.answer.summary import noun
 from tourmodel.answer.tour import Tour
 from tourmodel.puzzles.deductions import EMPTY, Deduction, Grid, Neighbours, members
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 MOST_TRIED, MOST_PLACES = 30, 4  # numbers that are tried out when deductions stall, and places for each
 

@@ -9,11 +9,11 @@ from typing import Any
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.summary import noun
 from tourmodel.answer.tour import Tour
-from tourmodel.display import Bundle
 from tourmodel.model.model import Model
 from tourmodel.pictures.options import Options
+from tourmodel.runtime.display import Bundle
+from tourmodel.runtime.words import plural
 from tourmodel.saving import SavesItself
-from tourmodel.words import plural
 
 
 @dataclass(frozen=True, repr=False)

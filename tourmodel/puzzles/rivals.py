@@ -13,8 +13,8 @@ from tourmodel.clauses.tours import TourClauses
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.rules.clues import Clues
-from tourmodel.strategies.job import Job
-from tourmodel.strategies.sat.solver import Solver, reserve
+from tourmodel.search.exact.sat.solver import Solver, reserve
+from tourmodel.search.job import Job
 
 
 def with_clues(model: Model, clues: Mapping[int, int], more: Mapping[int, Sequence[int]] = {}) -> Model:

@@ -12,7 +12,6 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.board.values import read_choice
-from tourmodel.budget import Progress
 from tourmodel.errors import (
     InputError,
     InternalError,
@@ -25,15 +24,16 @@ from tourmodel.errors import (
     shown,
 )
 from tourmodel.model.model import Model
-from tourmodel.notebook import displaying
 from tourmodel.puzzles.deductions import DEDUCTIONS, Neighbours, grade
 from tourmodel.puzzles.result import Book, Puzzle
 from tourmodel.puzzles.rivals import with_clues
 from tourmodel.puzzles.shuffling import shuffled
 from tourmodel.puzzles.thinning import Draft
+from tourmodel.runtime.budget import Progress
+from tourmodel.runtime.notebook import displaying
+from tourmodel.runtime.words import plural
+from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
 from tourmodel.solving import settle
-from tourmodel.strategies.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
-from tourmodel.words import plural
 
 LEVELS = (*DEDUCTIONS, "minimal")
 MOST_SQUARES, MOST_PUZZLES = 10_000, 1000

@@ -10,7 +10,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
 from tourmodel.puzzles.rivals import random_tour, with_clues
 from tourmodel.rules.symmetry import Symmetry
-from tourmodel.strategies.job import Job
+from tourmodel.search.job import Job
 
 BITES_PER_SQUARE, MOST_BITES = 80, 200_000
 LONGEST_WALK = 4  # bites for each square, after which an end that has not come home is put back

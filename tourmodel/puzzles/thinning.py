@@ -8,7 +8,7 @@ from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.puzzles.deductions import EMPTY, Grid, Neighbours
 from tourmodel.puzzles.rivals import has_rival, with_clues
-from tourmodel.strategies.job import Job
+from tourmodel.search.job import Job
 
 FIRST_CONFLICTS, GROWTH = 3000, 5  # that the test of one clue gets in the first pass, and in each later one
 

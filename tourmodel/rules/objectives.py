@@ -11,7 +11,7 @@ from tourmodel.errors import InputError
 from tourmodel.rules.costs import Costs
 from tourmodel.rules.route import Route
 from tourmodel.rules.rule import Rule, Setting
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 
 class Objective(ABC):

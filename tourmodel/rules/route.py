@@ -7,8 +7,8 @@ import numpy as np
 
 from tourmodel.board.crossings import count_crossings
 from tourmodel.board.geometry import Geometry, overlap
-from tourmodel.budget import checkpoint
-from tourmodel.memory import reserve
+from tourmodel.runtime.budget import checkpoint
+from tourmodel.runtime.memory import reserve
 
 BATCH = 1 << 18  # squares handled at a time, which bounds both memory and the wait for Ctrl+C
 

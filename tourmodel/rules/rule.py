@@ -11,7 +11,7 @@ from tourmodel.board.board import Board, Square
 from tourmodel.board.geometry import Geometry
 from tourmodel.board.reading import Reading
 from tourmodel.rules.route import Route
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 MOST_NAMED = 12  # items of one rule that a sentence lists
 

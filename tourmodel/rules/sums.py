@@ -13,7 +13,7 @@ from tourmodel.board.values import read_choice, read_list, read_squares
 from tourmodel.errors import InputError, shown
 from tourmodel.rules.route import Route
 from tourmodel.rules.rule import ListedRule, Marks, Naming
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 LINES = ("rows", "columns", "diagonals")
 MAX_TOTAL = 10**18

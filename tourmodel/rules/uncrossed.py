@@ -13,7 +13,7 @@ from tourmodel.board.values import read_flag
 from tourmodel.errors import InputError
 from tourmodel.rules.route import Route
 from tourmodel.rules.rule import Naming, Rule, Setting
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 Point = list[int]
 

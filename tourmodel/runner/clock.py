@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tourmodel import budget
+from tourmodel.runtime import budget
 
 
 class Clock:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tourmodel.runner.hosts import Result
 from tourmodel.runner.order import Fields, Order
 from tourmodel.runner.places import Place
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 K = TypeVar("K")
 

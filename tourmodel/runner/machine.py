@@ -10,8 +10,8 @@ from typing import Any
 import psutil
 
 from tourmodel import __version__
-from tourmodel.cores import cores
-from tourmodel.words import plural
+from tourmodel.runtime.cores import cores
+from tourmodel.runtime.words import plural
 
 LIBRARIES = ("ortools", "numba", "numpy", "networkx")
 

@@ -11,8 +11,8 @@ from typing import Any
 import cloudpickle
 
 from tourmodel.errors import InputError
-from tourmodel.strategies.custom import import_function
-from tourmodel.strategies.table import is_users
+from tourmodel.search.custom import import_function
+from tourmodel.search.table import is_users
 
 
 def pack(name: str, thing: Any) -> bytes:

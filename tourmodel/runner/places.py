@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tourmodel.errors import InputError, TourModelError, shown
 from tourmodel.runner.hosts import Hosts, Result
 from tourmodel.runner.order import Order, check_count
-from tourmodel.strategies.job import MAX_WORKERS
+from tourmodel.search.job import MAX_WORKERS
 
 CONNECT = 10  # seconds to wait for a scheduler
 FAREWELL = 1.5  # seconds to wait for its workers to end their hosts

@@ -11,9 +11,9 @@ from typing import NoReturn
 
 import psutil
 
-from tourmodel import budget
 from tourmodel.runner.clock import Clock
 from tourmodel.runner.order import Order, failure
+from tourmodel.runtime import budget
 
 SETUP = 300  # seconds that one import or compilation may take, or the packing of a result
 GRACE = 2.0  # seconds past its limit that a run gets to hand in its best tour

@@ -9,7 +9,7 @@ from tourmodel.board.readers.files import line_of
 from tourmodel.board.readers.maps import described
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 ASP = re.compile(r"\b(?:size|forbidden)\s*\(\s*\d[\d\s,.;]*\)\s*\.", re.IGNORECASE)
 COMMENT = re.compile(r"%\*.*?(?:\*%|\Z)|%[^\n]*", re.DOTALL)

@@ -16,7 +16,7 @@ import numpy as np
 
 from tourmodel.board.board import check_shape
 from tourmodel.errors import InputError, located
-from tourmodel.memory import in_words, reserve
+from tourmodel.runtime.memory import in_words, reserve
 
 MAX_BYTES = 500_000_000  # of any file but a .npy or an answer of our own on disk, whose limit is the board's
 STANDARD_INPUT = "-"

@@ -13,7 +13,7 @@ from tourmodel.board.readers.grid.cells import BLANK, MarkGrid
 from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
-from tourmodel.words import listed, plural
+from tourmodel.runtime.words import listed, plural
 
 UNNUMBERED = frozenset("._?·")  # among step numbers, these are squares still to fill
 HOLES = frozenset(["#", "-1"])

@@ -10,7 +10,7 @@ from tourmodel.board.readers.files import checked_size, starts_with
 from tourmodel.board.readers.maps import described
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, did_you_mean, shown
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 if TYPE_CHECKING:
     from PIL.Image import Image

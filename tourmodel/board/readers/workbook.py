@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 from tourmodel.board.readers import files
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import in_words, reserve
-from tourmodel.words import listed
+from tourmodel.runtime.memory import in_words, reserve
+from tourmodel.runtime.words import listed
 
 MAX_SHEET_CELLS = 10_000_000
 

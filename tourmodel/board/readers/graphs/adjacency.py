@@ -10,7 +10,7 @@ from tourmodel.board.readers.files import skipped_lines
 from tourmodel.board.readers.graphs.arcs import COMMENT, WEIGHT, fields_of, graph_reading
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 MARKS = {"true": 1.0, **dict.fromkeys(["", "-", ".", "false", "inf", "∞", "nan", "none", "null"], 0.0)}
 RULE = re.compile(r"[-+=_|: \u2500-\u257f]*(?:--|==|[\u2500-\u257f]{2})[-+=_|: \u2500-\u257f]*")

@@ -11,8 +11,8 @@ from tourmodel.board.board import GraphBoard, Square
 from tourmodel.board.readers.files import line_of
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError
-from tourmodel.memory import reserve
-from tourmodel.words import plural
+from tourmodel.runtime.memory import reserve
+from tourmodel.runtime.words import plural
 
 FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 WEIGHT = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tourmodel.board.readers.graphs.arcs import COMMENT, fields_of
 from tourmodel.errors import InputError, shown
-from tourmodel.words import listed
+from tourmodel.runtime.words import listed
 
 ROLES = {
     "source": "source|src|from|start|tail|origin|(?:node|vertex|id)[ _]?[1a]",

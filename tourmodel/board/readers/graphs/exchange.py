@@ -12,7 +12,7 @@ from tourmodel.board.readers.graphs.arcs import check_order, graph_reading
 from tourmodel.board.readers.graphs.objects import from_networkx
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 GRAPHML = re.compile(r"\A\s*<.*?(?<=<)graphml\b", re.DOTALL)
 GRAPH6_SUFFIXES = (".g6", ".s6", ".graph6", ".sparse6")

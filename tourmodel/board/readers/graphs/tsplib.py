@@ -9,7 +9,7 @@ from tourmodel.board.readers.files import line_of, skipped_lines
 from tourmodel.board.readers.graphs.arcs import FLAGS, check_order, graph_reading, node_cells, on_the_page
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
-from tourmodel.words import plural
+from tourmodel.runtime.words import plural
 
 TSPLIB = re.compile(r"^[ \t]*(?:DIMENSION[ \t]*:|(?:EDGE_DATA|NODE_COORD|EDGE_WEIGHT)_SECTION)", FLAGS)
 HEADING = re.compile(r"^[ \t]*(\w+_SECTION|FIXED_EDGES)\b[ \t:]*|(?<!\S)EOF[ \t]*$", FLAGS)

@@ -15,7 +15,7 @@ from tourmodel.board.readers.grid.lines import Body, TextLine
 from tourmodel.board.readers.grid.sizes import StatedSize, disagreeing, folded_shape, size_refusal
 from tourmodel.board.readers.grid.staggered import staggered_cells
 from tourmodel.errors import InputError
-from tourmodel.memory import reserve
+from tourmodel.runtime.memory import reserve
 
 BLANK = -1  # the code of the mark ""
 SAME_AS = {"true": "1", "yes": "1", "false": "0", "no": "0", "nan": "", "none": "", "null": ""}

@@ -9,8 +9,8 @@ from tourmodel.board.board import check_shape
 from tourmodel.board.readers.grid.captions import CELL_WORDS
 from tourmodel.board.readers.grid.lines import TextLine
 from tourmodel.errors import InputError
-from tourmodel.memory import reserve
-from tourmodel.words import plural
+from tourmodel.runtime.memory import reserve
+from tourmodel.runtime.words import plural
 
 
 def code_points(lines: list[str]) -> np.ndarray:

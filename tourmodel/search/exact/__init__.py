@@ -1,0 +1,1 @@
+"""The methods that search exhaustively, and so can say that there is no tour."""

@@ -1,0 +1,1 @@
+"""The methods that find and improve tours quickly, and prove nothing when they fail."""

@@ -1,0 +1,150 @@
+"""A route through the few squares that must be visited.
+
+The cheapest tour of those squares alone, at their distances, gives their order and a bound. Paths between
+them that share no square then make the route, which nearly always meets the bound.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.answer.proof import Reason
+from tourmodel.answer.tour import Tour
+from tourmodel.board.board import GraphBoard
+from tourmodel.errors import UndecidedError
+from tourmodel.model.model import Model
+from tourmodel.problem.tour_graph import TourGraph
+from tourmodel.rules.costs import Costs
+from tourmodel.search.heuristic.routes.paths import FAR, Router
+from tourmodel.search.heuristic.weave.longest import longest
+from tourmodel.search.job import Job, Outcome
+from tourmodel.search.named import CPSAT
+from tourmodel.search.plain import TINY
+
+MOST_STOPS = 60
+TRIES = 6
+
+
+def search(model: Model, job: Job) -> Outcome | None:
+    if model.board.size <= TINY:
+        return None
+    if model.goal:
+        job.tighten(model.goal.plain_bound(model.setting), model.objective)
+    job.strategy = "routes"
+    outcome = by_paths(model, job) if len(model.needed_cells) <= MOST_STOPS else None
+    if outcome or job.best is not None or not (tour := _by_weave(model, job)):
+        return outcome
+    return _offered(tour, job)
+
+
+def by_paths(model: Model, job: Job) -> Outcome | None:
+    job.say("measuring the distances between the squares to visit")
+    stops = _stops(model)
+    router, generator = Router(model, stops, job), np.random.default_rng(job.seed)
+    sequences: list[Sequence[int]] = []
+    if len(stops) >= 2 + model.closed:
+        sequences += filter(None, [_best_sequence(model, router, job)])
+    elif (there_and_back := sum(router.distances().ravel().tolist()) * (len(model.needed_cells) == 2)) < FAR:
+        sequences += permutations(stops.tolist())
+        if model.goal:
+            job.tighten(there_and_back, model.objective)
+    if not sequences:
+        return Reason(
+            "search", f"An exhaustive search found no way to join {model.board.names(model.needed_cells)}."
+        )
+    for _ in range(TRIES):
+        for sequence_of_stops in sequences:
+            job.say("joining the squares to visit by paths")
+            tour = _routed(model, router, list(sequence_of_stops), generator)
+            if tour and not tour_faults(tour) and _offered(tour, job):
+                return tour if job.best is None else job.best
+    return None
+
+
+def _offered(tour: Tour, job: Job) -> Tour | None:
+    """The tour, if nothing better is to be looked for."""
+    if tour.model.objective:
+        job.offer(tour)
+    return tour if job.is_optimal or not tour.model.objective else None
+
+
+def _stops(model: Model) -> np.ndarray:
+    """The needed nodes. A loop needs two paths at least, so it may get stops that it did not ask for."""
+    stops = TourGraph(model).nodes(model.needed_cells).tolist() or [int(model.moves.degrees().argmax())]
+    if model.closed and len(stops) == 1:
+        others = model.moves.neighbours(stops[0])
+        stops += others[np.argsort(model.moves.degrees()[others], kind="stable")[-1:]].tolist()
+    return np.array(stops)
+
+
+def _best_sequence(model: Model, router: Router, job: Job) -> list[int] | None:
+    """The stops in the order of their cheapest tour, whose cost is a bound. None if they have no tour."""
+    place, distances = {cell: at for at, cell in enumerate(model.needed_cells)}, router.distances()
+    for a, b in (move[::way] for move in model.fixed_moves for way in (1, -1)):
+        price = router.price(router.stops[place[a]], router.stops[place[b]])
+        distances[place[a], place[b]] = FAR if price < 0 else price
+    pairs = [(a, b) for a, b in np.argwhere(distances < FAR).tolist() if a != b]
+    keys = {
+        key: model.rules[key].value(place.__getitem__)
+        for key in ("start", "end", "require", "order")
+        if key in model.rules
+    }
+    wanted = [(place[a], place[b]) for a, b in model.fixed_moves]
+    small = Model(
+        GraphBoard(range(len(place)), np.array(pairs + wanted)),
+        closed=model.closed,
+        objective="cheapest",
+        one_way=[(b, a) for pair in pairs + wanted for a, b in (pair, pair[::-1]) if distances[a, b] == FAR],
+        costs=Costs(arcs=tuple((pair, int(distances[pair])) for pair in pairs)),
+        **keys,
+    )
+
+    def solved(part: Job) -> Outcome:
+        part.workers, part.explains = 1, False
+        return CPSAT.run(small, part)
+
+    job.say("ordering the squares to visit")
+    if not isinstance(best := job.within(job.limit, solved), Tour):
+        return None
+    if model.goal:
+        job.tighten(best.value or 0, model.objective)
+    return router.stops[best.cells].tolist()
+
+
+def _routed(model: Model, router: Router, stops: list[int], generator: np.random.Generator) -> Tour | None:
+    graph = TourGraph(model)
+    fixed = {*map(tuple, graph.fixed.tolist())}
+    legs = list(pairwise(stops + stops[:1] * model.closed))
+    is_direct = [(min(leg), max(leg)) in fixed for leg in legs]
+    if model.closed and len(stops) == 2:  # only one of two legs can be the move between their ends
+        is_direct[0] = False
+    # The direct legs go first, so that the way back along one of them avoids it.
+    order = sorted(range(len(legs)), key=lambda leg: not is_direct[leg])
+    if (
+        len(set(stops)) <= model.closed
+        or (paths := router.apart([legs[leg] for leg in order], generator, sum(is_direct))) is None
+    ):
+        return None
+    inside = dict(zip(order, paths, strict=True))
+    cells = graph.cells(
+        np.array([node for at, stop in enumerate(stops) for node in (stop, *inside.get(at, ()))])
+    )
+    return Tour.from_cycle(model, cells) if model.closed else Tour(model, cells)
+
+
+def _by_weave(model: Model, job: Job) -> Tour | None:
+    """With many squares to visit, the longest tour that visits them will do."""
+    if model.demands - {"visit", "cheapest"}:
+        return None
+
+    def found(part: Job) -> Tour | None:
+        with suppress(UndecidedError):
+            longest(TourGraph(model.replace(objective="longest")), part)
+        return part.best
+
+    job.say("weaving a tour through the squares to visit")
+    tour = job.within(job.limit, found)
+    return tour and Tour(model, tour.cells)

@@ -1,0 +1,1 @@
+"""Reductions: each removes one rule from a problem, and passes on the rest."""

@@ -1,5 +1,0 @@
-"""Tour a huge board by weaving only its irregular places, and stamping one small tour on all the rest."""
-
-from tourmodel.strategies.weave.stamping.strategy import stamp, suits
-
-__all__ = ["stamp", "suits"]
