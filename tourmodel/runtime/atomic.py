@@ -1,9 +1,9 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and never over an input."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +19,24 @@ def check_writable(path: Path, suffixes: Collection[str]) -> None:
         raise InputError(f"cannot write {path}: {cause}. {did_you_mean(suffix, suffixes)}")
     with _draft(path):
         pass
+
+
+def check_not_input(path: Path, inputs: Iterable[str | Path]) -> None:
+    """Raise if `path` is one of the files `inputs`, under any name or link.
+
+    "-" is the file behind standard input. What names no file, such as the size "8x8", is passed over.
+    """
+    for source in inputs:
+        if _is_same_file(path, source):
+            name = "standard input" if source == "-" else f"the input {source}"
+            raise InputError(f"cannot write {path}: it would replace {name}. Choose another name")
+
+
+def _is_same_file(path: Path, source: str | Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(0) if source == "-" else Path(source).stat())
+    except (OSError, ValueError):
+        return False
 
 
 @contextmanager
