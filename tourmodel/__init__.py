@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from tourmodel.io.model_file import load
     from tourmodel.io.verifying import verify
     from tourmodel.model.model import Model
-    from tourmodel.puzzles.setting import puzzle
+    from tourmodel.puzzles.setter import puzzle
     from tourmodel.saving import save
     from tourmodel.solving import solve
 
@@ -44,7 +44,7 @@ _HOMES = {
     "count": "counting.counts",
     "export": "io.exports.exporting",
     "load": "io.model_file",
-    "puzzle": "puzzles.setting",
+    "puzzle": "puzzles.setter",
     "save": "saving",
     "solve": "solving",
     "starts": "counting.start_squares",

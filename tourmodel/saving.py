@@ -71,7 +71,7 @@ def save(
         elif isinstance(subject, Answer) and options.style == "line" and subject.tour is None:
             raise NothingToWriteError("there is no tour to draw as a line")
         else:
-            from tourmodel.pictures.writing import write
+            from tourmodel.pictures.formats import write
 
             write(subject, suffix, file, options)
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 import tourmodel as tm
 from tests.browser import browser, open_page  # noqa: F401
-from tourmodel.pictures import writing
+from tourmodel.pictures import formats
 from tourmodel.pictures.options import Options
 
 MODELS = {
@@ -52,7 +52,7 @@ def answer(request):
 @pytest.fixture
 def as_svg():
     def as_svg(answer, **options):
-        writing.write(answer, ".svg", file := io.BytesIO(), Options.read(**options))
+        formats.write(answer, ".svg", file := io.BytesIO(), Options.read(**options))
         return ElementTree.fromstring(file.getvalue())
 
     return as_svg
@@ -61,7 +61,7 @@ def as_svg():
 @pytest.fixture
 def as_png():
     def as_png(answer, **options):
-        writing.write(answer, ".png", file := io.BytesIO(), Options.read(**options))
+        formats.write(answer, ".png", file := io.BytesIO(), Options.read(**options))
         return Image.open(file)
 
     return as_png

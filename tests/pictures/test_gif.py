@@ -6,14 +6,14 @@ from PIL import Image, ImageSequence
 
 import tourmodel as tm
 from tourmodel.pictures import gif, png
-from tourmodel.pictures.composing import scene_of
 from tourmodel.pictures.options import Options
+from tourmodel.pictures.subjects import scene_of
 
 
 def frames_of(subject, tmp_path, **options):
     tm.save(subject, tmp_path / "tour.gif", **options)
-    with Image.open(tmp_path / "tour.gif") as film:
-        return [np.array(frame.convert("RGB"), np.int16) for frame in ImageSequence.Iterator(film)]
+    with Image.open(tmp_path / "tour.gif") as animation:
+        return [np.array(frame.convert("RGB"), np.int16) for frame in ImageSequence.Iterator(animation)]
 
 
 @pytest.mark.parametrize("style", ["board", "line", "grid"])

@@ -8,7 +8,7 @@ import pytest
 from PIL import ImageColor
 
 import tourmodel as tm
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette
 
 
 def strokes(root):
@@ -83,7 +83,7 @@ def test_a_png_on_paper_is_300_dots_to_the_inch(as_png):
     assert image.size == (1240, 1748)
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
     colours = [colour for _, colour in sorted(image.getcolors(10**6), reverse=True)[:2]]
-    assert colours == [ImageColor.getrgb(ink.PAPER), (0, 128, 0)]
+    assert colours == [ImageColor.getrgb(palette.PAPER), (0, 128, 0)]
 
 
 def test_without_a_tour_there_is_no_line(tmp_path):

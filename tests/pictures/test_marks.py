@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tourmodel.pictures import ink
-from tourmodel.pictures.composing import figure_of, scene_of
+from tourmodel.pictures import palette
 from tourmodel.pictures.layout import DESK
 from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Text
+from tourmodel.pictures.subjects import figure_of, scene_of
 from tourmodel.rules.table import RULES
 
 EXAMPLES = {  # for each rule, a value and some words of the picture
@@ -58,7 +58,7 @@ def test_a_blank_puzzle_is_white_with_large_clues_and_a_dark_hole():
     assert {square: text.text for square, (text,) in written.items()} == {(0, 0): "1", (2, 2): "5"}
     assert written[0, 0][0].size > 0.5
     filled = {shape.colour: shape.corners.tolist() for shape in scene.shapes if isinstance(shape, Boxes)}
-    assert filled == {ink.GIVEN: [[0, 0, 1, 1], [2, 2, 3, 3]], ink.HOLE: [[1, 1, 2, 2]]}
+    assert filled == {palette.GIVEN: [[0, 0, 1, 1], [2, 2, 3, 3]], palette.HOLE: [[1, 1, 2, 2]]}
     assert "from 1 to 8, each a king's move" in scene.description
 
 
@@ -71,7 +71,7 @@ def test_a_waypoint_shows_its_place_beside_its_step():
 
 @pytest.mark.parametrize(("move", "way"), [([(5, 0), (3, 1)], [1, -2]), ([(3, 1), (5, 0)], [-1, 2])])
 def test_an_arrow_points_the_way_that_is_allowed(move, way):
-    heads = shapes(scene_of(tm.Model("6x6", one_way=[move])), Polygons, ink.ARROW)[0]
+    heads = shapes(scene_of(tm.Model("6x6", one_way=[move])), Polygons, palette.ARROW)[0]
     ((tip, *base),) = heads.points
     pointing = tip - np.mean(base, axis=0)
     assert pointing / np.hypot(*pointing) == pytest.approx(np.array(way) / np.hypot(*way))
@@ -96,7 +96,7 @@ def test_many_sets_of_rings_are_told_apart_by_letters():
 
 def test_a_no_picks_out_the_rules_that_clash():
     answer = tm.solve(tm.Model("6x6", clues={"a1": 1, "b2": 2, "d1": 20}))
-    around = shapes(scene_of(answer), Lines, ink.ALERT)[0].ends[:, :2].reshape(2, -1, 2)
+    around = shapes(scene_of(answer), Lines, palette.ALERT)[0].ends[:, :2].reshape(2, -1, 2)
     assert around.mean(axis=1) == pytest.approx(np.array([[1.5, 4.5], [0.5, 5.5]]))
 
 
@@ -104,10 +104,10 @@ def test_a_no_picks_out_the_rules_that_clash():
 def test_a_short_route_on_a_large_board_is_a_line_with_its_rings(side):
     model = tm.Model(f"{side}x{side}", piece="wazir", closed=False, visit=[(0, 20), (0, 60)])
     scene = scene_of(tm.Answer(model, tm.Tour(model, range(90))))
-    lines = [s for s in scene.shapes if isinstance(s, Lines) and s.colour in ink.COLOURS]
+    lines = [s for s in scene.shapes if isinstance(s, Lines) and s.colour in palette.COLOURS]
     assert sum(len(line.ends) for line in lines) == 89
     assert min(line.width for line in lines) * scene.pitch > 2
-    assert shapes(scene, Discs, ink.RINGS[0][0])[-1].centres.tolist() == [[20.5, 0.5], [60.5, 0.5]]
+    assert shapes(scene, Discs, palette.RINGS[0][0])[-1].centres.tolist() == [[20.5, 0.5], [60.5, 0.5]]
     assert "left out" in words(scene)
 
 
@@ -116,7 +116,9 @@ def test_a_colour_map_shows_a_few_waypoints_above_it():
     model = tour.model.replace(order=tour.model.board.squares(tour.cells[[5, 9000]]))
     scene = scene_of(tm.Answer(model, tm.Tour(model, tour.cells)))
     kinds = [
-        isinstance(s, Bitmap) for s in scene.shapes if isinstance(s, Bitmap) or s.colour == ink.RINGS[0][1]
+        isinstance(s, Bitmap)
+        for s in scene.shapes
+        if isinstance(s, Bitmap) or s.colour == palette.RINGS[0][1]
     ]
     assert kinds[-2:] == [True, False]
 

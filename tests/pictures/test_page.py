@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import tourmodel as tm
 from tests.browser import DESK, PHONE
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette
 
 NASTY = '</script><b>A & B"<!--$script'
 
@@ -45,7 +45,7 @@ def test_every_answer_has_a_page(answer, show):
     else:
         assert answer.text in page.inner_text("header")
         expect(page.locator("#status")).to_have_text(status(answer, len(answer.tour)))
-        assert (seen(page) == ImageColor.getrgb(ink.COLOURS[0])).all(axis=2).any()
+        assert (seen(page) == ImageColor.getrgb(palette.COLOURS[0])).all(axis=2).any()
 
 
 def test_the_keys_the_slider_and_the_buttons_step(show):
@@ -109,7 +109,7 @@ def test_a_hundred_thousand_squares_scrub_and_zoom(show):
     for _ in range(10):
         page.keyboard.press("+")
     close_up = seen(page)
-    assert (close_up == ImageColor.getrgb(ink.DARK)).all(axis=2).mean() > 0.05
+    assert (close_up == ImageColor.getrgb(palette.DARK)).all(axis=2).mean() > 0.05
     assert coloured(close_up) > 1000
 
 
@@ -231,7 +231,7 @@ def test_the_key_explains_the_marks_that_are_drawn(show):
     page = show(tm.solve(tm.Model("6x6", clues={"a1": 1}, forbid=["c3-d5"])))
     meanings = set(page.locator(".key li").all_inner_texts())
     assert meanings == {"start", "", "end", "the piece", "clue", "forbidden"}
-    for colour in (ink.CLUE, ink.ALERT):
+    for colour in (palette.CLUE, palette.ALERT):
         assert (seen(page) == ImageColor.getrgb(colour)).all(axis=2).any()
 
 
@@ -248,7 +248,7 @@ def test_the_player_draws_hexagons_and_every_kind_of_mark(show):
     page = show(tm.solve(model))
     page.keyboard.press("Home")
     pixels = seen(page)
-    for colour in (ink.ARROW, *ink.RINGS[0], ink.LIGHT, ink.PLAIN, ink.DARK):
+    for colour in (palette.ARROW, *palette.RINGS[0], palette.LIGHT, palette.PLAIN, palette.DARK):
         assert (pixels == ImageColor.getrgb(colour)).all(axis=2).any()
     assert "77" in dict(texts_drawn(page))
     x, y, scale = page.evaluate("[view.x, view.y, view.scale]")

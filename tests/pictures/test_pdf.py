@@ -5,14 +5,14 @@ from pypdf import PdfReader
 from pypdf.generic import ContentStream
 
 import tourmodel as tm
-from tourmodel.pictures import pdf, writing
-from tourmodel.pictures.composing import scene_of
+from tourmodel.pictures import formats, pdf
 from tourmodel.pictures.options import Options
 from tourmodel.pictures.paper import Paper
+from tourmodel.pictures.subjects import scene_of
 
 
 def as_pdf(subject, **options):
-    writing.write(subject, ".pdf", file := io.BytesIO(), Options.read(**options))
+    formats.write(subject, ".pdf", file := io.BytesIO(), Options.read(**options))
     return PdfReader(file, strict=True)
 
 

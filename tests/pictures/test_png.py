@@ -6,8 +6,8 @@ import pytest
 from PIL import ImageColor
 
 import tourmodel as tm
-from tourmodel.pictures import ink
-from tourmodel.pictures.composing import scene_of
+from tourmodel.pictures import palette
+from tourmodel.pictures.subjects import scene_of
 
 
 def colour_at(image, scene, x, y):
@@ -38,7 +38,7 @@ def test_a1_is_dark_and_a_hole_is_paper(as_png):
     answer = tm.Answer(tm.Model("4x5", holes=["c3"]))
     image, scene = as_png(answer), scene_of(answer)
     colours = [colour_at(image, scene, x, y) for x, y in ((0.5, 3.5), (1.5, 3.5), (2.5, 1.5))]
-    assert colours == [ink.DARK, ink.LIGHT, ink.PAPER]
+    assert colours == [palette.DARK, palette.LIGHT, palette.PAPER]
 
 
 def test_a_million_squares_are_a_colour_map(as_png):
@@ -46,8 +46,8 @@ def test_a_million_squares_are_a_colour_map(as_png):
     image, scene = as_png(answer), scene_of(answer)
     for row, column in ((1, 500), (300, 7), (640, 999), (898, 500)):
         shade = round((answer.tour.grid[row, column] - 1) / 899_999 * 255)
-        assert colour_at(image, scene, column + 0.5, row + 0.5) == ink.COLOURS[shade]
-    assert colour_at(image, scene, 500.5, 900.5) == ink.SPARE
+        assert colour_at(image, scene, column + 0.5, row + 0.5) == palette.COLOURS[shade]
+    assert colour_at(image, scene, 500.5, 900.5) == palette.SPARE
 
 
 @pytest.mark.parametrize("shape", [(5000, 5000), (2, 12_500_000)])
@@ -66,7 +66,7 @@ def test_a_huge_tour_is_drawn_from_its_grid_in_bounded_memory(shape, as_png):
 def test_the_squares_left_out_are_marked(side, missed, as_png):
     answer = snake(side, side, length=side * side - missed)
     image, scene = as_png(answer), scene_of(answer)
-    marked = [colour_at(image, scene, column + 0.5, side - 0.5) == ink.LEFT_OUT for column in range(side)]
+    marked = [colour_at(image, scene, column + 0.5, side - 0.5) == palette.LEFT_OUT for column in range(side)]
     assert all(marked[: missed // 2])
     assert not any(marked[missed + side // 100 :])  # on a large board a mark is wider than its square
 
@@ -75,5 +75,5 @@ def test_colours_differ_without_colour_vision():
     def grey(colour):
         return ImageColor.getcolor(colour, "L")
 
-    assert (np.diff([grey(colour) for colour in ink.COLOURS[::16]]) > 0).all()
-    assert grey(ink.MILD) - grey(ink.STRONG) > 128
+    assert (np.diff([grey(colour) for colour in palette.COLOURS[::16]]) > 0).all()
+    assert grey(palette.MILD) - grey(palette.STRONG) > 128

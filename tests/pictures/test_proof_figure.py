@@ -6,13 +6,13 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.proof import Group, Proof, Reason
-from tourmodel.pictures import ink, png
-from tourmodel.pictures.composing import scene_of
-from tourmodel.pictures.cropping import window_on
-from tourmodel.pictures.framing import lay_out
+from tourmodel.pictures import palette, png
+from tourmodel.pictures.figure import lay_out
+from tourmodel.pictures.grid_layout import tones_of
 from tourmodel.pictures.proof_figure import BORDERS, proof_figure
+from tourmodel.pictures.proof_window import window_on
 from tourmodel.pictures.scene import Lines, Text
-from tourmodel.pictures.sheet import tones_of
+from tourmodel.pictures.subjects import scene_of
 
 
 def group(model, weight, *squares):
@@ -30,7 +30,7 @@ def test_each_weight_is_written_on_its_square():
     written = {
         (int(shape.y), int(shape.x)): shape.text
         for shape in figure.overlay
-        if isinstance(shape, Text) and shape.colour != ink.FAINT
+        if isinstance(shape, Text) and shape.colour != palette.FAINT
     }
     assert written == {(0, 0): "+12", (3, 1): "+12", (1, 2): "−3"}
     assert "has weight −2" in figure.notes[0]

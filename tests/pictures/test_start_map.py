@@ -8,12 +8,12 @@ from PIL import Image, ImageColor
 
 import tourmodel as tm
 from tourmodel.counting.start_map import Starts
-from tourmodel.pictures import ink, writing
+from tourmodel.pictures import formats, palette
 
 
 def drawn(model, starts, undecided, suffix):
     found = Starts(model, np.array(starts, int), np.array(undecided, int), "time ran out")
-    writing.write(found, suffix, file := io.BytesIO())
+    formats.write(found, suffix, file := io.BytesIO())
     return file.getvalue()
 
 
@@ -36,6 +36,6 @@ def test_more_starts_take_more_ink(board):
 
     def inked(count):
         image = Image.open(io.BytesIO(drawn(model, range(count), [], ".png")))
-        return (np.array(image) == ImageColor.getrgb(ink.STRONG)).all(axis=2).sum()
+        return (np.array(image) == ImageColor.getrgb(palette.STRONG)).all(axis=2).sum()
 
     assert inked(model.board.size) > 1.5 * inked(model.board.size // 3) > 0

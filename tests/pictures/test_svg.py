@@ -7,7 +7,7 @@ import numpy as np
 from fontTools.ttLib import TTFont
 
 import tourmodel as tm
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette
 
 NASTY = "</script><b>A & B"
 
@@ -29,7 +29,7 @@ def test_the_line_is_the_tour(as_svg):
     answer = tm.solve(tm.Model("30x34"))
     drawn = []
     for path in as_svg(answer).findall(".//{*}path"):
-        if path.get("stroke") in ink.COLOURS:
+        if path.get("stroke") in palette.COLOURS:
             for stroke in path.get("d").split("M")[1:]:
                 points = np.array(re.findall(r"-?\d+", stroke), int).reshape(-1, 2).cumsum(axis=0)
                 drawn += [(y // 100, x // 100) for x, y in points[1:].tolist()]

@@ -7,7 +7,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.puzzles.deductions import DEDUCTIONS, Grid, Neighbours, grade
-from tourmodel.puzzles.rivals import with_clues
+from tourmodel.puzzles.uniqueness import with_clues
 from tourmodel.search.exact.backtrack import tours
 from tourmodel.search.job import Job
 

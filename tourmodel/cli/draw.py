@@ -60,7 +60,7 @@ def command(
 
     Exit codes: 0 drawn, 1 wrong and so not drawn, 2 unreadable.
     """
-    from tourmodel.pictures.composing import model_of
+    from tourmodel.pictures.subjects import model_of
 
     check_outputs(outputs, picture)
     subject: Answer | Model

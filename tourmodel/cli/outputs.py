@@ -13,7 +13,7 @@ from tourmodel.errors import InputError
 
 if TYPE_CHECKING:
     from tourmodel.model.model import Model
-    from tourmodel.pictures.composing import Subject
+    from tourmodel.pictures.subjects import Subject
 
 PictureFlags = dict[str, str]
 

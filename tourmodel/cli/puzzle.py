@@ -54,7 +54,7 @@ def command(
     """
     from tourmodel.pictures.options import Options
     from tourmodel.puzzles.files import check_output
-    from tourmodel.puzzles.setting import NoPuzzleError, check_request, puzzle
+    from tourmodel.puzzles.setter import NoPuzzleError, check_request, puzzle
 
     paths, picture = outputs or [], Options.read(paper=paper)
     model = options.load_model(source, flags, quiet)

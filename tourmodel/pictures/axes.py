@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tourmodel.board.board import CHESS_COLUMNS, column_name
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette, typeface
 from tourmodel.pictures.layout import OVERHANG, ROOMY, Layout
 from tourmodel.pictures.panels import Panels
 from tourmodel.pictures.scene import Text
@@ -14,18 +14,22 @@ from tourmodel.pictures.scene import Text
 def axis_labels(layout: Layout, panels: Panels) -> list[Text]:
     size = 0.72 * layout.em
     every = np.arange(panels.count if panels.labelled else 0)
-    beside, below = (OVERHANG * _is_crossed(layout, panels, side) for side in (1, 0))
+    beside, below = (OVERHANG if _is_crossed(layout, panels, side) else 0 for side in (1, 0))
     texts = []
     for panel, (top, left), (rows, columns) in zip(
         every.tolist(), panels.corners(every).tolist(), panels.spans(every).tolist(), strict=True
     ):
-        if panels.stack and ink.text_width(name := _layer_name(panels, panel)) * size < columns + panels.gap:
-            texts.append(Text(left, top - below - 0.9 * size, name, size, ink.TEXT, "start"))
+        if (
+            panels.stack
+            and typeface.text_width(name := _layer_name(panels, panel)) * size < columns + panels.gap
+        ):
+            texts.append(Text(left, top - below - 0.9 * size, name, size, palette.TEXT, "start"))
         if not panels.stack or layout.is_roomy:
-            for at, name in _ticks(layout, panels, panel, 0, rows) if not (panels.stack and left) else ():
-                texts.append(Text(left - beside - 0.7 * size, top + at, name, size, ink.FAINT, "end"))
+            if not panels.stack or left == 0:  # layers side by side share the names of their rows
+                for at, name in _ticks(layout, panels, panel, 0, rows):
+                    texts.append(Text(left - beside - 0.7 * size, top + at, name, size, palette.FAINT, "end"))
             for at, name in _ticks(layout, panels, panel, 1, columns):
-                texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, ink.FAINT))
+                texts.append(Text(left + at, top + rows + below + 1.15 * size, name, size, palette.FAINT))
     return texts
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tourmodel.pictures import png
 from tourmodel.pictures.layout import Viewport
-from tourmodel.pictures.scene import Film, Scene
+from tourmodel.pictures.scene import Animation, Scene
 from tourmodel.runtime.memory import reserve
 
 MOST_FRAMES = 256
@@ -24,15 +24,17 @@ def draw(scene: Scene, file: BinaryIO) -> None:
     png.image_of(scene, _scale(scene)).save(file, "GIF", comment=scene.description.encode())
 
 
-def play(film: Film, file: BinaryIO) -> None:
+def play(animation: Animation, file: BinaryIO) -> None:
     """A frame for each move, or for an equal share of the moves if they are too many."""
-    count, scale = min(film.length, MOST_FRAMES), _scale(film.stage)
-    last = png.image_of(film.still(), scale)
+    count, scale = min(animation.length, MOST_FRAMES), _scale(animation.background)
+    last = png.image_of(animation.still(), scale)
     reserve(2 * count * last.width * last.height, "drawing the frames")
     palette = _palette(
-        Image.fromarray(np.hstack([np.array(last), np.array(png.image_of(film.stage, scale))]))
+        Image.fromarray(np.hstack([np.array(last), np.array(png.image_of(animation.background, scale))]))
     )
-    frames = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(film, count))
+    frames = (
+        frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(animation, count)
+    )
     delay = int(np.clip(round(PLAYING / count, -1), FASTEST, SLOWEST))
     next(frames).save(
         file,
@@ -42,18 +44,21 @@ def play(film: Film, file: BinaryIO) -> None:
         duration=[delay] * (count - 1) + [LAST] if count > 1 else LAST,
         loop=0,
         optimize=False,
-        comment=film.stage.description.encode(),
+        comment=animation.background.description.encode(),
     )
 
 
-def _frames(film: Film, count: int) -> Iterator[Image.Image]:
+def _frames(animation: Animation, count: int) -> Iterator[Image.Image]:
     """Lines gather on one canvas, and marks on a clear one above it."""
-    below, above = (png.Canvas(film.stage, _scale(film.stage), FINER, clear) for clear in (False, True))
-    below.paint(film.stage.shapes)
-    above.paint(film.overlay)
-    for start, stop in itertools.pairwise(film.length * frame // count for frame in range(count + 1)):
-        below.paint(film.lines(start, stop))
-        above.paint(film.marks(start, stop))
+    below, above = (
+        png.Canvas(animation.background, _scale(animation.background), FINER, clear)
+        for clear in (False, True)
+    )
+    below.paint(animation.background.shapes)
+    above.paint(animation.overlay)
+    for start, stop in itertools.pairwise(animation.length * frame // count for frame in range(count + 1)):
+        below.paint(animation.lines(start, stop))
+        above.paint(animation.marks(start, stop))
         frame = below.image.copy()
         frame.paste(above.image, mask=above.image)
         yield frame.reduce(FINER)

@@ -5,36 +5,36 @@ from dataclasses import replace
 import numpy as np
 
 from tourmodel.answer.tour import BATCH, Tour
-from tourmodel.pictures import ink
-from tourmodel.pictures.framing import lay_out
+from tourmodel.pictures import palette, typeface
+from tourmodel.pictures.figure import lay_out
 from tourmodel.pictures.layout import Layout, Viewport
 from tourmodel.pictures.options import Options
-from tourmodel.pictures.scene import Film, Lines, Scene, Shape
+from tourmodel.pictures.scene import Animation, Lines, Scene, Shape
 
 MOST_PIXELS = 4000  # along a side of a PNG
 
 
-def line_film(tour: Tour, options: Options, caption: str, viewport: Viewport) -> Film:
+def line_animation(tour: Tour, options: Options, caption: str, viewport: Viewport) -> Animation:
     layout = lay_out(tour.model, viewport._replace(is_bare=True), lambda: tour.cells)
     ends, moves = _in_order(layout, tour.line)
     detail = min(max(5, 2 * layout.pitch), MOST_PIXELS / max(layout.width, layout.height))
-    stage = Scene([], (0, 0, layout.width, layout.height), layout.pitch, detail, "", is_bare=True)
+    background = Scene([], (0, 0, layout.width, layout.height), layout.pitch, detail, "", is_bare=True)
     if options.paper:
-        stage = options.paper.holding(stage)
+        background = background.on(options.paper)
     width = float(np.interp(layout.pitch, [1.5, 12, 60], [0.25, 0.15, 0.06]))
     if options.line_width:
-        width = stage.in_squares(options.line_width)
+        width = background.in_squares(options.line_width)
     if not options.paper:
         edge = max(width, 0.5 * layout.em)
-        stage = replace(stage, corners=(-edge, -edge, layout.width + edge, layout.height + edge))
-        stage = replace(stage, detail=min(detail, MOST_PIXELS / max(stage.size)))
+        background = replace(background, corners=(-edge, -edge, layout.width + edge, layout.height + edge))
+        background = replace(background, detail=min(detail, MOST_PIXELS / max(background.size)))
 
     def lines(start: int, stop: int) -> list[Shape]:
         made = slice(*np.searchsorted(moves, [start - 1, stop - (stop < len(tour))]))
-        return [Lines(ends[made], width, options.colour or ink.BLACK)]
+        return [Lines(ends[made], width, options.colour or palette.BLACK)]
 
-    stage = replace(stage, description=ink.legible(caption, 1500))
-    return Film(stage, len(tour), lines, [], lambda *_: [])
+    background = replace(background, description=typeface.legible(caption, 1500))
+    return Animation(background, len(tour), lines, [], lambda *_: [])
 
 
 def _in_order(layout: Layout, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

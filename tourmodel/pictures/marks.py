@@ -8,8 +8,8 @@ import numpy as np
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import column_name
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink, symbols
-from tourmodel.pictures.framing import Figure, Key
+from tourmodel.pictures import palette, symbols
+from tourmodel.pictures.figure import Figure, Key
 from tourmodel.pictures.move_marks import mark_moves, segments_of
 from tourmodel.pictures.scene import Discs, Lines, Shape, circles
 from tourmodel.rules.rule import Marks, Rule
@@ -47,7 +47,7 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
     has_lines = any(marks.moves for marks in every)
     has_clues = any(marks.style == "clue" for marks in every)  # beside which any other number would mislead
     for marks in sorted(every, key=lambda marks: (marks.style != "clue", bool(marks.moves))):
-        cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), ink.TEXT, ink.PAPER
+        cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), palette.TEXT, palette.PAPER
         if len(cells) and marks.style == "clue":
             ground = _shade_clues(figure, cells, marks.meaning)
         elif len(cells) and marks.style == "ring":
@@ -61,7 +61,7 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
             )
             if has_lines:
                 figure.overlay.append(Discs(centres, 0.5 * room, ground))
-            figure.overlay += symbols.writing(centres, [words.pop(cell) for cell in free], room, colour)
+            figure.overlay += symbols.centred_words(centres, [words.pop(cell) for cell in free], room, colour)
             busy.update(free)
         if words and marks.style != "clue":  # a step's own number says what its clue did
             _badges(figure, words, colour, next(corners))
@@ -77,7 +77,7 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
 
 def _lettered(every: list[Marks]) -> list[Marks]:
     """Where colours are too few to tell the sets of rings apart, each set without words gets a letter."""
-    if sum(marks.style == "ring" for marks in every) <= len(ink.RINGS):
+    if sum(marks.style == "ring" for marks in every) <= len(palette.RINGS):
         return every
     letters = (column_name(place).upper() for place in itertools.count())
     for place, marks in enumerate(every):
@@ -96,12 +96,14 @@ def mark_clash(figure: Figure, rules: Sequence[Rule]) -> None:
         cells.update(*(marks.squares for marks in shown), () if shown else rule.needs)
         moves.update(*(marks.moves for marks in shown))
     if moves:
-        figure.shapes.append(Lines(segments_of(layout, sorted(moves))[0], 0.3 * layout.boldness, ink.GLOW))
-        figure.keys.append(symbols.stroke(ink.GLOW, "in the clash", 0.6))
+        figure.shapes.append(
+            Lines(segments_of(layout, sorted(moves))[0], 0.3 * layout.boldness, palette.GLOW)
+        )
+        figure.keys.append(symbols.stroke(palette.GLOW, "in the clash", 0.6))
     if cells:
         around = circles(layout.centres(np.array(sorted(cells))), 0.52 * layout.boldness)
-        figure.overlay.append(Lines(around, 0.06 * layout.boldness, ink.ALERT))
-        key = Key(lambda at, em: [Lines(circles(at, 0.5 * em), 0.15 * em, ink.ALERT)], "in the clash")
+        figure.overlay.append(Lines(around, 0.06 * layout.boldness, palette.ALERT))
+        key = Key(lambda at, em: [Lines(circles(at, 0.5 * em), 0.15 * em, palette.ALERT)], "in the clash")
         figure.keys.append(key)
 
 
@@ -109,21 +111,21 @@ def _shade_clues(figure: Figure, cells: np.ndarray, meaning: str) -> str:
     """Gives the colour that they now have."""
     layout = figure.layout
     if figure.is_ruled and layout.is_legible and not layout.model.is_graph:
-        figure.shapes.insert(0, layout.shade(cells, ink.GIVEN))
-        return ink.GIVEN
+        figure.shapes.insert(0, layout.shade(cells, palette.GIVEN))
+        return palette.GIVEN
     if layout.is_legible or len(cells) > MOST_BOLD:
         if not figure.is_mapped:
-            framed = [layout.shade(cells, ink.TEXT, 0.06), layout.shade(cells, ink.CLUE, 0.08)]
-            figure.add(framed, symbols.swatch(ink.CLUE, meaning))
+            framed = [layout.shade(cells, palette.TEXT, 0.06), layout.shade(cells, palette.CLUE, 0.08)]
+            figure.add(framed, symbols.swatch(palette.CLUE, meaning))
     else:
-        figure.overlay += symbols.tiles(layout.centres(cells), 0.4 * layout.em, ink.CLUE)
-        figure.keys.append(symbols.swatch(ink.CLUE, meaning))
-    return ink.CLUE
+        figure.overlay += symbols.tiles(layout.centres(cells), 0.4 * layout.em, palette.CLUE)
+        figure.keys.append(symbols.swatch(palette.CLUE, meaning))
+    return palette.CLUE
 
 
 def _ring(figure: Figure, cells: np.ndarray, meaning: str, place: int) -> tuple[str, str]:
     """Each set of rings has its own colour and size, so that a square can show several. Gives its colours."""
-    layout, (colour, tint) = figure.layout, ink.RINGS[place % len(ink.RINGS)]
+    layout, (colour, tint) = figure.layout, palette.RINGS[place % len(palette.RINGS)]
 
     def rings(centres: np.ndarray, radius: float) -> list[Shape]:
         return [Discs(centres, radius, colour), Discs(centres, 0.87 * radius, tint)]
@@ -145,7 +147,7 @@ def _badges(figure: Figure, words: Mapping[int, str], colour: str, corner: tuple
     if layout.is_roomy or len(words) <= MOST_BOLD // 5:
         size = max(0.22, 0.62 * layout.em)
         centres = layout.centres(np.array(list(words))) + np.array(corner) * max(0.33, 0.85 * size)
-        figure.overlay += symbols.tags(centres, list(words.values()), size, ink.PAPER, colour)
+        figure.overlay += symbols.tags(centres, list(words.values()), size, palette.PAPER, colour)
 
 
 def _mark_ends(figure: Figure, busy: set[int]) -> None:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.pictures import ink, symbols
-from tourmodel.pictures.framing import Figure, Key
+from tourmodel.pictures import palette, symbols
+from tourmodel.pictures.figure import Figure, Key
 from tourmodel.pictures.layout import Layout
 from tourmodel.pictures.scene import Lines, Polygons, Shape, dashed
 from tourmodel.rules.rule import Marks
 
 STROKES = {  # a colour, a width, and the share that is dashes
-    "required": (ink.TEXT, 0.14, 1),
-    "forbidden": (ink.ALERT, 0.05, 0.5),
-    "arrow": (ink.ARROW, 0.03, 1),
+    "required": (palette.TEXT, 0.14, 1),
+    "forbidden": (palette.ALERT, 0.05, 0.5),
+    "arrow": (palette.ARROW, 0.03, 1),
 }
-THIN = (ink.FAINT, 0.02, 1)
+THIN = (palette.FAINT, 0.02, 1)
 MOST_TAGS = 120  # labels on moves, past which they would hide the board
 
 
@@ -65,13 +65,13 @@ def _heads(ends: np.ndarray, along: float, size: float) -> Polygons:
     spans = ends[:, 2:] - ends[:, :2]
     ahead = spans / np.hypot(*spans.T).clip(1e-9)[:, None] * size / 2
     at, aside = _points(ends, along), ahead[:, ::-1] * [0.8, -0.8]
-    return Polygons(np.stack([at + ahead, at - ahead + aside, at - ahead - aside], axis=1), ink.ARROW)
+    return Polygons(np.stack([at + ahead, at - ahead + aside, at - ahead - aside], axis=1), palette.ARROW)
 
 
 def _arrow(at: np.ndarray, em: float) -> list[Shape]:
     ends = np.tile(at, 2) + np.array([-0.8, 0, 0.8, 0]) * em
-    return [Lines(ends, 0.1 * em, ink.ARROW), _heads(ends, 0.5, 0.7 * em)]
+    return [Lines(ends, 0.1 * em, palette.ARROW), _heads(ends, 0.5, 0.7 * em)]
 
 
 def _tags(centres: np.ndarray, words: list[str], size: float) -> list[Shape]:
-    return symbols.tags(centres, words, size, ink.TEXT, ink.TAG)
+    return symbols.tags(centres, words, size, palette.TEXT, palette.TAG)

@@ -10,10 +10,10 @@ from tourmodel.counting.result import Count, digits
 from tourmodel.errors import UnsupportedError
 from tourmodel.model.model import Model
 from tourmodel.pictures import png
-from tourmodel.pictures.composing import Subject, scene_of
 from tourmodel.pictures.layout import Viewport
 from tourmodel.pictures.question import task
 from tourmodel.pictures.scene import Scene
+from tourmodel.pictures.subjects import Subject, scene_of
 from tourmodel.runtime.display import Bundle
 
 CELL = Viewport(560, 560, most_places=25_000, map_side=600)
@@ -38,21 +38,22 @@ def question_bundle(model: Model, remark: str) -> Bundle:
 
 def questions_bundle(models: list[Model], remark: str) -> Bundle:
     scenes = [scene_of(model, caption="", viewport=CELL) for model in models[:MOST_TOURS]]
-    remark += f" The first {MOST_TOURS} are shown." * (len(models) > MOST_TOURS)
-    return {
-        "text/html": f"<p>{html.escape(f'{task(models[0])} {remark}')}</p>{_images(scenes, 'Puzzle')}"
-    }, {}
+    if len(models) > MOST_TOURS:
+        remark += f" The first {MOST_TOURS} are shown."
+    words = html.escape(f"{task(models[0])} {remark}")
+    return {"text/html": f"<p>{words}</p>{_images(scenes, 'Puzzle')}"}, {}
 
 
 def _picture(scene: Scene) -> Bundle:
     width, height = (round(side * scene.pitch) for side in scene.size)
-    return {"image/png": _png(scene)}, {
-        "image/png": {"width": width, "height": height, "alt": scene.description}
-    }
+    about = {"width": width, "height": height, "alt": scene.description}
+    return {"image/png": _png(scene)}, {"image/png": about}
 
 
 def _count_table(count: Count) -> str:
-    total = "at least " * (not count.complete) + digits(count.count, ",")
+    total = digits(count.count, ",")
+    if not count.complete:
+        total = f"at least {total}"
     rows = [("Tours", total), *(("", line) for line in count.text.splitlines())]
     if len(count.tours) > MOST_TOURS:
         rows.append(("Shown", f"{MOST_TOURS} of the {len(count.tours):,} listed"))

@@ -10,19 +10,19 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from tourmodel.answer.answer import Answer
-from tourmodel.pictures import ink, svg
-from tourmodel.pictures.composing import Subject, caption_of, figure_of, model_of, scene_of
-from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, MOST_KEYS, Key
+from tourmodel.pictures import palette, svg, typeface
+from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, MOST_KEYS, Key
 from tourmodel.pictures.layout import DESK, PHONE, TYPE
 from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.player import player_of
 from tourmodel.pictures.scene import Scene
+from tourmodel.pictures.subjects import Subject, caption_of, figure_of, model_of, scene_of
 
 
 def write(subject: Subject, file: BinaryIO, options: Options = PLAIN) -> None:
     model = model_of(subject)
-    title = ink.legible(model.title or str(model), LONGEST_TITLE)
-    caption = ink.legible(caption_of(subject), LONGEST_CAPTION)
+    title = typeface.legible(model.title or str(model), LONGEST_TITLE)
+    caption = typeface.legible(caption_of(subject), LONGEST_CAPTION)
     if not isinstance(subject, Answer) or subject.tour is None:
         body, letters = _still(subject, title, caption)
     elif options.style != "board":
@@ -49,7 +49,7 @@ def document(title: str, body: str, letters: str = "") -> str:
         title=html.escape(title),
         font=svg.font_face(f"{string.printable}{title}{letters}←→−·"),
         family=svg.FAMILY,
-        stops=",".join(ink.STOPS),
+        stops=",".join(palette.STOPS),
         body=body,
     )
 

@@ -65,8 +65,14 @@ class Panels:
         em = TYPE / self.pitch
         thickness = min(self.size)
         self.labelled = self.count == 1 or LABEL * em <= max(7, thickness / 2)
-        self.gap = math.ceil(LABEL * em) if self.labelled else -(-thickness // 4) * (em < 8 * thickness)
-        self.gap += self.keeps_parity * (rows + self.gap) % 2
+        if self.labelled:
+            self.gap = math.ceil(LABEL * em)
+        elif em < 8 * thickness:
+            self.gap = math.ceil(thickness / 4)
+        else:  # a gap would be too thin to see
+            self.gap = 0
+        if self.keeps_parity:
+            self.gap += (rows + self.gap) % 2
         self.extent = (down * (rows + self.gap) - self.gap, self.across * (columns + self.gap) - self.gap)
 
     def holds(self, points: np.ndarray) -> np.ndarray:

@@ -1,13 +1,9 @@
-"""Lengths in real units, sizes of paper, and a scene's place on a sheet of it."""
+"""Lengths in real units, and sizes of paper."""
 
 import re
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tourmodel.errors import InputError, did_you_mean, shown
-
-if TYPE_CHECKING:
-    from tourmodel.pictures.scene import Scene
 
 INCH = 25.4
 UNITS = {"mm": 1, "cm": 10, "in": INCH, "pt": INCH / 72, "px": INCH / 96}  # in millimetres
@@ -52,15 +48,8 @@ class Paper(NamedTuple):
         if name not in SIZES:
             advice = "Add -landscape to turn it, or give the sides: 300x200mm."
             raise InputError(f"unknown size {shown(value)}. {did_you_mean(name, SIZES)} {advice}")
-        return Paper(*SIZES[name][:: -1 if text.endswith("landscape") else 1])
-
-    def holding(self, scene: "Scene") -> "Scene":
-        """The scene in the middle of this sheet, as large as the margins allow."""
-        left, top, right, bottom = scene.corners
-        square = min((side - 2 * self.margin) / span for side, span in zip(self, scene.size, strict=True))
-        x, y = (left + right - self.width / square) / 2, (top + bottom - self.height / square) / 2
-        corners = (x, y, x + self.width / square, y + self.height / square)
-        return replace(scene, corners=corners, pitch=square / UNITS["px"], paper=self)
+        short, long = SIZES[name]
+        return Paper(long, short) if text.endswith("landscape") else Paper(short, long)
 
 
 def millimetres(length: object) -> float:

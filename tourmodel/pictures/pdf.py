@@ -9,7 +9,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette, typeface
 from tourmodel.pictures.paper import UNITS, Paper
 from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Scene, Shape, Text, polylines
 
@@ -43,11 +43,11 @@ def draw_pages(pages: Iterable[Page], file: BinaryIO, paper: Paper, title: str =
     canvas = _canvas(file, width, height, title)
     for number, page in enumerate(pages, 1):
         top = height - margin
-        if heading := ink.legible(page.heading, 100):
-            size = min(HEADING, (width - 2 * margin) / ink.text_width(heading))
-            _write(canvas, width / 2, top - size, heading, size, ink.TEXT, "middle")
+        if heading := typeface.legible(page.heading, 100):
+            size = min(HEADING, (width - 2 * margin) / typeface.text_width(heading))
+            _write(canvas, width / 2, top - size, heading, size, palette.TEXT, "middle")
             top -= 2 * size
-        _write(canvas, width / 2, 0.6 * margin, str(number), FOLIO, ink.FAINT, "middle")
+        _write(canvas, width / 2, 0.6 * margin, str(number), FOLIO, palette.FAINT, "middle")
         across, down = (width - 2 * margin + gutter) / page.across, (top - margin + gutter) / page.down
         for place, scene in enumerate(page.scenes):
             row, column = divmod(place, page.across)
@@ -59,7 +59,7 @@ def draw_pages(pages: Iterable[Page], file: BinaryIO, paper: Paper, title: str =
 
 def _canvas(file: BinaryIO, width: float, height: float, title: str) -> Canvas:
     canvas = Canvas(file, (width, height), invariant=True, pageCompression=True, initialFontName=_font())
-    canvas.setTitle(ink.legible(title, 2000))
+    canvas.setTitle(typeface.legible(title, 2000))
     canvas.setCreator("tourmodel")
     canvas.setAuthor("")
     canvas.setSubject("")
@@ -68,7 +68,7 @@ def _canvas(file: BinaryIO, width: float, height: float, title: str) -> Canvas:
 
 @cache
 def _font() -> str:
-    pdfmetrics.registerFont(font := ttfonts.TTFont("Tourmodel Sans", str(ink.font_file())))
+    pdfmetrics.registerFont(font := ttfonts.TTFont("Tourmodel Sans", str(typeface.font_file())))
     return font.fontName
 
 
@@ -89,17 +89,17 @@ def _place(canvas: Canvas, scene: Scene, x: float, y: float, width: float, heigh
 def _paint(canvas: Canvas, shape: Shape) -> None:
     """Long paths are written as operators, since the canvas formats each number slowly."""
     match shape:
-        case Boxes(corners, colour):
+        case Boxes(corners, colour) if len(corners):
             canvas.setFillColor(colour)
             boxes = (f"{x} {y} {to_x - x} {to_y - y} re\n" for x, y, to_x, to_y in _whole(corners).tolist())
-            canvas.addLiteral("".join(boxes) + "f" * bool(len(corners)))
-        case Polygons(points, colour):
+            canvas.addLiteral("".join(boxes) + "f")
+        case Polygons(points, colour) if len(points):
             canvas.setFillColor(colour)
-            canvas.addLiteral("".join(map(_path, _whole(points).tolist())) + "f" * bool(len(points)))
-        case Lines(ends, width, colour):
+            canvas.addLiteral("".join(map(_path, _whole(points).tolist())) + "f")
+        case Lines(ends, width, colour) if len(ends):
             canvas.setStrokeColor(colour)
             canvas.setLineWidth(width * UNIT)
-            canvas.addLiteral("".join(map(_path, polylines(_whole(ends)))) + "S" * bool(len(ends)))
+            canvas.addLiteral("".join(map(_path, polylines(_whole(ends)))) + "S")
         case Discs(centres, radius, colour) if len(centres):
             canvas.setFillColor(colour)
             path = canvas.beginPath()
@@ -116,6 +116,7 @@ def _paint(canvas: Canvas, shape: Shape) -> None:
 def _write(canvas: Canvas, x: float, y: float, text: str, size: float, colour: str, anchor: str) -> None:
     canvas.setFillColor(colour)
     canvas.setFont(_font(), size)
+    text = typeface.in_visual_order(text)
     canvas.drawString(x - ANCHORS[anchor] * canvas.stringWidth(text), y, text)
 
 

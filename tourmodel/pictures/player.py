@@ -8,14 +8,14 @@ from PIL import Image
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import CHESS_COLUMNS
-from tourmodel.pictures import ink, marks, svg, symbols
-from tourmodel.pictures.framing import Figure, Key, lay_out
+from tourmodel.pictures import marks, palette, svg, symbols, typeface
+from tourmodel.pictures.figure import Figure, Key, lay_out
+from tourmodel.pictures.graph_layout import GraphLayout
+from tourmodel.pictures.grid_layout import JOINS, GridLayout
 from tourmodel.pictures.layout import DESK, PHONE, Layout, Viewport
-from tourmodel.pictures.network import Network
 from tourmodel.pictures.options import Options
 from tourmodel.pictures.paper import UNITS
 from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, Text
-from tourmodel.pictures.sheet import JOINS, Sheet
 from tourmodel.pictures.tour_figure import mark_left_out, step_words
 
 WHOLE, BROKEN, BETWEEN_LAYERS = range(3)  # how a move is drawn; tour.js has the same three
@@ -35,7 +35,9 @@ def player_of(tour: Tour, options: Options) -> Player:
     figure, data = _laid_out(tour, DESK)
     if board.mask.size <= MOST_RELAID:
         data["phone"] = {key: value for key, value in _laid_out(tour, PHONE)[1].items() if value != data[key]}
-    names = [ink.legible(board.name(cell), LONGEST_NAME) for cell in board.cells] if model.is_graph else []
+    names = (
+        [typeface.legible(board.name(cell), LONGEST_NAME) for cell in board.cells] if model.is_graph else []
+    )
     words = step_words(tour, figure.layout, options) if options.labels is not None else []
     data |= {
         "cells": _packed(np.searchsorted(board.cells, tour.cells) if model.is_graph else tour.cells, "<i4"),
@@ -44,13 +46,13 @@ def player_of(tour: Tour, options: Options) -> Player:
         "names": names or None,
         "words": words or None,
         "lineWidth": options.line_width and options.line_width / UNITS["px"],
-        "colours": ink.line_colours(options.colour),
-        "shades": _packed(ink.scale(options.colour), "u1"),
-        "ink": {"paper": ink.PAPER, "text": ink.TEXT, "faint": ink.FAINT, "edge": ink.EDGE},
+        "colours": palette.line_colours(options.colour),
+        "shades": _packed(palette.scale(options.colour), "u1"),
+        "ink": {"paper": palette.PAPER, "text": palette.TEXT, "faint": palette.FAINT, "edge": palette.EDGE},
     }
-    data["ink"] |= {"start": ink.COLOURS[0], "end": ink.COLOURS[-1]}
-    keys = symbols.tour_keys(len(tour), None if options.colour else ink.SCALE)
-    keys += [Key(lambda at, em: [Discs(at, 0.5 * em, ink.TEXT)], "the piece"), *figure.keys]
+    data["ink"] |= {"start": palette.COLOURS[0], "end": palette.COLOURS[-1]}
+    keys = symbols.tour_keys(len(tour), None if options.colour else palette.SCALE)
+    keys += [Key(lambda at, em: [Discs(at, 0.5 * em, palette.TEXT)], "the piece"), *figure.keys]
     written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
     notes = [*filter(None, [JOINS.get(model.wrap)]), *figure.notes]
     return Player(data, keys, notes, "".join([*names, *words, *written]))
@@ -62,16 +64,16 @@ def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
     figure = Figure(layout.close_up(), [])
     marks.mark_rules(figure, tour)
     data = {"size": [layout.width, layout.height], "em": layout.em} | _moves(tour, layout)
-    if isinstance(layout, Network):
+    if isinstance(layout, GraphLayout):
         mark_left_out(figure, tour, mapped=False)
         edges, nodes = layout.segments(*layout.edges.T)[0], layout.centres(tour.model.board.cells)
         data |= {"graph": {"edges": _packed(edges, "<f4"), "nodes": _packed(nodes, "<f4")}}
         data |= {"labels": [], "spacing": layout.spacing}
-    elif isinstance(layout, Sheet):
+    elif isinstance(layout, GridLayout):
         pixels = layout.chequer()
         if len(tour) < tour.model.board.size:
-            colour = ink.SPARE if 2 * len(tour) > tour.model.board.size else ink.IDLE
-            pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = ink.rgba(colour)
+            colour = palette.SPARE if 2 * len(tour) > tour.model.board.size else palette.IDLE
+            pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = palette.rgba(colour)
             figure.keys.append(symbols.swatch(colour, "left out"))
         data |= {"board": svg.png_address(Image.fromarray(pixels)), "places": layout.panels.extent}
         data |= {"labels": layout.labels(), "spacing": 1, "hexagons": layout.has_hexagons}

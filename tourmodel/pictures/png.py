@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette, typeface
 from tourmodel.pictures.paper import INCH
 from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Scene, Shape, Text
 from tourmodel.runtime.memory import reserve
@@ -45,7 +45,7 @@ class Canvas:
         # The paper begins on a whole pixel, so that the squares' edges are sharp.
         self.origin = [math.floor(edge * scale) * factor for edge in scene.corners[:2]]
         width, height = (max(1, round(side * scale)) * factor for side in scene.size)
-        self.image = Image.new("RGBA" if clear else "RGB", (width, height), 0 if clear else ink.PAPER)
+        self.image = Image.new("RGBA" if clear else "RGB", (width, height), 0 if clear else palette.PAPER)
         self.pen, self.scale = ImageDraw.Draw(self.image), scale * factor
 
     def paint(self, shapes: Iterable[Shape]) -> None:
@@ -71,7 +71,8 @@ class Canvas:
                     self._paint(Discs(ends.reshape(-1, 2), thickness / 2 / self.scale, colour))
             case Text(x, _, text, size, colour, anchor):
                 [(x, y)] = self._pixels(np.array([[x, shape.baseline]]))
-                self.pen.text((x, y), text, colour, ink.font(max(1, size * self.scale)), ANCHORS[anchor])
+                font = typeface.font(max(1, size * self.scale))
+                self.pen.text((x, y), typeface.in_visual_order(text), colour, font, ANCHORS[anchor])
             case Bitmap(corners, image):
                 [(left, top, right, bottom)] = self._pixels(np.array([corners]))
                 image = image.resize((max(1, right - left), max(1, bottom - top)), Image.Resampling.NEAREST)

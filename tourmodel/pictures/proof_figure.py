@@ -4,18 +4,22 @@ import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink, marks, symbols
-from tourmodel.pictures.cropping import add_overview, window_on
-from tourmodel.pictures.framing import Figure, lay_out, sheet_of
+from tourmodel.pictures import marks, palette, symbols
+from tourmodel.pictures.figure import Figure, grid_layout_of, lay_out
+from tourmodel.pictures.grid_layout import tones_of
 from tourmodel.pictures.layout import DESK, Viewport
+from tourmodel.pictures.proof_window import add_overview, window_on
 from tourmodel.pictures.scene import Lines, dashed
-from tourmodel.pictures.sheet import tones_of
 
-BORDERS = ((ink.ALERT, 1), (ink.TEXT, 0.45), (ink.LEFT_OUT, 0.05))  # a colour, and the share that is dashes
+BORDERS = (
+    (palette.ALERT, 1),
+    (palette.TEXT, 0.45),
+    (palette.LEFT_OUT, 0.05),
+)  # a colour, and the share that is dashes
 FILLS = {  # for a square of each shade: with a positive weight, with a negative one, and the writing on it
-    "dark": (ink.STRONG, ink.DEEP, ink.PAPER),
-    "grey": (*ink.GREYS, ink.TEXT),
-    "light": (ink.PALE, ink.MILD, ink.TEXT),
+    "dark": (palette.STRONG, palette.DEEP, palette.PAPER),
+    "grey": (*palette.GREYS, palette.TEXT),
+    "light": (palette.PALE, palette.MILD, palette.TEXT),
 }
 RECOLOURS = "dark, its neighbours light"  # in a sentence that colours the board anew
 MOST_MOVES = 16  # from the squares of positive weight, up to which they are drawn
@@ -24,7 +28,7 @@ MOST_MOVES = 16  # from the squares of positive weight, up to which they are dra
 def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Figure:
     proof = reason.proof or Proof()
     window = window_on(model, proof)
-    figure = Figure.of_board(sheet_of(model, viewport, window) if window else lay_out(model, viewport))
+    figure = Figure.of_board(grid_layout_of(model, viewport, window) if window else lay_out(model, viewport))
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
     fills = reason.kind == "colours"  # its shading would cover the marks
     taken = np.concatenate([np.empty(0, int), *(group.cells for group in weighted)])
@@ -69,12 +73,12 @@ def _shade(figure: Figure, groups: list[Group], reason: Reason) -> None:
             continue
         fill, pen = FILLS[shade][not positive], FILLS[shade][2]
         if inset:
-            figure.shapes.append(layout.shade(cells[these], ink.TEXT, inset - 0.02))
+            figure.shapes.append(layout.shade(cells[these], palette.TEXT, inset - 0.02))
         figure.shapes.append(layout.shade(cells[these], fill, inset))
         if layout.is_legible:
             weights = names.repeat([len(group.cells) for group in groups])[these].tolist()
-            figure.overlay += symbols.writing(layout.centres(cells[these]), weights, 0.5, pen)
-        called = f"{shade}, " * (shade in reason.text)
+            figure.overlay += symbols.centred_words(layout.centres(cells[these]), weights, 0.5, pen)
+        called = f"{shade}, " if shade in reason.text else ""
         figure.keys.append(symbols.swatch(fill, called + meaning, names[0][0], pen))
 
 
@@ -102,8 +106,8 @@ def _draw_moves(figure: Figure, proof: Proof) -> None:
     batches = model.geometry.moves_from(np.concatenate(heavy))
     moves = {(min(move), max(move)) for a, b in batches for move in zip(a.tolist(), b.tolist(), strict=True)}
     if 0 < len(moves := moves - model.forbidden_moves) <= MOST_MOVES:
-        lines = Lines(figure.layout.segments(*np.array(sorted(moves)).T)[0], 0.035, ink.STRONG)
-        figure.add([lines], symbols.stroke(ink.STRONG, "move from a + square", 0.1))
+        lines = Lines(figure.layout.segments(*np.array(sorted(moves)).T)[0], 0.035, palette.STRONG)
+        figure.add([lines], symbols.stroke(palette.STRONG, "move from a + square", 0.1))
 
 
 def _signed(weight: int) -> str:

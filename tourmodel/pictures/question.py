@@ -3,7 +3,7 @@
 from tourmodel.answer.summary import noun
 from tourmodel.model.model import Model
 from tourmodel.pictures import marks
-from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.layout import DESK, Viewport
 
 MOST_SPELT = 20  # clues with more steps than a square can show, and steps of each, that are written beneath
@@ -15,7 +15,7 @@ def question_figure(model: Model, viewport: Viewport = DESK) -> Figure:
     marks.mark_rules(figure)
     cut_short = [(cell, steps) for cell, steps in model.clue_steps.items() if len(steps) > 2]
     for cell, (*others, last) in cut_short[:MOST_SPELT]:
-        more = ", …" * (len(others) > MOST_SPELT)
+        more = ", …" if len(others) > MOST_SPELT else ""
         figure.notes.append(
             f"{model.board.name(cell)} is {', '.join(map(str, others[:MOST_SPELT]))}{more} or {last}."
         )
@@ -27,7 +27,7 @@ def task(model: Model) -> str:
     ending = model.clue_steps.get(-1 if model.end_cell is None else model.end_cell, ())
     if model.clue_steps and (model.covers_all or len(ending) == 1):
         last = f"{model.board.size if model.covers_all else ending[0]:,}"
-        which = f"{'the ' * model.covers_all}{noun(model)}s"
+        which = f"the {noun(model)}s" if model.covers_all else f"{noun(model)}s"
         near, again = _relation(model)
         text = f"Number {which} from 1 to {last}, each {near} the one before"
         text += f", and 1 {again} {last}." if model.closed else "."

@@ -81,14 +81,22 @@ class Scene:
     def in_squares(self, millimetres: float) -> float:
         return millimetres / UNITS["px"] / self.pitch
 
+    def on(self, paper: Paper) -> "Scene":
+        """The scene in the middle of a sheet, as large as its margins allow."""
+        left, top, right, bottom = self.corners
+        square = min((side - 2 * paper.margin) / span for side, span in zip(paper, self.size, strict=True))
+        width, height = paper.width / square, paper.height / square
+        x, y = (left + right - width) / 2, (top + bottom - height) / 2
+        return replace(self, corners=(x, y, x + width, y + height), pitch=square / UNITS["px"], paper=paper)
 
-class Film(NamedTuple):
+
+class Animation(NamedTuple):
     """A tour's scene in layers, from the bottom up. It has `length` steps, counted from 0.
 
     `lines(start, stop)` and `marks(start, stop)` give what that range of steps adds to their layer.
     """
 
-    stage: Scene
+    background: Scene
     length: int
     lines: Callable[[int, int], list[Shape]]
     overlay: list[Shape]
@@ -96,7 +104,7 @@ class Film(NamedTuple):
 
     def still(self) -> Scene:
         lines, marks = self.lines(0, self.length), self.marks(0, self.length)
-        return replace(self.stage, shapes=[*self.stage.shapes, *lines, *self.overlay, *marks])
+        return replace(self.background, shapes=[*self.background.shapes, *lines, *self.overlay, *marks])
 
 
 def squares(centres: np.ndarray, radius: float, colour: str) -> Boxes:

@@ -8,7 +8,7 @@ import numpy as np
 TRIES = 8
 
 
-def sprung(cells: np.ndarray, edges: np.ndarray) -> np.ndarray:
+def spring_layout(cells: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The places of the nodes: each component by itself, in rows from the largest to the smallest."""
     graph = nx.Graph()
     graph.add_nodes_from(cells.tolist())

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tourmodel.counting.start_map import Starts
-from tourmodel.pictures import ink, marks, symbols
-from tourmodel.pictures.framing import Figure, Key, lay_out
+from tourmodel.pictures import marks, palette, symbols
+from tourmodel.pictures.figure import Figure, Key, lay_out
 from tourmodel.pictures.layout import Viewport
 from tourmodel.pictures.scene import Discs
 
@@ -14,15 +14,16 @@ def start_figure(starts: Starts, viewport: Viewport) -> Figure:
     figure = Figure.of_board(layout)
     marks.mark_rules(figure, taken=np.concatenate([found, unknown]))
     if len(found) and layout.is_roomy:
-        key = Key(lambda at, em: [Discs(at, 0.5 * em, ink.STRONG)], "a tour starts here")
-        figure.add([Discs(layout.centres(found), 0.28, ink.STRONG)], key)
+        key = Key(lambda at, em: [Discs(at, 0.5 * em, palette.STRONG)], "a tour starts here")
+        figure.add([Discs(layout.centres(found), 0.28, palette.STRONG)], key)
     elif len(found):
-        figure.add([layout.shade(found, ink.STRONG)], symbols.swatch(ink.STRONG, "a tour starts here"))
-    if len(unknown):
-        colour, sign = (ink.MILD, "?") if layout.is_roomy else (ink.PROVED, "")
         figure.add(
-            [layout.shade(unknown, colour, 0.2 * layout.is_roomy)], symbols.swatch(colour, "undecided", sign)
+            [layout.shade(found, palette.STRONG)], symbols.swatch(palette.STRONG, "a tour starts here")
         )
-        if sign:
-            figure.shapes += symbols.writing(layout.centres(unknown), [sign] * len(unknown), 0.5, ink.TEXT)
+    if len(unknown) and layout.is_roomy:
+        signs = symbols.centred_words(layout.centres(unknown), ["?"] * len(unknown), 0.5, palette.TEXT)
+        key = symbols.swatch(palette.MILD, "undecided", "?")
+        figure.add([layout.shade(unknown, palette.MILD, 0.2), *signs], key)
+    elif len(unknown):
+        figure.add([layout.shade(unknown, palette.PROVED)], symbols.swatch(palette.PROVED, "undecided"))
     return figure

@@ -5,12 +5,13 @@ import html
 import io
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
 
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette, typeface
 from tourmodel.pictures.scene import Bitmap, Boxes, Discs, Lines, Polygons, Scene, Shape, Text
 
 UNIT = 100  # a square's side in the file, in which coordinates are whole numbers
@@ -41,7 +42,7 @@ def markup(scene: Scene, with_font: bool = True) -> Iterator[str]:
     if with_font and letters(scene):
         yield f"<style>{font_face(letters(scene))}</style>"
     if not scene.is_bare:
-        yield f'<rect x="{x}" y="{y}" width="{across}" height="{down}" fill="{ink.PAPER}"/>'
+        yield f'<rect x="{x}" y="{y}" width="{across}" height="{down}" fill="{palette.PAPER}"/>'
     for style, shapes in itertools.groupby(scene.shapes, _style):
         first, *others = map(_element, shapes)
         if style and others:
@@ -90,7 +91,10 @@ def _element(shape: Shape) -> str:
             return f'<path stroke="{shape.colour}" d="{path_data(shape)}"/>'
         case Text():
             x, y = _whole(np.array([shape.x, shape.baseline]))
-            return f'<text x="{x}" y="{y}">{html.escape(shape.text, quote=False)}</text>'
+            text = html.escape(shape.text, quote=False)
+            if typeface.has_right_to_left(text):  # an isolate runs the way that its first letter does
+                text = f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+            return f'<text x="{x}" y="{y}">{text}</text>'
         case Bitmap(corners, image):
             x, y, right, bottom = _whole(np.array(corners))
             return (
@@ -114,14 +118,17 @@ def _whole(lengths: np.ndarray) -> list:
     return np.rint(lengths * UNIT).astype(np.int64).tolist()
 
 
+@lru_cache(8)
 def font_face(letters: str) -> str:
     """The style rule that holds the typeface, cut down to these letters."""
     from fontTools import subset, ttLib  # type: ignore[import-untyped]
 
-    unused = ["GSUB", "GPOS", "GDEF", "MATH", "FFTM", "kern"]
+    unused = ["MATH", "FFTM", "kern"]
+    if not typeface.has_right_to_left(letters):  # Arabic letters join by these tables
+        unused += ["GSUB", "GPOS", "GDEF"]
     cutter = subset.Subsetter(subset.Options(hinting=False, drop_tables=unused))
     cutter.populate(text=letters)
-    with ttLib.TTFont(ink.font_file(), recalcTimestamp=False, lazy=True) as font:
+    with ttLib.TTFont(typeface.font_file(), recalcTimestamp=False, lazy=True) as font:
         cutter.subset(font)
         font.flavor = "woff"
         font.save(buffer := io.BytesIO())

@@ -5,14 +5,14 @@ from typing import cast
 import numpy as np
 
 from tourmodel.answer.tour import BATCH, Tour
-from tourmodel.pictures import ink, marks, symbols
-from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures import marks, palette, symbols, typeface
+from tourmodel.pictures.figure import Figure, lay_out
+from tourmodel.pictures.grid_layout import GridLayout
 from tourmodel.pictures.labels import MOST_LABELLED, labels_along
 from tourmodel.pictures.layout import DESK, Layout, Viewport
-from tourmodel.pictures.line import line_film
+from tourmodel.pictures.line import line_animation
 from tourmodel.pictures.options import PLAIN, Options
-from tourmodel.pictures.scene import Discs, Film, Lines, Shape, Text, arched, crosses
-from tourmodel.pictures.sheet import Sheet
+from tourmodel.pictures.scene import Animation, Discs, Lines, Shape, Text, arched, crosses
 
 MOST_HOPS = 40  # moves between layers, past which they would hide the layers
 ARCH = 16  # pieces in the curve of such a move, which if straight could run through a whole row
@@ -20,11 +20,13 @@ MOST_CROSSED = 200  # squares left out
 LONGEST_LABEL = 16
 
 
-def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: Viewport = DESK) -> Film:
+def animation_of(
+    tour: Tour, options: Options = PLAIN, caption: str = "", viewport: Viewport = DESK
+) -> Animation:
     if options.style == "line":
-        return line_film(tour, options, caption, viewport)
+        return line_animation(tour, options, caption, viewport)
     layout = lay_out(tour.model, viewport, lambda: tour.cells)
-    words, scale = step_words(tour, layout, options), ink.scale(options.colour)
+    words, scale = step_words(tour, layout, options), palette.scale(options.colour)
     is_long = len(tour) > viewport.most_places // 10
     mapped = (layout.is_dense and is_long) or (len(tour.model.board.shape) > 2 and not words)
     if mapped:
@@ -37,21 +39,25 @@ def film_of(tour: Tour, options: Options = PLAIN, caption: str = "", viewport: V
     mark_left_out(figure, tour, mapped)
     marks.mark_rules(figure, tour)
     if options.style == "grid":
-        written = symbols.writing(layout.centres(tour.cells), words, layout.room, ink.TEXT)
-        stage = figure.framed(caption, options.paper, overlaid=False)
-        return Film(stage, len(tour), lambda *_: [], figure.overlay, lambda a, b: [*written[a:b]])
-    painter = ColourMap(cast(Sheet, layout), tour, scale) if mapped else Moves(figure, tour, options, words)
+        written = symbols.centred_words(layout.centres(tour.cells), words, layout.room, palette.TEXT)
+        background = figure.framed(caption, options.paper, overlaid=False)
+        return Animation(background, len(tour), lambda *_: [], figure.overlay, lambda a, b: [*written[a:b]])
+    painter = (
+        ColourMap(cast(GridLayout, layout), tour, scale) if mapped else Moves(figure, tour, options, words)
+    )
     figure.keys[:0] = symbols.tour_keys(len(tour), scale if mapped or not options.colour else None)
-    stage = figure.framed(caption, options.paper, overlaid=False)
+    background = figure.framed(caption, options.paper, overlaid=False)
     if isinstance(painter, Moves) and options.line_width:
-        painter.width = stage.in_squares(options.line_width)
-    return Film(stage, len(tour), painter.draw, figure.overlay, Steps(layout, tour, words, options).draw)
+        painter.width = background.in_squares(options.line_width)
+    return Animation(
+        background, len(tour), painter.draw, figure.overlay, Steps(layout, tour, words, options).draw
+    )
 
 
 def step_words(tour: Tour, layout: Layout, options: Options) -> list[str]:
     """What is written on each square: its label or its number, or nothing at all if there is no room."""
     if options.labels is not None:
-        return [ink.legible(label, LONGEST_LABEL) for label in labels_along(options.labels, len(tour))]
+        return [typeface.legible(label, LONGEST_LABEL) for label in labels_along(options.labels, len(tour))]
     if options.style == "grid" or (layout.is_roomy and len(tour) <= MOST_LABELLED):
         return [str(step + 1) for step in range(len(tour))]
     return []
@@ -60,7 +66,7 @@ def step_words(tour: Tour, layout: Layout, options: Options) -> list[str]:
 class ColourMap:
     """Each square in the colour of its step. It never lists the squares, so a board of any size fits."""
 
-    def __init__(self, sheet: Sheet, tour: Tour, scale: np.ndarray) -> None:
+    def __init__(self, sheet: GridLayout, tour: Tour, scale: np.ndarray) -> None:
         self.sheet, self.tour, self.scale = sheet, tour, scale
 
     def draw(self, start: int, stop: int) -> list[Shape]:
@@ -68,9 +74,9 @@ class ColourMap:
 
         def colour(cells: np.ndarray) -> np.ndarray:
             step = steps[cells]
-            colours = self.scale[ink.shades(step, last)]
-            colours[step == 0] = ink.rgba(ink.SPARE)
-            colours[step > stop] = ink.rgba(ink.PLAIN)
+            colours = self.scale[palette.shades(step, last)]
+            colours[step == 0] = palette.rgba(palette.SPARE)
+            colours[step > stop] = palette.rgba(palette.PLAIN)
             return colours
 
         return [self.sheet.colour_map(colour)]
@@ -81,7 +87,7 @@ class Moves:
 
     def __init__(self, figure: Figure, tour: Tour, options: Options, words: list[str]) -> None:
         layout, line = figure.layout, tour.line
-        self.last, self.colours = len(tour), ink.line_colours(options.colour)
+        self.last, self.colours = len(tour), palette.line_colours(options.colour)
         ends, moves = layout.segments(line[:-1], line[1:])
         order = np.argsort(moves, kind="stable")
         ends, moves = ends[order], moves[order]
@@ -105,7 +111,7 @@ class Moves:
         shapes: list[Shape] = []
         for ends, moves, thickness in self.parts:
             made = slice(*np.searchsorted(moves, [start - 1, stop - (stop < self.last)]))
-            shades, firsts = np.unique(ink.shades(moves[made] + 1, self.last), return_index=True)
+            shades, firsts = np.unique(palette.shades(moves[made] + 1, self.last), return_index=True)
             for shade, group in zip(shades, np.split(ends[made], firsts[1:]), strict=False):
                 shapes.append(Lines(group, self.width * thickness, self.colours[shade]))
         return shapes
@@ -115,15 +121,15 @@ class Steps:
     """The marks of the start and the end, and a disc for each word."""
 
     def __init__(self, layout: Layout, tour: Tour, words: list[str], options: Options) -> None:
-        self.last, self.colours = len(tour), ink.line_colours(options.colour)
+        self.last, self.colours = len(tour), palette.line_colours(options.colour)
         self.centres = layout.centres(tour.cells if words else np.array(tour.end_cells))
         self.texts: list[Text] = []
         if words:
             self.radius = layout.disc
             if options.labels is not None:
                 self.radius = max(layout.disc, 0.25 if max(map(len, words)) == 1 else 0.36)
-            self.texts = symbols.writing(self.centres, words, 1.66 * self.radius, ink.TEXT)
-            self.texts[0] = self.texts[0]._replace(colour=ink.PAPER)
+            self.texts = symbols.centred_words(self.centres, words, 1.66 * self.radius, palette.TEXT)
+            self.texts[0] = self.texts[0]._replace(colour=palette.PAPER)
             self.start_radius, self.end_radius = self.radius + 0.06, self.radius + 0.07
         else:
             self.start_radius = radius = max(0.36, 0.42 * layout.em)
@@ -134,10 +140,10 @@ class Steps:
         if self.texts:
             inner = np.arange(max(1, start), min(stop, self.last - 1))
             for centre, shade in zip(
-                self.centres[inner, None], ink.shades(inner + 1, self.last), strict=True
+                self.centres[inner, None], palette.shades(inner + 1, self.last), strict=True
             ):
                 shapes.append(Discs(centre, self.radius + 0.03, self.colours[shade]))
-            shapes.append(Discs(self.centres[inner], self.radius, ink.PAPER))
+            shapes.append(Discs(self.centres[inner], self.radius, palette.PAPER))
         if stop == self.last > 1:
             shapes += symbols.end_mark(self.centres[-1:], self.end_radius)
         if start == 0 or not self.texts:  # the end may have covered it
@@ -154,21 +160,23 @@ def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
         centres, radius = layout.centres(_left_out(tour)), 0.13 if layout.is_roomy else 0.27 * layout.em
         if not layout.is_roomy:
             figure.overlay += [
-                Discs(centres, 2.1 * radius, ink.LEFT_OUT),
-                Discs(centres, 1.8 * radius, ink.PAPER),
+                Discs(centres, 2.1 * radius, palette.LEFT_OUT),
+                Discs(centres, 1.8 * radius, palette.PAPER),
             ]
-        figure.overlay.append(crosses(centres, radius, ink.LEFT_OUT))
+        figure.overlay.append(crosses(centres, radius, palette.LEFT_OUT))
         figure.keys.append(symbols.LEFT_OUT)
     elif mapped:
-        figure.keys.append(symbols.swatch(ink.SPARE, "left out"))
+        figure.keys.append(symbols.swatch(palette.SPARE, "left out"))
     elif missed > len(tour):  # the route must stand out from them
-        if isinstance(layout, Sheet) and layout.is_dense:
-            tinted: Shape = layout.colour_map(lambda cells: ink.rgba(ink.IDLE))
+        if isinstance(layout, GridLayout) and layout.is_dense:
+            tinted: Shape = layout.colour_map(lambda cells: palette.rgba(palette.IDLE))
         else:
-            tinted = layout.shade(_left_out(tour), ink.IDLE)
-        figure.add([tinted], symbols.swatch(ink.IDLE, "left out"))
+            tinted = layout.shade(_left_out(tour), palette.IDLE)
+        figure.add([tinted], symbols.swatch(palette.IDLE, "left out"))
     else:
-        figure.add([layout.shade(_left_out(tour), ink.LEFT_OUT)], symbols.swatch(ink.LEFT_OUT, "left out"))
+        figure.add(
+            [layout.shade(_left_out(tour), palette.LEFT_OUT)], symbols.swatch(palette.LEFT_OUT, "left out")
+        )
 
 
 def _left_out(tour: Tour) -> np.ndarray:

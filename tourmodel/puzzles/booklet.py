@@ -6,12 +6,12 @@ from typing import BinaryIO
 from tourmodel.answer.answer import Answer
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
-from tourmodel.pictures.composing import scene_of
 from tourmodel.pictures.layout import Viewport
 from tourmodel.pictures.options import Options
 from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.pdf import GUTTER, Page, draw_pages
 from tourmodel.pictures.scene import Scene
+from tourmodel.pictures.subjects import scene_of
 
 TO_WRITE_IN, TO_READ = 9.5, 4.5  # the least side of a square, in millimetres
 MOST_PUZZLES, MOST_SOLUTIONS = 4, 12  # on a page

@@ -46,7 +46,7 @@ def write_puzzle(solution: Tour, kind: str, to_json: Callable[[], str], path: Pa
 
             file.write(page_of(solution, kind).encode())
         else:
-            from tourmodel.pictures.writing import write
+            from tourmodel.pictures.formats import write
 
             write(model, suffix, file, options)
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.pictures import ink, marks, svg
-from tourmodel.pictures.framing import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
+from tourmodel.pictures import marks, svg, typeface
+from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
 from tourmodel.pictures.layout import DESK, PHONE, Viewport
 from tourmodel.pictures.page import document, inline, key_list, script_data
 from tourmodel.pictures.question import task
@@ -24,8 +24,8 @@ LONGEST_NAME = 40
 def page_of(solution: Tour, kind: str) -> str:
     """`kind` names the level. The script knows no rules: it has the solution, and the hints in order."""
     model, board = solution.model, solution.model.board
-    title = ink.legible(model.title or f"Puzzle on {model}", LONGEST_TITLE)
-    names = [ink.legible(board.name(cell), LONGEST_NAME) for cell in board.cells]
+    title = typeface.legible(model.title or f"Puzzle on {model}", LONGEST_TITLE)
+    names = [typeface.legible(board.name(cell), LONGEST_NAME) for cell in board.cells]
     (desk, desk_layout), (phone, phone_layout) = (_laid_out(solution, view) for view in (DESK, PHONE))
     data: dict[str, Any] = {
         "names": names,
@@ -36,7 +36,7 @@ def page_of(solution: Tour, kind: str) -> str:
     }
     data["key"] = f"tourmodel {hashlib.sha256(script_data(data).encode()).hexdigest()[:24]}"
     data |= {"hints": list(hints(solution)), "desk": desk_layout, "phone": phone_layout}
-    caption = ink.legible(" ".join([task(model), *desk.notes]), LONGEST_CAPTION)
+    caption = typeface.legible(" ".join([task(model), *desk.notes]), LONGEST_CAPTION)
     scenes = desk.bare(caption), phone.bare(caption)
     body = string.Template(_asset("page.html")).substitute(
         title=html.escape(title),
@@ -58,7 +58,7 @@ def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any
     figure = Figure.of_board(layout, ruled=True)
     marks.mark_rules(figure, taken=cells)
     scene = figure.bare("")
-    type_size = layout.room * min(0.7, 1.12 / ink.text_width(str(len(solution))))
+    type_size = layout.room * min(0.7, 1.12 / typeface.text_width(str(len(solution))))
     return figure, {
         "size": np.round(scene.size, 3).tolist(),
         "centres": (layout.centres(cells) - scene.corners[:2]).round(3).tolist(),

@@ -8,7 +8,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.errors import Interrupted, OutOfTimeError
-from tourmodel.puzzles import setting, thinning
+from tourmodel.puzzles import draft, setter
 from tourmodel.search.exact.backtrack import tours
 from tourmodel.search.job import Job
 
@@ -112,7 +112,7 @@ def test_a_stop_leaves_the_unique_puzzle_so_far(stop, monkeypatch):
             if stage.startswith("dropping") and next(self.drops) == 1:
                 raise stop
 
-    monkeypatch.setattr(setting, "Job", Stopping)
+    monkeypatch.setattr(setter, "Job", Stopping)
     try:
         made = tm.puzzle(MODELS["hidato"](), level="minimal")
         assert isinstance(stop, OutOfTimeError)
@@ -126,7 +126,7 @@ def test_a_stop_leaves_the_unique_puzzle_so_far(stop, monkeypatch):
 
 def test_clues_that_are_hard_to_test_are_tested_again(monkeypatch):
     model = tm.Model("6x6")
-    monkeypatch.setattr(thinning, "FIRST_CONFLICTS", 1)
+    monkeypatch.setattr(draft, "FIRST_CONFLICTS", 1)
     made = tm.puzzle(model, level="minimal", time_limit=None)
     for square, step in made.model.clues.items():
         if step not in (1, 36):
@@ -135,7 +135,7 @@ def test_clues_that_are_hard_to_test_are_tested_again(monkeypatch):
 
 
 def test_an_unsound_deduction_would_be_caught(monkeypatch):
-    monkeypatch.setattr(thinning.Draft, "thin", lambda draft, *_: setattr(draft, "given", draft.kept))
+    monkeypatch.setattr(draft.Draft, "thin", lambda self, *_: setattr(self, "given", self.kept))
     with pytest.raises(tm.TourModelError, match="second solution"):
         tm.puzzle(tm.Model("5x5", **HIDATO))
 

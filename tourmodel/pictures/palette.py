@@ -1,11 +1,7 @@
-"""The colours and the typeface. Colours that must be told apart differ in lightness too."""
-
-from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+"""The colours. Those that must be told apart differ in lightness too."""
 
 import numpy as np
-from PIL import ImageColor, ImageFont
+from PIL import ImageColor
 
 PAPER, TEXT, FAINT, BLACK = "#ffffff", "#23212b", "#726c62", "#000000"
 LIGHT, DARK, PLAIN, EDGE = "#f6f1e6", "#e2d9c5", "#ebe4d4", "#a59c89"
@@ -56,27 +52,3 @@ def shades(steps: np.ndarray, last: int) -> np.ndarray:
 
 def rgba(colour: str) -> np.ndarray:
     return np.array([*ImageColor.getrgb(colour), 255], np.uint8)
-
-
-def font_file() -> Path:
-    """DejaVu Sans, which comes with matplotlib. Importing that takes longer than drawing most pictures."""
-    spec = find_spec("matplotlib")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("pictures take their typeface from matplotlib, which is not installed")
-    return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
-
-
-@lru_cache(64)
-def font(pixels: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_file(), pixels, layout_engine=ImageFont.Layout.BASIC)
-
-
-def text_width(text: str) -> float:
-    """In units of the text's size."""
-    return font(256).getlength(text) / 256
-
-
-def legible(text: str, most: int) -> str:
-    """A user's text on one line, without the codes that XML forbids, and cut short after `most` marks."""
-    words = "".join(mark if mark.isprintable() else " " for mark in text[: most + 1])
-    return " ".join((words if len(text) <= most else words[: most - 1] + "…").split())

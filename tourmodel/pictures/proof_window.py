@@ -7,8 +7,8 @@ from PIL import Image
 
 from tourmodel.answer.proof import Proof
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink, symbols
-from tourmodel.pictures.framing import Figure
+from tourmodel.pictures import palette, symbols
+from tourmodel.pictures.figure import Figure
 from tourmodel.pictures.layout import DESK
 from tourmodel.pictures.panels import Panels, Window
 from tourmodel.pictures.scene import Bitmap, Lines, rectangle
@@ -76,9 +76,11 @@ def add_overview(figure: Figure, proof: Proof, window: Window, below: bool) -> N
     sample[plane[0]], sample[plane[1]] = np.ix_(
         *(np.arange(n) * s // n for n, s in zip(counts, sides, strict=True))
     )
-    pixels = np.where(board.mask[tuple(sample)][..., None], ink.rgba(ink.DARK), ink.rgba(ink.PAPER))
+    pixels = np.where(
+        board.mask[tuple(sample)][..., None], palette.rgba(palette.DARK), palette.rgba(palette.PAPER)
+    )
     for cells in _batches(group.cells for group in proof.weights + proof.regions):
-        pixels[tuple((board.points(cells)[:, plane] * counts // sides).T)] = ink.rgba(ink.PROVED)
+        pixels[tuple((board.points(cells)[:, plane] * counts // sides).T)] = palette.rgba(palette.PROVED)
 
     size = (sides / sides.max() * OVERVIEW * em).clip(THINNEST * em)
     size = size * min(1, layout.height / size[0])
@@ -88,11 +90,11 @@ def add_overview(figure: Figure, proof: Proof, window: Window, below: bool) -> N
     whole = (*corner[::-1].tolist(), *(corner + size)[::-1].tolist())
     figure.shapes += [
         Bitmap(whole, Image.fromarray(pixels)),
-        Lines(rectangle(*whole), 0.06 * em, ink.EDGE),
-        Lines(rectangle(*(middle - reach)[::-1], *(middle + reach)[::-1]), 0.13 * em, ink.TEXT),
+        Lines(rectangle(*whole), 0.06 * em, palette.EDGE),
+        Lines(rectangle(*(middle - reach)[::-1], *(middle + reach)[::-1]), 0.13 * em, palette.TEXT),
     ]
     figure.below, figure.beside = (size[0] + 1.5 * em, 0) if below else (0, size[1] + 1.5 * em)
-    figure.keys.append(symbols.swatch(ink.PROVED, "in the proof, on the small map"))
+    figure.keys.append(symbols.swatch(palette.PROVED, "in the proof, on the small map"))
     first, last = (np.ravel_multi_index([part[at] for part in window], board.shape) for at in (0, -1))
     figure.notes.insert(
         0, f"Shown: {board.name(first)} to {board.name(last)}, framed on the map of the board."

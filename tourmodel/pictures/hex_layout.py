@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image
 
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette
+from tourmodel.pictures.grid_layout import BATCH, CHEQUERED, GridLayout, runs, tones_of
 from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.panels import Window
 from tourmodel.pictures.scene import Bitmap, Boxes, Lines, Polygons, Shape, Text
-from tourmodel.pictures.sheet import BATCH, CHEQUERED, Sheet, runs, tones_of
 
 RISE, TIP = math.sqrt(3) / 2, 1 / math.sqrt(3)  # between rows, and from a centre to a corner
 ANGLES = np.radians(60 * np.arange(7) - 30)
@@ -18,7 +18,7 @@ CORNERS = TIP * np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1)  # side k run
 SIDES = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))  # the rows and half cells to each neighbour
 
 
-class HexSheet(Sheet):
+class HexLayout(GridLayout):
     """Places are rows and columns, as on any sheet. Only where they lie, and their shape, differ."""
 
     has_hexagons = True
@@ -41,21 +41,25 @@ class HexSheet(Sheet):
             inner = np.logical_and.reduce([present, *self._neighbours(present)])
             left, row, right, _ = runs(inner).T
             first, last = (self.middles(np.stack([row, column], axis=1)) for column in (left, right - 1))
-            boxes = Boxes(np.hstack([first - [0.5, TIP], last + np.array([0.5, TIP])]), ink.PLAIN)
-            return [boxes, self.shade(self.places[present & ~inner], ink.PLAIN)]
+            boxes = Boxes(np.hstack([first - [0.5, TIP], last + np.array([0.5, TIP])]), palette.PLAIN)
+            return [boxes, self.shade(self.places[present & ~inner], palette.PLAIN)]
         if ruled:
             shared = [
                 self._sides(present & beside, k) for k, beside in enumerate(self._neighbours(present)[:3])
             ]
-            rulings = Lines(np.vstack(shared), 0.06 * self.em, ink.FAINT)
-            return [self.shaded_holes(), rulings, Lines(self._border(present, 0), 0.13 * self.em, ink.TEXT)]
+            rulings = Lines(np.vstack(shared), 0.06 * self.em, palette.FAINT)
+            return [
+                self.shaded_holes(),
+                rulings,
+                Lines(self._border(present, 0), 0.13 * self.em, palette.TEXT),
+            ]
         cells, shades = self.places[present], self.model.geometry.tiling.shades
         tones = tones_of(self.model, cells)
         tiles = [
-            self.shade(cells[tones == place], ink.TILES.get(name, ink.PLAIN))
+            self.shade(cells[tones == place], palette.TILES.get(name, palette.PLAIN))
             for place, name in enumerate(shades)
         ]
-        return [*tiles, Lines(self._border(present, 0), 0.07 * self.em, ink.EDGE)]
+        return [*tiles, Lines(self._border(present, 0), 0.07 * self.em, palette.EDGE)]
 
     def shade(self, cells: np.ndarray, colour: str, inset: float = 0) -> Shape:
         if self.is_dense:

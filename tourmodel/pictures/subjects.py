@@ -4,7 +4,7 @@ from tourmodel.answer.answer import Answer
 from tourmodel.counting.start_map import Starts
 from tourmodel.model.model import Model
 from tourmodel.pictures import marks
-from tourmodel.pictures.framing import Figure, lay_out
+from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.limits import check_drawable
 from tourmodel.pictures.options import PLAIN, Options
@@ -12,7 +12,7 @@ from tourmodel.pictures.proof_figure import proof_figure
 from tourmodel.pictures.question import question_figure, task
 from tourmodel.pictures.scene import Scene
 from tourmodel.pictures.start_map import start_figure
-from tourmodel.pictures.tour_figure import film_of
+from tourmodel.pictures.tour_figure import animation_of
 
 Subject = Answer | Model | Starts
 
@@ -24,7 +24,7 @@ def scene_of(
     check_drawable(model_of(subject), ".svg", options)
     caption = caption_of(subject) if caption is None else caption
     if isinstance(subject, Answer) and subject.tour is not None:
-        return film_of(subject.tour, options, caption, viewport).still()
+        return animation_of(subject.tour, options, caption, viewport).still()
     return figure_of(subject, viewport).framed(caption, options.paper)
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tourmodel.board.geometry import TWISTED
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette
 from tourmodel.pictures.axes import axis_labels
 from tourmodel.pictures.layout import DESK, OVERHANG, Layout, Viewport
 from tourmodel.pictures.panels import Panels, Window
@@ -25,7 +25,7 @@ JOINS = {
 }
 
 
-class Sheet(Layout):
+class GridLayout(Layout):
     """The board, or the `window` on it, as panels. A place on the sheet is a square, a hole or a gap."""
 
     has_hexagons = False
@@ -64,7 +64,7 @@ class Sheet(Layout):
     def chequer(self) -> np.ndarray:
         """The empty board, as a pixel of RGBA for each place."""
         shades = self.model.geometry.tiling.shades
-        colours = np.array([ink.rgba(ink.TILES.get(name, ink.PLAIN)) for name in shades])
+        colours = np.array([palette.rgba(palette.TILES.get(name, palette.PLAIN)) for name in shades])
         return colours[tones_of(self.model, self.places.clip(0))] * (self.places >= 0)[..., None]
 
     def centres(self, cells: np.ndarray) -> np.ndarray:
@@ -101,15 +101,15 @@ class Sheet(Layout):
 
     def backdrop(self, ruled: bool = False) -> list[Shape]:
         if self.is_dense:
-            return [self.colour_map(lambda cells: ink.rgba(ink.DARK))]
+            return [self.colour_map(lambda cells: palette.rgba(palette.DARK))]
         present = self.places >= 0
         if self.pitch < CHEQUERED:
-            return [Boxes(runs(present), ink.PLAIN)]
+            return [Boxes(runs(present), palette.PLAIN)]
         if ruled:
-            border = Lines(self._uncut(_border(present, 0)), 0.13 * self.em, ink.TEXT)
-            return [self.shaded_holes(), Lines(_rulings(present), 0.06 * self.em, ink.FAINT), border]
-        border = Lines(self._uncut(_border(present, 0)), 0.07 * self.em, ink.EDGE)
-        return [Boxes(runs(present), ink.LIGHT), Boxes(runs(self.dark), ink.DARK), border]
+            border = Lines(self._uncut(_border(present, 0)), 0.13 * self.em, palette.TEXT)
+            return [self.shaded_holes(), Lines(_rulings(present), 0.06 * self.em, palette.FAINT), border]
+        border = Lines(self._uncut(_border(present, 0)), 0.07 * self.em, palette.EDGE)
+        return [Boxes(runs(present), palette.LIGHT), Boxes(runs(self.dark), palette.DARK), border]
 
     def shaded_holes(self) -> Shape:
         """Holes with squares on every side would look like blank squares."""
@@ -118,7 +118,7 @@ class Sheet(Layout):
         for axis in (0, 1):
             before = np.cumsum(present, axis)
             inner &= (before > 0) & (before < present.sum(axis, keepdims=True))
-        return self.shade(cells[inner], ink.HOLE)
+        return self.shade(cells[inner], palette.HOLE)
 
     def colour_map(self, colour: Callable[[np.ndarray], np.ndarray]) -> Bitmap:
         """A pixel for each square, or for a sample of them. `colour` gives a row of RGBA for each cell."""
@@ -136,7 +136,7 @@ class Sheet(Layout):
         rows, columns = (-(-side // self.stride) for side in self.panels.extent)
         pixels = np.zeros((rows, columns, 4), np.uint8)
         for at in range(0, len(cells), BATCH):
-            pixels[tuple(self._places_of(cells[at : at + BATCH]).T // self.stride)] = ink.rgba(colour)
+            pixels[tuple(self._places_of(cells[at : at + BATCH]).T // self.stride)] = palette.rgba(colour)
         return self.bitmap(pixels)
 
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
@@ -189,9 +189,8 @@ class Sheet(Layout):
         panel, inner = self.panels.locate(points)
         places = self.panels.corners(panel) + inner
         inner, leaps = inner + 0.5, leaps[:, self.panels.plane]
-        room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + OVERHANG * (
-            not self.viewport.is_bare
-        )
+        overhang = 0 if self.viewport.is_bare else OVERHANG
+        room = np.where(leaps > 0, self.panels.spans(panel) - inner, inner) + overhang
         share = (room / abs(leaps).clip(1e-9)).min(axis=1, keepdims=True).clip(max=1)
         starts, ends = self.middles(places), self.middles(places + leaps)
         return np.hstack([starts, starts + share * (ends - starts)])

@@ -7,18 +7,18 @@ import numpy as np
 
 from tourmodel.board.board import GraphBoard
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink
+from tourmodel.pictures import palette, typeface
 from tourmodel.pictures.layout import Layout, Viewport
 from tourmodel.pictures.scene import Discs, Lines, Shape, Text, circles
 
-MOST_SPRUNG = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
+MOST_FOR_SPRINGS = 499  # nodes. Springs take quadratic time, and from 500 networkx needs scipy for them
 RING = 0.33  # the radius of a region's outline around each of its nodes
 SPACING, SNUG = 2.4, 1.4  # between neighbouring nodes: at ease, and with just room for their labels
 WIDEST = 600  # the longer side of a graph with given places
 SAMPLED = 200  # nodes whose nearest neighbour is measured
 
 
-class Network(Layout):
+class GraphLayout(Layout):
     """Nodes lie where the graph says. Else springs place a few, and many lie on a circle, from `order` on."""
 
     disc, room = 0.3, 0.5
@@ -29,10 +29,12 @@ class Network(Layout):
         self.spacing, cells = SPACING, board.cells  # between neighbouring nodes, roughly
         if board.pos is not None and (board.pos[cells] != board.pos[cells[0]]).any():
             self.spacing, places = SNUG, _spread(board.pos[cells] * [1, -1])
-        elif board.size <= MOST_SPRUNG:
-            from tourmodel.pictures.springs import sprung
+        elif board.size <= MOST_FOR_SPRINGS:
+            from tourmodel.pictures.springs import spring_layout
 
-            places = SPACING * sprung(cells, self.edges)[:, :: -1 if viewport.is_narrow else 1]
+            places = SPACING * spring_layout(cells, self.edges)
+            if viewport.is_narrow:  # the longer side upright
+                places = places[:, ::-1]
         else:
             cells = cells if order is None else np.append(order, np.setdiff1d(cells, order))
             angles = np.linspace(0, 2 * math.pi, len(cells), endpoint=False)
@@ -56,16 +58,19 @@ class Network(Layout):
 
     def backdrop(self, ruled: bool = False) -> list[Shape]:
         nodes = self.centres(self.model.board.cells)
-        colour = ink.EDGE if len(self.edges) < 200 else ink.DARK
+        colour = palette.EDGE if len(self.edges) < 200 else palette.DARK
         edges = Lines(self.segments(*self.edges.T)[0], 0.06 * self.em, colour)
-        radius, ground = 0.43 if ruled and self.spacing >= SNUG else 0.3, ink.PAPER if ruled else ink.LIGHT
-        return [edges, Discs(nodes, radius, ink.EDGE), Discs(nodes, radius - 0.03, ground)]
+        radius, ground = (
+            0.43 if ruled and self.spacing >= SNUG else 0.3,
+            palette.PAPER if ruled else palette.LIGHT,
+        )
+        return [edges, Discs(nodes, radius, palette.EDGE), Discs(nodes, radius - 0.03, ground)]
 
     def labels(self) -> list[Text]:
         board = self.model.board
         cells = board.cells if self.is_roomy else board.cells[:0]
         return [
-            Text(x, y - 0.62, ink.legible(board.name(cell), 12), min(0.4, 0.72 * self.em), ink.FAINT)
+            Text(x, y - 0.62, typeface.legible(board.name(cell), 12), min(0.4, 0.72 * self.em), palette.FAINT)
             for cell, (x, y) in zip(cells, self.centres(cells).tolist(), strict=True)
         ]
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
-from tourmodel.pictures.framing import lay_out
+from tourmodel.pictures.figure import lay_out
 from tourmodel.pictures.layout import DESK, PHONE
 
 

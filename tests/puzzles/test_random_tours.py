@@ -7,7 +7,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.puzzles.shuffling import shuffled
+from tourmodel.puzzles.random_tours import shuffled
 from tourmodel.search.job import Job
 
 

@@ -24,7 +24,9 @@ def with_clues(model: Model, clues: Mapping[int, int], more: Mapping[int, Sequen
     return model.replace(clues=Clues.of(sorted(steps.items())))
 
 
-def has_rival(model: Model, hidden: Sequence[int], job: Job, conflicts: float = math.inf) -> bool | None:
+def has_other_solution(
+    model: Model, hidden: Sequence[int], job: Job, conflicts: float = math.inf
+) -> bool | None:
     """Whether another tour fits a model that gives both ends. None if so many conflicts do not tell."""
     clauses = encode(model, directed=True)
     clauses.add_rows(-clauses.arc(hidden[:-1], hidden[1:])[None])

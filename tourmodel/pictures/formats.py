@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import BinaryIO
 
 from tourmodel.answer.answer import Answer
-from tourmodel.pictures.composing import Subject, caption_of, model_of, scene_of
 from tourmodel.pictures.limits import check_drawable
 from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.scene import Scene
-from tourmodel.pictures.tour_figure import film_of
+from tourmodel.pictures.subjects import Subject, caption_of, model_of, scene_of
+from tourmodel.pictures.tour_figure import animation_of
 
 
 def write(subject: Subject, suffix: str, file: BinaryIO, options: Options = PLAIN) -> None:
@@ -20,7 +20,7 @@ def write(subject: Subject, suffix: str, file: BinaryIO, options: Options = PLAI
     elif suffix == ".gif" and isinstance(subject, Answer) and subject.tour is not None:
         from tourmodel.pictures import gif
 
-        gif.play(film_of(subject.tour, options, caption_of(subject), gif.VIEWPORT), file)
+        gif.play(animation_of(subject.tour, options, caption_of(subject), gif.VIEWPORT), file)
     else:
         draw(scene_of(subject, options), suffix, file)
 

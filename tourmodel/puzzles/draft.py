@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.puzzles.deductions import EMPTY, Grid, Neighbours
-from tourmodel.puzzles.rivals import has_rival, with_clues
+from tourmodel.puzzles.uniqueness import has_other_solution, with_clues
 from tourmodel.search.job import Job
 
 FIRST_CONFLICTS, GROWTH = 3000, 5  # that the test of one clue gets in the first pass, and in each later one
@@ -67,7 +67,7 @@ class Draft:
     def confirm(self, job: Job) -> None:
         """Prove by search what the deductions have proved, as a check of them."""
         job.say("checking that the solution is unique")
-        if has_rival(with_clues(self.model, self.clues(self.given)), self.hidden, job):
+        if has_other_solution(with_clues(self.model, self.clues(self.given)), self.hidden, job):
             raise InternalError("a puzzle that was solved by deduction has a second solution")
 
     def _is_needed(self, step: int, neighbours: Neighbours, job: Job, conflicts: int) -> bool | None:
@@ -80,4 +80,4 @@ class Draft:
         cell, steps = int(self.model.board.cells[node]), range(1, len(self.hidden) + 1)
         others = [other for other in self.model.clue_steps.get(cell, steps) if other != step + 1]
         elsewhere = {cell: others} if neighbours.needed >> node & 1 else {}
-        return has_rival(with_clues(self.model, clues, elsewhere), self.hidden, job, conflicts)
+        return has_other_solution(with_clues(self.model, clues, elsewhere), self.hidden, job, conflicts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
-from tourmodel.puzzles.rivals import random_tour, with_clues
+from tourmodel.puzzles.uniqueness import random_tour, with_clues
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.search.job import Job
 

@@ -1,5 +1,6 @@
 """What goes around a board: the title above it, and the key and the sentences below."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.model.model import Model
-from tourmodel.pictures import ink
-from tourmodel.pictures.hexagons import HexSheet
+from tourmodel.pictures import palette, typeface
+from tourmodel.pictures.graph_layout import GraphLayout
+from tourmodel.pictures.grid_layout import GridLayout
+from tourmodel.pictures.hex_layout import HexLayout
 from tourmodel.pictures.layout import DESK, OVERHANG, Layout, Viewport
-from tourmodel.pictures.network import Network
 from tourmodel.pictures.panels import Window
 from tourmodel.pictures.paper import Paper
 from tourmodel.pictures.scene import Scene, Shape, Text
-from tourmodel.pictures.sheet import Sheet
 
 NARROWEST, MARGIN, LEADING = 30, 1.6, 1.45  # in text sizes
 MOST_KEYS = 60
-LONGEST_TITLE, LONGEST_CAPTION = 200, 1500
+LONGEST_TITLE, LONGEST_CAPTION, LONGEST_LINE = 200, 1500, 256  # characters
 
 
 class Key(NamedTuple):
@@ -67,8 +68,8 @@ class Figure:
     def _top_left(self) -> tuple[float, float]:
         """Of the board with its labels."""
         em, labels = self.layout.em, self.layout.labels()
-        left = min([0, *(t.x - t.size * ink.text_width(t.text) for t in labels if t.anchor == "end")])
-        overhang = OVERHANG * (self.layout.model.wrap != "none")
+        left = min([0, *(t.x - t.size * typeface.text_width(t.text) for t in labels if t.anchor == "end")])
+        overhang = 0 if self.layout.model.wrap == "none" else OVERHANG
         return left, min([-0.6 * em - overhang, *(text.y - em for text in labels)])
 
     def framed(self, caption: str, paper: Paper | None = None, overlaid: bool = True) -> Scene:
@@ -76,12 +77,12 @@ class Figure:
         left, top = self._top_left()
         width = max(layout.width + self.beside, NARROWEST * em)
         x = (layout.width + self.beside - width) / 2
-        shapes = self.shapes + self.overlay * overlaid
-        title = ink.legible(model.title or "", LONGEST_TITLE)
+        shapes = [*self.shapes, *self.overlay] if overlaid else list(self.shapes)
+        title = typeface.legible(model.title or "", LONGEST_TITLE)
         lines = list(_wrapped(title, width / (1.35 * em)))
         top -= 1.9 * em * len(lines)
         for place, line in enumerate(lines):
-            shapes.append(Text(x, top + (0.8 + 1.9 * place) * em, line, 1.35 * em, ink.TEXT, "start"))
+            shapes.append(Text(x, top + (0.8 + 1.9 * place) * em, line, 1.35 * em, palette.TEXT, "start"))
 
         y = layout.height + self.below + 1.5 * em
         for row in _key_rows(self.keys[:MOST_KEYS], width / em):
@@ -90,10 +91,13 @@ class Figure:
                 shapes += key.draw(np.array([[x + (at + key.width / 2) * em, y]]), em)
                 if key.meaning:
                     after = x + (at + key.width + 0.4) * em
-                    shapes.append(Text(after, y, key.meaning, 0.85 * em, ink.TEXT, "start"))
+                    shapes.append(Text(after, y, key.meaning, 0.85 * em, palette.TEXT, "start"))
         y += 0.5 * em
-        caption = ink.legible(caption, LONGEST_CAPTION)
-        for words, size, colour in ((caption, em, ink.TEXT), (" ".join(self.notes), 0.85 * em, ink.FAINT)):
+        caption = typeface.legible(caption, LONGEST_CAPTION)
+        for words, size, colour in (
+            (caption, em, palette.TEXT),
+            (" ".join(self.notes), 0.85 * em, palette.FAINT),
+        ):
             for line in _wrapped(words, width / size):
                 y += LEADING * size
                 shapes.append(Text(x, y, line, size, colour, "start"))
@@ -103,26 +107,25 @@ class Figure:
         corners = (x - side, top - 0.8 * em, x + width + side, y + 1.3 * em)
         description = ": ".join(filter(None, [title, caption]))
         scene = Scene(shapes, corners, layout.pitch, layout.detail, description)
-        return paper.holding(scene) if paper else scene
+        return scene.on(paper) if paper else scene
 
 
 def lay_out(model: Model, viewport: Viewport = DESK, order: Callable[[], np.ndarray] | None = None) -> Layout:
     """The whole board. `order` gives the cells of its tour, and is called only for a graph."""
     if model.is_graph:
-        return Network(model, viewport, order() if order else None)
-    return sheet_of(model, viewport)
+        return GraphLayout(model, viewport, order() if order else None)
+    return grid_layout_of(model, viewport)
 
 
-def sheet_of(model: Model, viewport: Viewport, window: Window | None = None) -> Sheet:
-    return (HexSheet if model.tiling == "hex" else Sheet)(model, window, viewport)
+def grid_layout_of(model: Model, viewport: Viewport, window: Window | None = None) -> GridLayout:
+    return (HexLayout if model.tiling == "hex" else GridLayout)(model, window, viewport)
 
 
 def _wrapped(text: str, width: float) -> Iterator[str]:
     """Lines no wider than `width` text sizes. A word is broken only if it is wider than that."""
     while text:
-        fits = 1
-        while fits < len(text) and ink.text_width(text[: fits + 1]) <= width:
-            fits += 1
+        lengths = range(1, min(len(text), LONGEST_LINE) + 1)
+        fits = max(1, bisect_right(lengths, width, key=lambda length: typeface.text_width(text[:length])))
         if fits < len(text) and (space := text.rfind(" ", 0, fits + 1)) > 0:
             fits = space
         yield text[:fits]
@@ -134,7 +137,7 @@ def _key_rows(keys: list[Key], width: float) -> list[list[tuple[float, Key]]]:
     rows: list[list[tuple[float, Key]]] = []
     at = width
     for key in keys:
-        length = key.width + 0.4 + 0.85 * ink.text_width(key.meaning)
+        length = key.width + 0.4 + 0.85 * typeface.text_width(key.meaning)
         if at + length > width:
             rows.append([])
             at = 0

@@ -25,10 +25,10 @@ from tourmodel.errors import (
 )
 from tourmodel.model.model import Model
 from tourmodel.puzzles.deductions import DEDUCTIONS, Neighbours, grade
+from tourmodel.puzzles.draft import Draft
+from tourmodel.puzzles.random_tours import shuffled
 from tourmodel.puzzles.result import Book, Puzzle
-from tourmodel.puzzles.rivals import with_clues
-from tourmodel.puzzles.shuffling import shuffled
-from tourmodel.puzzles.thinning import Draft
+from tourmodel.puzzles.uniqueness import with_clues
 from tourmodel.runtime.budget import Progress
 from tourmodel.runtime.notebook import displaying
 from tourmodel.runtime.words import plural
