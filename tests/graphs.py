@@ -40,3 +40,9 @@ def substituted(graph, cubic, every):
         graph.add_edges_from([*copy.edges, *zip(graph[node], copy[node, 0], strict=True)])
         graph.remove_nodes_from([node, (node, 0)])
     return nx.convert_node_labels_to_integers(graph)
+
+
+def weights(reading):
+    """A row of two cells and a weight for each edge that has one."""
+    ends, values = reading.weights.ends.tolist(), reading.weights.values.tolist()
+    return [[a, b, value] for (a, b), value in zip(ends, values, strict=True)]

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from tourmodel.board.json_rows import json_list
 from tourmodel.errors import InputError, shown
 from tourmodel.runtime.memory import reserve
 from tourmodel.runtime.words import listed, plural
@@ -157,7 +158,8 @@ class GraphBoard(Board):
         a, b = np.asarray(edges, np.int64).reshape(-1, 2).T
         kept = (a != b) & self.mask[a] & self.mask[b]
         keys = np.sort((np.minimum(a, b) * len(labels) + np.maximum(a, b))[kept])
-        self.edges = np.stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], len(labels)), axis=1)
+        self.edge_keys = keys[np.diff(keys, prepend=-1) != 0]  # ascending
+        self.edges = np.stack(np.divmod(self.edge_keys, len(labels)), axis=1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GraphBoard, (self.labels, self.edges, self.mask, self.pos)
@@ -165,10 +167,14 @@ class GraphBoard(Board):
     def __str__(self) -> str:
         return f"a graph of {plural(self.size, 'node')}"
 
-    def spec(self) -> dict[str, Any]:
-        """The graph as JSON holds it: a label is a whole number or text, and an edge a pair of cells."""
-        reserve(40 * len(self.labels) + 150 * len(self.edges), f"listing {self}")
-        fields = {"nodes": self.stored_labels(), "edges": self.edges.tolist()}
+    def spec(self, in_bulk: bool = False) -> dict[str, Any]:
+        """The graph as JSON holds it: a label is a whole number or text, and an edge a pair of cells.
+
+        `in_bulk`, the edges are an iterator of JSON text.
+        """
+        reserve(40 * len(self.labels) + (0 if in_bulk else 150 * len(self.edges)), f"listing {self}")
+        edges = json_list([("[%d, %d]", self.edges)]) if in_bulk else self.edges.tolist()
+        fields = {"nodes": self.stored_labels(), "edges": edges}
         return fields if self.pos is None else fields | {"pos": self.pos.tolist()}
 
     def stored_labels(self) -> list[int | str]:
@@ -226,7 +232,7 @@ def check_shape(shape: Sequence[int]) -> None:
 
 
 def is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
 def column_name(column: int) -> str:

@@ -77,7 +77,8 @@ class Geometry:
     def joins(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Which of the cells `a` are one move from the cell of `b` at the same place."""
         if isinstance(self.board, GraphBoard):
-            return np.isin(self.key(a, b), self.key(*self.board.edges.T))
+            known, keys = self.board.edge_keys, self.key(a, b)
+            return np.searchsorted(known, keys) < np.searchsorted(known, keys, side="right")
         shape, here, there = self.shape, self._coordinates(a), self._coordinates(b)
         gaps = [to - at for at, to in zip(here, there, strict=True)]
         joined = self._is_leap(gaps)

@@ -1,10 +1,20 @@
 """What a reader of boards returns."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from tourmodel.board.board import Board
+
+
+class Weights(NamedTuple):
+    """The edges that have a weight, each once. Unless the graph is directed, the lower cell comes first."""
+
+    ends: np.ndarray  # a row of two cells for each
+    values: np.ndarray  # floats
+    lines: np.ndarray | None = None  # where a list of edges has each
+    other_name: str = ""  # if no edge has a weight: the name of another number that they have
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class Reading:
     order: tuple[int, ...] = ()
     require: np.ndarray | None = None  # a row of two cells for each move that the tour must make
     one_way: np.ndarray | None = None  # a row for each move that may be made only from its first cell
-    weights: np.ndarray | None = None  # floats, a row for each edge that has a weight: two cells, then that
+    weights: Weights | None = None
     is_directed: bool = False  # whether each weight holds only from its first cell to its second
 
     def remarking(self, *remarks: str) -> "Reading":

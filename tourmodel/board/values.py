@@ -1,7 +1,10 @@
 """Read the values of a model's keys as people give them."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -60,6 +63,29 @@ def read_move(board: Board, value: Any) -> Move:
     return board.cell(pair[0]), board.cell(pair[1])
 
 
+def read_move_array(board: Board, moves: list[Any]) -> np.ndarray:
+    """A row of two cells for each move. Long lists as files have them are read in bulk."""
+    if set(map(type, moves)) <= {list, tuple} and set(map(len, moves)) == {2}:
+        squares = list(itertools.chain.from_iterable(moves))
+        kinds = set(map(type, squares))
+        if kinds == {str} or kinds == {int}:
+            return np.fromiter(map(cache(board.cell), squares), np.int64).reshape(-1, 2)
+        if kinds == {list} and (cells := _cells_at(board, squares)) is not None:
+            return cells.reshape(-1, 2)
+    return np.array([read_move(board, move) for move in moves], np.int64).reshape(-1, 2)
+
+
+def _cells_at(board: Board, points: list[list[Any]]) -> np.ndarray | None:
+    """None unless each is the coordinates of a square."""
+    numbers = list(itertools.chain.from_iterable(points))
+    if set(map(len, points)) == {len(board.shape)} and set(map(type, numbers)) == {int}:
+        with suppress(ValueError, OverflowError):
+            axes = np.array(numbers, np.int64).reshape(len(points), -1).T
+            cells = np.asarray(np.ravel_multi_index(tuple(axes), board.shape))
+            return cells if board.holds(cells).all() else None
+    return None
+
+
 def read_moves(board: Board, value: Any, stated: np.ndarray | None) -> list[Move]:
     """The moves of a list, which may be None, after those that the board's file `stated`."""
     given = [] if value is None else read_list(value, '[["a1", "b3"]]')
@@ -67,7 +93,7 @@ def read_moves(board: Board, value: Any, stated: np.ndarray | None) -> list[Move
     return moves + [read_move(board, move) for move in given]
 
 
-def check_moves(geometry: Geometry, moves: Sequence[Move]) -> None:
-    if moves and not (joined := geometry.joins(*np.array(moves).T)).all():
+def check_moves(geometry: Geometry, moves: Sequence[Move] | np.ndarray) -> None:
+    if len(moves) and not (joined := geometry.joins(*np.array(moves).T)).all():
         a, b = map(geometry.board.name, moves[int(joined.argmin())])
         raise InputError(f"{a} to {b} is not {geometry.a_move}")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import tourmodel as tm
+from tests.graphs import weights
 from tourmodel import InputError
 from tourmodel.board.readers.sources import read_board
 
@@ -45,9 +46,9 @@ def test_tsplibs_fixed_edges_and_display_data(heading):
 
 
 def test_dimacs_weights_and_arcs():
-    assert read_board("p edge 3 2\ne 2 1 2.5\ne 2 3\n").weights.tolist() == [[0, 1, 2.5]]
+    assert weights(read_board("p edge 3 2\ne 2 1 2.5\ne 2 3\n")) == [[0, 1, 2.5]]
     reading = read_board("p sp 3 3\na 1 2 9\na 2 1 8\na 3 2 7\n")
-    assert (reading.one_way.tolist(), reading.weights[:, 2].tolist()) == ([[2, 1]], [9, 8, 7])
+    assert (reading.one_way.tolist(), reading.weights.values.tolist()) == ([[2, 1]], [9, 8, 7])
 
 
 def test_declared_nodes_are_never_listed():
@@ -75,7 +76,7 @@ def test_graphml_with_directions_weights_and_places(tmp_path):
     (path := tmp_path / "graph.graphml.gz").write_bytes(gzip.compress(graphml(graph).encode()))
     reading = read_board(path)
     assert (reading.board.labels, reading.board.pos.tolist()) == (["é", "b"], [[1, 2], [3, 4]])
-    assert (reading.one_way.tolist(), reading.weights.tolist()) == ([[1, 0]], [[1, 0, 3]])
+    assert (reading.one_way.tolist(), weights(reading)) == ([[1, 0]], [[1, 0, 3]])
 
 
 GRAPHML = graphml(nx.cycle_graph(4))
@@ -96,7 +97,7 @@ GRAPHML = graphml(nx.cycle_graph(4))
         (EDGES + "FIXED_EDGES :\n1 2\n3 1\n-1", "line 13: the fixed edge 1 3 is not among"),
         (EDGES + "DISPLAY_DATA_SECTION\n1 0 0\n", "DIMENSION is 4, but this places 1 node"),
         (EDGES + "DEPOT_SECTION\n1\n-1", "line 11: DEPOT_SECTION is not read"),
-        ("TYPE: TSP\nDIMENSION: 3\nNODE_COORD_SECTION\n1 0 0\n", "only HCP"),
+        ("TYPE: TSP\nDIMENSION: 3\nNODE_COORD_SECTION\n1 0 0\n", "DIMENSION is 3, but this places 1"),
         ("p edge 4 4\ne 1 2\n", "promises 4 edges, but there are 1"),
         ("p edge 4 2\ne 1 2\ne 2\n", "line 3"),
         ("p edge 4 1\ne 1 2 x\n", "line 2"),
@@ -149,9 +150,9 @@ def test_a_list_of_edges_however_it_is_written(given):
 def test_edges_with_names_arrows_and_weights():
     reading = read_board("From;To;km\nNew York;Boston;3,5\nBoston;Lyon;4\n", read="edges")
     assert reading.board.labels == ["New York", "Boston", "Lyon"]
-    assert reading.weights.tolist() == [[0, 1, 3.5], [1, 2, 4]]
+    assert weights(reading) == [[0, 1, 3.5], [1, 2, 4]]
     assert read_board("a -> b\nb - c\n", read="edges").one_way.tolist() == [[0, 1]]
-    assert read_board("1 2 {'weight': 7}\n", read="edges").weights.tolist() == [[0, 1, 7]]
+    assert weights(read_board("1 2 {'weight': 7}\n", read="edges")) == [[0, 1, 7]]
     assert read_board("5 4\n" + lines("{} {}"), read="edges").board.size == 5
 
 
@@ -196,7 +197,7 @@ def test_an_adjacency_matrix_however_it_is_written(given):
 def test_an_asymmetric_matrix_has_one_way_moves_and_weights():
     reading = read_board("  x y z\nx 0 2 -\ny 3 0 4\nz 5 inf 0\n", read="adjacency")
     assert (reading.board.labels, reading.one_way.tolist()) == (["x", "y", "z"], [[1, 2], [2, 0]])
-    assert reading.weights.tolist() == [[0, 1, 2], [1, 0, 3], [1, 2, 4], [2, 0, 5]]
+    assert weights(reading) == [[0, 1, 2], [1, 0, 3], [1, 2, 4], [2, 0, 5]]
 
 
 @pytest.mark.parametrize(

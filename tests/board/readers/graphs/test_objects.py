@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from tests.graphs import weights
 from tourmodel import InputError
 from tourmodel.board.board import GraphBoard
 from tourmodel.board.readers.sources import read_board
@@ -51,13 +52,13 @@ def test_a_directed_graph_gives_one_way_moves_and_a_weight_each_way():
     graph.add_weighted_edges_from([("a", "b", 2), ("b", "a", 3), ("c", "b", 4.5), ("c", "c", 1)])
     reading = read_board(graph)
     assert (reading.board.edges.tolist(), reading.one_way.tolist()) == ([[0, 1], [1, 2]], [[2, 1]])
-    assert (reading.weights.tolist(), reading.is_directed) == ([[0, 1, 2], [1, 0, 3], [2, 1, 4.5]], True)
+    assert (weights(reading), reading.is_directed) == ([[0, 1, 2], [1, 0, 3], [2, 1, 4.5]], True)
     assert reading.note == "a graph of 3 nodes and 2 edges, 1 of them one-way; skipped 1 loop"
 
 
 def test_of_parallel_edges_the_lightest_counts():
     graph = nx.MultiGraph([(0, 1, {"weight": 5}), (1, 0, {"weight": 2}), (1, 2, {"weight": 9}), (1, 2, {})])
-    assert read_board(graph).weights.tolist() == [[0, 1, 2]]
+    assert weights(read_board(graph)) == [[0, 1, 2]]
     assert read_board(nx.path_graph(3)).weights is None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tourmodel.board.board import GraphBoard, Square
 from tourmodel.board.readers.files import line_of
-from tourmodel.board.reading import Reading
+from tourmodel.board.reading import Reading, Weights
 from tourmodel.errors import InputError
 from tourmodel.runtime.memory import reserve
 from tourmodel.runtime.words import plural
@@ -27,13 +27,14 @@ def graph_reading(
     ends: np.ndarray,
     *,
     weights: np.ndarray | None = None,
+    lines: np.ndarray | None = None,
     is_directed: bool = False,
     pos: np.ndarray | None = None,
     require: np.ndarray | None = None,
     title: str | None = None,
     remarks: Sequence[str] = (),
 ) -> Reading:
-    """`ends` has two cells for each edge, and `weights` a number for each, or NaN where it has none."""
+    """`ends` has two cells for each edge, `weights` its number or else NaN, and `lines` its line."""
     reserve(len(labels) + 40 * ends.size, "the graph")
     ends = ends.reshape(-1, 2)
     board = GraphBoard(labels, ends, pos=pos)
@@ -46,11 +47,10 @@ def graph_reading(
         parts.append(f"{len(require):,} of them fixed")
     if loops := len(ends) - np.count_nonzero(is_move):
         remarks = [*remarks, f"skipped {plural(int(loops), 'loop')}"]
-    if weights is not None:
-        weights = _least_weights(ends[is_move], weights[is_move], len(labels), is_directed)
+    least = None if weights is None else _least_weights(ends, weights, lines, is_directed)
     note = "; ".join([", ".join(parts), *remarks])
     return Reading(
-        board, note, title, require=require, one_way=one_way, weights=weights, is_directed=is_directed
+        board, note, title, require=require, one_way=one_way, weights=least, is_directed=is_directed
     )
 
 
@@ -103,17 +103,25 @@ def on_the_page(points: Any) -> np.ndarray | None:
 
 
 def _one_way(arcs: np.ndarray, size: int) -> np.ndarray | None:
-    keys = np.setdiff1d(arcs[:, 0] * size + arcs[:, 1], arcs[:, 1] * size + arcs[:, 0])
+    keys, backward = (np.sort(a * size + b) for a, b in (arcs.T, arcs.T[::-1]))
+    is_new = np.diff(keys, prepend=-1) != 0
+    keys = keys[is_new & (np.searchsorted(backward, keys) == np.searchsorted(backward, keys, side="right"))]
     return np.stack(np.divmod(keys, size), axis=1) if len(keys) else None
 
 
-def _least_weights(ends: np.ndarray, weights: np.ndarray, size: int, is_directed: bool) -> np.ndarray | None:
+def _least_weights(
+    ends: np.ndarray, weights: np.ndarray, lines: np.ndarray | None, is_directed: bool
+) -> Weights | None:
     """Of parallel edges a tour would take the lightest. One without a weight counts as 1."""
     if np.isnan(weights).all():
         return None
     ends = ends if is_directed else np.sort(ends, axis=1)
-    keys = ends[:, 0] * size + ends[:, 1]
-    order = np.lexsort((np.where(np.isnan(weights), 1, weights), keys))
-    least = order[np.diff(keys[order], prepend=-1) != 0]
-    least = least[~np.isnan(weights[least])]
-    return np.column_stack([ends[least], weights[least]]) if len(least) else None
+    keys = ends[:, 0].astype(np.int64) << 32 | ends[:, 1]
+    least = np.arange(len(keys))
+    if (np.diff(keys) <= 0).any():
+        order = np.lexsort((np.where(np.isnan(weights), 1, weights), keys))
+        least = order[np.diff(keys[order], prepend=-1) != 0]
+    least = least[~np.isnan(weights[least]) & (ends[least, 0] != ends[least, 1])]
+    return (
+        Weights(ends[least], weights[least], None if lines is None else lines[least]) if len(least) else None
+    )

@@ -17,7 +17,7 @@ from tourmodel.board.board import GraphBoard
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.problem.tour_graph import TourGraph
-from tourmodel.rules.costs import Costs
+from tourmodel.rules.costs import Costs, PriceTable
 from tourmodel.search.heuristic.routes.paths import FAR, Router
 from tourmodel.search.heuristic.weave.longest import longest
 from tourmodel.search.job import Job, Outcome
@@ -98,7 +98,7 @@ def _best_sequence(model: Model, router: Router, job: Job) -> list[int] | None:
         closed=model.closed,
         objective="cheapest",
         one_way=[(b, a) for pair in pairs + wanted for a, b in (pair, pair[::-1]) if distances[a, b] == FAR],
-        costs=Costs(arcs=tuple((pair, int(distances[pair])) for pair in pairs)),
+        costs=Costs(arcs=PriceTable([(*pair, distances[pair]) for pair in pairs])),
         **keys,
     )
 
