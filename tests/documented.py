@@ -39,13 +39,12 @@ def cut_short(arguments):
 
 def parse_tourmodel(arguments):
     """A synopsis, or a mention in a sentence, need only name a command and flags that exist."""
-    import typer
+    from tourmodel.cli.commands import COMMANDS
+    from tourmodel.cli.commands import tourmodel as command
 
-    from tourmodel.cli.commands import app
-
-    command = typer.main.get_command(app)
     if arguments and not arguments[0].startswith("-"):
-        command, arguments = command.commands[arguments[0]], arguments[1:]
+        assert arguments[0] in COMMANDS, f"no such command: {arguments[0]}"
+        command, arguments = command.get_command(None, arguments[0]), arguments[1:]
     flags = {"-h", "--help", *(flag for one in command.params for flag in one.opts + one.secondary_opts)}
     named = set(re.findall(r"(?<![^ \[|])--?[a-z][a-z-]*", " ".join(arguments)))
     assert named <= flags, f"no such flag: {named - flags}"

@@ -6,11 +6,11 @@ tour
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from tourmodel.runtime.display import Displayed as _Displayed
-
+TYPE_CHECKING = False  # `typing` is slow to import, and the command cannot catch Ctrl+C until this has loaded
 if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getattr__`
+    from typing import Any
+
     from tourmodel.answer.answer import Answer, Status
     from tourmodel.answer.proof import Proof, Reason
     from tourmodel.answer.tour import Tour
@@ -55,10 +55,8 @@ __all__ = [
     "batch", "compare", "count", "export", "load", "puzzle", "save", "solve", "starts", "verify",
 ]  # fmt: skip
 
-_Displayed.render = lambda value: import_module(f"{__name__}.pictures.notebook").bundle_of(value)
 
-
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -25,6 +26,30 @@ def test_no_exception_passes_for_a_verdict(error):
 
 
 def test_nor_does_a_broken_install(run, tmp_path):
-    (tmp_path / "typer.py").write_text("raise ImportError('half installed')")
+    (tmp_path / "click.py").write_text("raise ImportError('half installed')")
     done = run("solve", "6x6")
     assert (done.returncode, "half installed" in done.stderr) == (70, True)
+
+
+@pytest.mark.parametrize("command", ["solve", "verify", "count", "starts", "puzzle"])
+def test_bad_input_is_one_json_object_too(run, command):
+    done = run(command, "absent.txt", "--json")
+    message = "absent.txt: no such file or directory"
+    assert (done.returncode, done.stderr) == (2, f"error: {message}\n")
+    assert json.loads(done.stdout) == {"status": "error", "error": message}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("solve", "MODEL"), ("count 6x6 --limit few", "--limit"), ("batch 6x6 --strategy cspat", "cpsat")],
+)
+def test_so_is_a_bad_option(run, line, cause):
+    done = run(*line.split(), "--json")
+    assert done.returncode == 2
+    assert cause in json.loads(done.stdout)["error"]
+
+
+def test_help_gives_no_flag_a_python_type(run):
+    text = run("solve", "--help").stdout
+    assert "--closed / --open" in text
+    assert "bool" not in text.lower()

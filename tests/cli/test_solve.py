@@ -76,7 +76,7 @@ def test_a_small_solve_never_imports_numba(run):
 
 def test_help_imports_no_solver(run):
     modules = imported_by(run, "--help")
-    assert "typer" in modules
+    assert "click" in modules
     assert not modules & {"ortools", "numba", "networkx"}
 
 

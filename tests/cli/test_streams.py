@@ -1,8 +1,11 @@
+import errno
 import os
 import subprocess
 import sys
 
 import pytest
+
+from tourmodel.cli import streams
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a full disk is played by /dev/full")
 
@@ -40,3 +43,16 @@ def test_a_reader_that_has_gone_keeps_the_exit_code(line, code):
     done = shell(line, stdout=writing, stderr=writing)
     os.close(writing)
     assert done.returncode == code
+
+
+def test_redirected_output_is_utf_8_in_any_locale(run):
+    """As on Windows, where Python would write a pipe in the local code page."""
+    legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = run("solve", "-", "--read", "edges", stdin="α β\nβ γ\nγ α\n", env=legacy)
+    assert set("αβγ") < set(done.stdout)
+
+
+@pytest.mark.parametrize(("platform", "is_closed"), [("win32", True), ("linux", False)])
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, platform, is_closed):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert streams._is_closed_pipe(OSError(errno.EINVAL, "Invalid argument")) == is_closed

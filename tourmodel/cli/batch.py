@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from tourmodel.cli import compare, options
+from tourmodel.cli import parameters as typer
 from tourmodel.cli.terminal import Exit, emit, note, progress_line
 from tourmodel.errors import Interrupted
 from tourmodel.runtime.tabular import first_few, printable

@@ -1,12 +1,13 @@
-"""The list of commands. Each is a module of this package, with a function `command` and its `EXAMPLES`."""
+"""The table of commands. Each is a module of this package, with a function `command` and its `EXAMPLES`."""
 
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 from tourmodel import __version__
+from tourmodel.cli.parameters import Command, Stop, epilog
 from tourmodel.cli.terminal import emit
+from tourmodel.errors import did_you_mean, shown
 
 COMMANDS = ("solve", "verify", "draw", "count", "starts", "compare", "batch", "export", "puzzle")
 
@@ -18,37 +19,35 @@ tourmodel count 6x6
 tourmodel compare 8x8 30x30
 tourmodel batch 3..10x3..10"""
 
-
-def _epilog(examples: str) -> str:
-    return "\n\n".join(["Examples:", *examples.splitlines()])
+SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
 
-def _version(wanted: bool) -> None:
+class Commands(click.Group):
+    """A command's module is imported only when it is asked for."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> Command:
+        if name not in COMMANDS:
+            context.fail(f"No such command {shown(name)}. {did_you_mean(name, COMMANDS)}")
+        module = import_module(f"tourmodel.cli.{name}")
+        return Command(name, module.command, module.EXAMPLES)
+
+
+def _show_versions(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
         emit([f"tourmodel {__version__} (OR-Tools {version('ortools')}, numba {version('numba')})\n"])
-        raise typer.Exit
+        raise Stop
 
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog=_epilog(EXAMPLES),
+@click.group(cls=Commands, context_settings=SETTINGS, epilog=epilog(EXAMPLES))
+@click.option(
+    "--version", is_flag=True, callback=_show_versions, expose_value=False, help="Show the versions and exit."
 )
-for _name in COMMANDS:
-    _module = import_module(f"tourmodel.cli.{_name}")
-    app.command(_name, epilog=_epilog(_module.EXAMPLES))(_module.command)
-
-
-@app.callback()
-def _tourmodel(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the versions and exit.")
-    ] = False,
-) -> None:
+def tourmodel() -> None:
     """Can this piece tour this board under these rules?
 
     Exit codes: 0 a tour, 1 no tour, 2 bad input, 3 undecided, 70 a fault in tourmodel, 130 Ctrl+C,

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from tourmodel.cli import options
+from tourmodel.cli import parameters as typer
 from tourmodel.cli.terminal import Exit, note, say
 
 if TYPE_CHECKING:

@@ -1,16 +1,15 @@
 """tourmodel count"""
 
 import itertools
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import typer
-
+from tourmodel.answer.tour import Tour
 from tourmodel.cli import options
+from tourmodel.cli.parameters import Option, Stop
 from tourmodel.cli.terminal import Exit, emit, is_printable, progress_line, say
+from tourmodel.counting.counts import count
 from tourmodel.errors import Interrupted
-
-if TYPE_CHECKING:
-    from tourmodel.answer.tour import Tour
+from tourmodel.io.step_grid import text_parts
 
 EXAMPLES = """\
 tourmodel count 6x6
@@ -23,23 +22,19 @@ tourmodel count puzzle.toml --limit 2"""
 def command(
     flags: options.Flags,
     source: options.Source,
-    directed: Annotated[
-        bool, typer.Option("--directed", help="Count a tour and its reverse as two.")
-    ] = False,
+    directed: Annotated[bool, Option("--directed", help="Count a tour and its reverse as two.")] = False,
     distinct: Annotated[
-        bool, typer.Option("--distinct", help="Count rotations and reflections of a tour as one.")
+        bool, Option("--distinct", help="Count rotations and reflections of a tour as one.")
     ] = False,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop at N tours. 2 asks whether a solution is unique.")
+        int | None, Option(metavar="N", help="Stop at N tours. 2 asks whether a solution is unique.")
     ] = None,
-    listing: Annotated[bool, typer.Option("--list", help="Print every tour that is counted.")] = False,
+    listing: Annotated[bool, Option("--list", help="Print every tour that is counted.")] = False,
     time_limit: options.TimeLimit = 60,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Count the tours exactly, or list them."""
-    from tourmodel.counting.counts import count
-
     model = options.load_model(source, flags, quiet)
     try:
         with progress_line(quiet) as show:
@@ -61,13 +56,10 @@ def command(
         if listing or is_printable(model):
             _show_tours(result.tours)
         say(result.text)
-    raise typer.Exit(code)
+    raise Stop(code)
 
 
-def _show_tours(tours: tuple["Tour", ...]) -> None:
-    from tourmodel.answer.tour import Tour
-    from tourmodel.io.step_grid import text_parts
-
+def _show_tours(tours: tuple[Tour, ...]) -> None:
     for number, tour in enumerate(tours, 1):
         if tour.model.is_graph:
             say(f"Tour {number}: {' -> '.join(map(str, tour))}")

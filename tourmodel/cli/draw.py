@@ -9,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from tourmodel.cli import options
+from tourmodel.cli import parameters as typer
 from tourmodel.cli.outputs import PictureFlags, check_outputs, save_all, with_picture_flags
 from tourmodel.cli.terminal import Exit, note, say
 from tourmodel.cli.verify import judge, tell

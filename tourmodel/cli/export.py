@@ -5,6 +5,7 @@ from typing import Annotated
 
 from tourmodel.cli import options
 from tourmodel.cli.terminal import note, progress_line
+from tourmodel.io.exports.exporting import check_exportable, export
 
 EXAMPLES = """\
 tourmodel export 8x8 -o tour.pbtxt -o tour.cnf -o tour.lp
@@ -22,8 +23,6 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Write a model for another solver."""
-    from tourmodel.io.exports.exporting import check_exportable, export
-
     model = options.load_model(source, flags, quiet)
     for path in outputs:
         check_exportable(path, model)

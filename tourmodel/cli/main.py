@@ -1,30 +1,57 @@
-"""The entry point, and the exit code of every way in which a command can end."""
+"""The entry point. It imports nothing slow until it has taken charge of Ctrl+C and SIGTERM."""
 
 import gc
 import os
+import signal
 import sys
-import traceback
 
-from tourmodel.cli.signals import Signals
-from tourmodel.cli.streams import drop_unwritten, guard_streams
-from tourmodel.cli.terminal import Exit, note
-from tourmodel.errors import InputError, InternalError
+
+class Signals:
+    """Ctrl+C and SIGTERM end the process at once while it starts, and raise KeyboardInterrupt as it works."""
+
+    def __init__(self) -> None:
+        self.exit_code = 0  # of the last signal, as a shell gives it
+        self._is_working = False
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                signal.signal(number, self._receive)
+
+    def begin_work(self) -> None:
+        self._is_working = True
+
+    def ignore(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+
+    def _receive(self, number: int, frame: object) -> None:
+        if number == signal.SIGTERM and self.exit_code == 128 + number:
+            return  # `timeout` sends it twice, and the second must not cut short the writing of files
+        self.exit_code = 128 + number
+        if not self._is_working:
+            os._exit(self.exit_code)
+        raise KeyboardInterrupt
 
 
 def main() -> None:
-    guard_streams()
-    gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
     signals = Signals()
+    gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
+
+    from tourmodel.cli.failures import report
+    from tourmodel.cli.streams import guard_streams
+    from tourmodel.cli.terminal import Exit
+
+    guard_streams()
     try:
-        code = _run(signals)
-    except KeyboardInterrupt:
-        code = Exit.INTERRUPTED
-    signals.close()
+        code = _run(sys.argv[1:], signals)
+        signals.ignore()
+    except BaseException as error:
+        signals.ignore()
+        if signals.exit_code or isinstance(error, KeyboardInterrupt):  # a library may have wrapped it
+            code = Exit.INTERRUPTED
+        else:
+            code = report(error, as_json="--json" in sys.argv)
     if code == Exit.INTERRUPTED:
-        drop_unwritten()
-        exec("")  # after an interrupt inside an exec, `python -m` dies of SIGINT unless another exec follows
-        if signals.terminated:
-            code = Exit.TERMINATED
+        os._exit(signals.exit_code or code)  # Python's last flush could wait for ever on a full pipe
     budget = sys.modules.get("tourmodel.runtime.budget")
     if budget and any(thread.is_alive() for thread in budget.stragglers):
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
@@ -32,58 +59,15 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run(signals: Signals) -> int:
-    try:
-        signals.install()
-        return _command()
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        return _failure(error)
+def _run(arguments: list[str], signals: Signals) -> int:
+    """Not through click's `main`, which exits with 1 on several errors. Here 1 means "no tour"."""
+    import click
 
-
-def _command() -> int:
-    """Python exits with 1 when an import fails, and typer on an EOFError. But 1 means "no tour"."""
-    import typer
-
-    from tourmodel.cli.commands import app
+    from tourmodel.cli.commands import tourmodel
 
     try:
-        app(prog_name="tourmodel")
-    except SystemExit as stop:
-        cause = stop.__context__
-        if getattr(cause, "exit_code", None) == stop.code and isinstance(stop.code, int):
-            return stop.code  # from typer.Exit, or from an error of usage
-        return _failure((cause.__context__ if isinstance(cause, typer.Abort) else cause) or stop)
-    return Exit.YES
-
-
-def _failure(error: BaseException) -> int:
-    if _is_wrapped_interrupt(error):
-        return Exit.INTERRUPTED
-    if isinstance(error, InputError):
-        note(f"error: {error}")
-        return Exit.BAD_INPUT
-    if any(map(_is_out_of_memory, _chain(error))):
-        note("error: memory ran out")
-        return Exit.UNDECIDED
-    if not isinstance(error, InternalError):
-        traceback.print_exception(error)
-    note(f"This is a fault in tourmodel, not in your input: {error}")
-    return Exit.FAULT
-
-
-def _chain(error: BaseException | None) -> list[BaseException]:
-    return [] if error is None else [error, *_chain(error.__context__)]
-
-
-def _is_wrapped_interrupt(error: BaseException) -> bool:
-    """A compiled library wraps one that comes as it loads, and Python 3.11 one while it makes a class."""
-    causes = _chain(error) if isinstance(error, ImportError) else []
-    return any(isinstance(cause, KeyboardInterrupt) for cause in (error.__cause__, *causes))
-
-
-def _is_out_of_memory(error: BaseException) -> bool:
-    """Under `ulimit -v` it may be a library that cannot be mapped, or a thread that gets no stack."""
-    signs = ("failed to map segment", "can't start new thread", "Cannot allocate memory", "bad_alloc")
-    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
+        with tourmodel.make_context("tourmodel", arguments, obj=signals.begin_work) as context:
+            tourmodel.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    return 0

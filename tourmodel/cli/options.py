@@ -7,8 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
+from tourmodel.cli import parameters as typer
 from tourmodel.cli.terminal import note
 from tourmodel.rules.table import RULES
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
+from tourmodel.cli.parameters import Option
 from tourmodel.cli.terminal import note, progress_line
 from tourmodel.errors import InputError
 
@@ -19,15 +18,15 @@ PictureFlags = dict[str, str]
 
 
 def _flag(metavar: str, text: str, *names: str) -> Any:
-    return Annotated[str | None, typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Pictures")]
+    return Annotated[str | None, Option(*names, metavar=metavar, help=text, section="Pictures")]
 
 
 Paper = Annotated[
     str | None,
-    typer.Option(
+    Option(
         metavar="SIZE",
         help="Fit the picture to paper: a4, a3-landscape, letter, 300x200mm.",
-        rich_help_panel="Pictures",
+        section="Pictures",
     ),
 ]
 PICTURE_FLAGS = {

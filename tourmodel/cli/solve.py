@@ -1,17 +1,17 @@
 """tourmodel solve"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import typer
-
+from tourmodel.answer.answer import Answer
 from tourmodel.cli import options
 from tourmodel.cli.outputs import PictureFlags, check_outputs, save_all, with_picture_flags
+from tourmodel.cli.parameters import Option, Stop
 from tourmodel.cli.terminal import Exit, emit, is_printable, progress_line, say
 from tourmodel.errors import Interrupted
-
-if TYPE_CHECKING:
-    from tourmodel.answer.answer import Answer
+from tourmodel.io.as_read import board_as_read
+from tourmodel.io.step_grid import text_parts
+from tourmodel.solving import solve
 
 EXAMPLES = """\
 tourmodel solve 8x8
@@ -30,7 +30,7 @@ def command(
     source: options.Source,
     strategy: Annotated[
         str,
-        typer.Option(
+        Option(
             metavar="NAME",
             help="auto, cpsat, sat, mtz, mip, weave, backtrack, warnsdorff, frontier, "
             "cpsat:NAME=VALUE or MODULE:FUNCTION.",
@@ -38,13 +38,11 @@ def command(
     ] = "auto",
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = 60,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="CP-SAT's workers.")] = None,
-    cross_check: Annotated[bool, typer.Option("--cross-check", help="Ask the backtracker too.")] = False,
+    workers: Annotated[int | None, Option(metavar="N", help="CP-SAT's workers.")] = None,
+    cross_check: Annotated[bool, Option("--cross-check", help="Ask the backtracker too.")] = False,
     certify: Annotated[
         bool,
-        typer.Option(
-            "--certify", help='Give a "no" from search a certificate, also for -o no.cnf -o no.drat.'
-        ),
+        Option("--certify", help='Give a "no" from search a certificate, also for -o no.cnf -o no.drat.'),
     ] = False,
     outputs: Annotated[
         list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png, .pdf, .gif or .html")
@@ -53,8 +51,6 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a tour, or prove that there is none."""
-    from tourmodel.solving import solve
-
     check_outputs(outputs or [], picture)
     model = options.load_model(source, flags, quiet)
     check_outputs(outputs or [], picture, model)
@@ -81,13 +77,10 @@ def command(
     elif not quiet:
         _describe(answer, saved=bool(outputs))
     save_all(answer, outputs or [], picture, quiet)
-    raise typer.Exit(code)
+    raise Stop(code)
 
 
-def _describe(answer: "Answer", saved: bool) -> None:
-    from tourmodel.io.as_read import board_as_read
-    from tourmodel.io.step_grid import text_parts
-
+def _describe(answer: Answer, saved: bool) -> None:
     model, tour, reason = answer.model, answer.tour, answer.reason
     small = is_printable(model)
     if tour and small and model.is_graph:

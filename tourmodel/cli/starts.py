@@ -1,18 +1,19 @@
 """tourmodel starts"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import Annotated
 
 from tourmodel.cli import options
 from tourmodel.cli.outputs import Paper, check_outputs, save_all
+from tourmodel.cli.parameters import Stop
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
+from tourmodel.counting.start_map import Starts
+from tourmodel.counting.start_squares import starts
 from tourmodel.errors import InputError, Interrupted
-
-if TYPE_CHECKING:
-    from tourmodel.counting.start_map import Starts
-    from tourmodel.model.model import Model
+from tourmodel.io.step_grid import mark_parts
+from tourmodel.model.model import Model
+from tourmodel.pictures.limits import SUFFIXES
+from tourmodel.runtime.atomic import check_writable
 
 EXAMPLES = """\
 tourmodel starts 5x5
@@ -35,10 +36,6 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Map the squares on which an open tour can start."""
-    from tourmodel.counting.start_squares import starts
-    from tourmodel.pictures.limits import SUFFIXES
-    from tourmodel.runtime.atomic import check_writable
-
     for path in outputs or ():
         check_writable(path, SUFFIXES)
     picture = {} if paper is None else {"paper": paper}
@@ -55,10 +52,10 @@ def command(
     elif not quiet:
         _describe(found, saved=bool(outputs))
     save_all(found, outputs or [], picture, quiet)
-    raise typer.Exit(code)
+    raise Stop(code)
 
 
-def _open_model(source: str, flags: options.Flags, quiet: bool) -> "Model":
+def _open_model(source: str, flags: options.Flags, quiet: bool) -> Model:
     if flags.get("closed"):
         raise InputError("--closed: starts is about open tours; a closed one can start on any square")
     model = options.load_model(source, flags | {"closed": False}, quiet)
@@ -69,9 +66,7 @@ def _open_model(source: str, flags: options.Flags, quiet: bool) -> "Model":
     return model.replace(start=None)
 
 
-def _describe(found: "Starts", saved: bool) -> None:
-    from tourmodel.io.step_grid import mark_parts
-
+def _describe(found: Starts, saved: bool) -> None:
     model = found.model
     is_printed = is_printable(model, PRINTED_CELLS, PRINTED_COLUMNS)
     if is_printed and model.is_graph:

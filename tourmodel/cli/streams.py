@@ -1,6 +1,6 @@
 """Keep trouble with the output streams from changing the exit code.
 
-Left alone, Python and typer both exit with 1 when a stream fails, and 1 says that there is no tour.
+Left alone, Python exits with 1 when a stream fails, and 1 says that there is no tour.
 """
 
 import errno
@@ -32,13 +32,8 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def guard_streams() -> None:
+    """What goes to a file or a pipe is UTF-8, like every file that we write, whatever the locale."""
     sys.stdout, sys.stderr = _guarded(sys.stdout, RESULTS), _guarded(sys.stderr, REMARKS)
-
-
-def drop_unwritten() -> None:
-    """Python's last flush would wait without end for a reader that has stopped reading."""
-    _discard(RESULTS)
-    _discard(REMARKS)
 
 
 def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
@@ -48,8 +43,7 @@ def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
         stream.reconfigure(errors="replace")
         return stream
     buffer = io.BufferedWriter(_Outlet(descriptor, "w", closefd=False))
-    encoding = stream.encoding if stream else "utf-8"
-    return io.TextIOWrapper(buffer, encoding, errors="replace", line_buffering=True)
+    return io.TextIOWrapper(buffer, "utf-8", errors="replace", line_buffering=True)
 
 
 def _discard(descriptor: int) -> None:

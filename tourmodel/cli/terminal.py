@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.4  # seconds of work before the progress line appears
 
+has_emitted = False  # whether standard output has any results yet
+
 
 class Exit(IntEnum):
     YES = 0
@@ -21,8 +23,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
     FAULT = 70
-    INTERRUPTED = 130
-    TERMINATED = 143  # what `main` makes of INTERRUPTED after a SIGTERM
+    INTERRUPTED = 130  # `main` makes it 143 after a SIGTERM
 
 
 def is_printable(model: "Model", cells: int = 1000, columns: int = 32) -> bool:
@@ -32,6 +33,8 @@ def is_printable(model: "Model", cells: int = 1000, columns: int = 32) -> bool:
 
 def emit(parts: Iterable[str]) -> None:
     """Write results to standard output."""
+    global has_emitted
+    has_emitted = True
     sys.stdout.writelines(parts)
     sys.stdout.flush()
 

@@ -1,16 +1,13 @@
 """tourmodel verify"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import typer
-
+from tourmodel.answer.answer import Answer
 from tourmodel.cli import options
+from tourmodel.cli.parameters import Argument, Stop
 from tourmodel.cli.terminal import Exit, emit, note, say
 from tourmodel.errors import InputError
-
-if TYPE_CHECKING:
-    from tourmodel.answer.answer import Answer
-    from tourmodel.io.verifying import Verdict
+from tourmodel.io.verifying import Verdict, checked_answer
 
 EXAMPLES = """\
 tourmodel verify answer.json
@@ -26,14 +23,14 @@ def command(
     flags: options.Flags,
     answer: Annotated[
         str,
-        typer.Argument(
+        Argument(
             metavar="ANSWER",
             help="Our JSON, a grid of steps, chess names or coordinates; - for standard input.",
         ),
     ],
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[MODEL]", help="Judge against this, and not the answer's own board."),
+        Argument(metavar="[MODEL]", help="Judge against this, and not the answer's own board."),
     ] = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
@@ -47,15 +44,13 @@ def command(
         emit([verdict.to_json(), "\n"])
     elif not quiet:
         tell(verdict)
-    raise typer.Exit(EXITS[verdict.valid])
+    raise Stop(EXITS[verdict.valid])
 
 
 def judge(
     answer: str, source: str | None, flags: options.Flags, quiet: bool
-) -> "tuple[Answer | None, Verdict]":
+) -> tuple[Answer | None, Verdict]:
     """Read the answer and its model, say what was read, and check it."""
-    from tourmodel.io.verifying import checked_answer
-
     if answer == source == "-":
         raise InputError("the answer and the model cannot both come from standard input")
     model = None if source is None else options.load_model(source, flags, quiet)
@@ -65,7 +60,7 @@ def judge(
     return found, verdict
 
 
-def tell(verdict: "Verdict") -> None:
+def tell(verdict: Verdict) -> None:
     say("\n".join([verdict.text, *(f"- {fault}" for fault in verdict.faults)]))
     if any(fault.startswith("the tour is not closed") for fault in verdict.faults):
         say("If it need not return, add --open.")

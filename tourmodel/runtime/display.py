@@ -1,7 +1,7 @@
-"""How a notebook shows a model or a result. Pictures lie above those classes, so a hook reaches them."""
+"""How a notebook shows a model or a result."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from importlib import import_module
+from typing import Any
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # data and metadata, each by MIME type
 
@@ -9,7 +9,6 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]  # data and metadata, each by MIM
 class Displayed:
     """Shown as a picture or a table by Jupyter, and by whatever else follows IPython's protocol."""
 
-    render: ClassVar[Callable[[Any], Bundle]]  # set by the package's __init__
-
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Bundle:
-        return Displayed.render(self)
+        """Pictures lie above the classes that they show, so this alone reaches upward, by name."""
+        return import_module("tourmodel.pictures.notebook").bundle_of(self)
