@@ -13,6 +13,7 @@ from tourmodel.answer.square_text import square_text
 from tourmodel.answer.summary import summary
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
+from tourmodel.rules.objectives import Score
 from tourmodel.runtime.display import Displayed
 
 FORMAT = 1
@@ -29,15 +30,15 @@ class Status(StrEnum):
 class Answer(Displayed):
     """A checked `tour`, or the `reason` that there is none, or neither.
 
-    `bound` is the best value that any tour could have for the model's objective. `note` says why the
-    search stopped, if it stopped short. `cross_check` is what the oracle said, if it was asked.
-    `counts` has the size of the solver's model and what the solver counted, and is not saved.
+    `bound` is the best value that any tour could have for the model's objective: a list, if that is one.
+    `note` says why the search stopped, if it stopped short. `cross_check` is what the oracle said, if it
+    was asked. `counts` has the size of the solver's model and what the solver counted, and is not saved.
     """
 
     model: Model
     tour: Tour | None = None
     reason: Reason | None = None
-    bound: int | None = None
+    bound: Score | None = None
     strategy: str = ""
     seconds: float = 0.0
     note: str = ""
@@ -59,7 +60,7 @@ class Answer(Displayed):
         return Status.UNKNOWN if self.reason is None else Status.IMPOSSIBLE
 
     @property
-    def objective(self) -> int | None:
+    def objective(self) -> Score | None:
         """The tour's value. It is a proven optimum when it equals `bound`."""
         return None if self.tour is None else self.tour.value
 
@@ -81,16 +82,19 @@ class Answer(Displayed):
         fields |= {
             key: text for key, text in (("note", self.note), ("cross_check", self.cross_check)) if text
         }
-        return self._parts(fields | {"model": self.model.spec()})
+        return self._parts(fields | {"model": self.model.spec(in_bulk=True)})
 
     def _parts(self, value: Any) -> Iterator[str]:
         """As `json.dumps`, but an array of cells becomes a list of squares."""
         if isinstance(value, np.ndarray):
             yield "["
             for at in range(0, len(value), BATCH):
-                yield ", " * bool(at)
+                if at:
+                    yield ", "
                 yield square_text(self.model.board.points(value[at : at + BATCH])).decode()
             yield "]"
+        elif isinstance(value, Iterator):
+            yield from value
         elif isinstance(value, dict) and value:
             for place, (key, item) in enumerate(value.items()):
                 yield f"{', ' if place else '{'}{json.dumps(key)}: "

@@ -3,14 +3,15 @@
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
-from tourmodel.runtime.words import plural
+from tourmodel.rules.objectives import Score
+from tourmodel.runtime.words import listed, plural
 
 
 def noun(model: Model) -> str:
     return "node" if model.is_graph else "square"
 
 
-def summary(model: Model, tour: Tour | None, reason: Reason | None, bound: int | None, note: str) -> str:
+def summary(model: Model, tour: Tour | None, reason: Reason | None, bound: Score | None, note: str) -> str:
     """Such as "A closed tour of 8x8: 64 squares, from a1 to c2." or "No closed tour on 5x7." with why."""
     kind = "closed" if model.closed else "open"
     if reason:
@@ -24,13 +25,26 @@ def summary(model: Model, tour: Tour | None, reason: Reason | None, bound: int |
     return f"{text} {_score(tour, bound)}".rstrip()
 
 
-def _score(tour: Tour, bound: int | None) -> str:
-    value, goal, squares = tour.value, tour.model.goal, tour.board.size
-    if value is None or goal is None:
+def _score(tour: Tour, bound: Score | None) -> str:
+    goals, squares = tour.model.goals, tour.board.size
+    if tour.value is None:
         return ""
-    if goal.leaves_out and len(tour) == squares:
+    if len(goals) == 1 and goals[0].leaves_out and len(tour) == squares:
         return "It leaves out none."
-    if bound == value:
-        return f"It {goal.words(value, squares)}, which is optimal."
-    limit = f": no tour {goal.better_than(bound)}" if bound else ""
-    return f"It {goal.words(value, squares)}. That is the best found, not a proven optimum{limit}."
+    values = _parts(tour.value)
+    scores = listed([goal.words(value, squares) for goal, value in zip(goals, values, strict=True)])
+    if bound == tour.value:
+        return f"It {scores}, which is optimal."
+    text = f"It {scores}. That is the best found, not a proven optimum"
+    for place, (goal, value, limit) in enumerate(zip(goals, values, _parts(bound), strict=False)):
+        if value != limit:
+            tour_words = "no tour that is otherwise as good" if place else "no tour"
+            is_obvious = limit == 0 and goal.demand == goal.name
+            return f"{text}." if is_obvious else f"{text}: {tour_words} {goal.better_than(limit)}."
+    return f"{text}."
+
+
+def _parts(score: Score | None) -> list[int]:
+    if score is None:
+        return []
+    return score if isinstance(score, list) else [score]

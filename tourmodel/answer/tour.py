@@ -7,6 +7,7 @@ import numpy as np
 
 from tourmodel.board.board import Square
 from tourmodel.model.model import Model
+from tourmodel.rules.objectives import Score
 from tourmodel.rules.route import BATCH, Route
 from tourmodel.runtime.display import Displayed
 
@@ -53,7 +54,7 @@ class Tour(Route, Displayed):
         return len(self) >= 3 and self.geometry.is_move(last, first) and not is_forbidden
 
     @cached_property
-    def value(self) -> int | None:
-        """What the tour scores on the model's objective."""
-        goal = self.model.goal
-        return None if goal is None else goal.value(self, self.model.rules)
+    def value(self) -> Score | None:
+        """What the tour scores on the model's objective: a list, if that is one."""
+        values = [goal.value(self, self.model.rules) for goal in self.model.goals]
+        return values if isinstance(self.model.objective, tuple) else next(iter(values), None)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from tourmodel.cli import parameters as typer
+from tourmodel.cli.parameters import Argument, Option
 from tourmodel.cli.terminal import note
+from tourmodel.errors import InputError, shown
 from tourmodel.rules.table import RULES
 
 if TYPE_CHECKING:
@@ -16,24 +17,25 @@ if TYPE_CHECKING:
 
 Source = Annotated[
     str,
-    typer.Argument(
+    Argument(
         metavar="MODEL", help="A size such as 8x8, a model file, a board file, or - for standard input."
     ),
 ]
-TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="Give up after this long.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same tour.")]
-Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print no progress, notes or results but JSON.")]
+TimeLimit = Annotated[float, Option(metavar="SECONDS", help="Give up after this long.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same tour.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress, notes or results but JSON.")]
 Flags = dict[str, Any]
 
 
 def outputs_option(suffixes: str) -> Any:
-    return typer.Option("--output", "-o", metavar="FILE", help=f"Write {suffixes}. May be repeated.")
+    return Option("--output", "-o", metavar="FILE", help=f"Write {suffixes}. May be repeated.")
 
 
 def _flag(kind: Any, metavar: str | None, text: str, *names: str, panel: str = "Board and piece") -> Any:
-    option = typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
-    return Annotated[kind | None, option]
+    """A flag with a value is always collected in a list, so that a repeated one is seen."""
+    collected = list[kind] if kind in (str, int) else kind
+    return Annotated[collected | None, Option(*names, metavar=metavar, help=text, section=panel)]
 
 
 MODEL_FLAGS = {
@@ -47,14 +49,23 @@ MODEL_FLAGS = {
     "holes": _flag(list[str], "SQUARES", "Squares to remove: 'a1 b2'.", "--holes", "--hole"),
     "squares": _flag(str, "MARKS", "Which marks of a map are squares."),
     "width": _flag(int, "N", "Resample a picture to this many squares across."),
-    "read": _flag(str, "KIND", "Take the board as edges, adjacency or order."),
+    "read": _flag(str, "KIND", "Take the board as edges, arcs, adjacency or order."),
     "title": _flag(str, "TEXT", "The title of pictures and reports."),
     "closed": _flag(
         bool, None, "Whether the tour must return. Closed unless told.", "--closed/--open", panel="Rules"
     ),
     **{key: _flag(row.kind, row.metavar, row.help, *row.names, panel="Rules") for key, row in RULES.items()},
-    "objective": _flag(str, "GOAL", "longest, cheapest, fewest-turns or fewest-crossings.", panel="Rules"),
+    "maps": _flag(list[str], "NAME=FILE", "Marks for your own rules to read.", "--map", panel="Rules"),
+    "objective": _flag(
+        list[str],
+        "GOAL",
+        "longest, cheapest, fewest-turns, fewest-crossings, 'minimize EXPR' or 'maximize EXPR'. "
+        "Repeat it for several, the weightiest first.",
+        panel="Rules",
+    ),
 }
+GIVEN_ONCE = {"wrap", "tiling", "squares", "width", "read", "title"}
+GIVEN_ONCE |= {key for key, row in RULES.items() if row.kind is str}
 
 
 def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -77,12 +88,34 @@ def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 def _value(key: str, given: Any) -> Any:
     """Split a repeatable flag into its items: at spaces, at semicolons, and at commas before a name."""
-    if not isinstance(given, list):
+    if not isinstance(given, list) or key == "constraints":
         return given
+    if key in GIVEN_ONCE:
+        if len(values := list(dict.fromkeys(given))) > 1:
+            raise InputError(
+                f"--{key} is given twice, as {shown(values[0])} and {shown(values[1])}: keep one"
+            )
+        return values[0]
+    if key == "objective":
+        return given if len(given) > 1 else given[0]
+    if key == "maps":
+        return _map_files(given)
     if key == "piece":
         return " ".join(given)
     text = re.sub(r"\s*([-=,+>])\s*", r"\1", " ".join(given))
     return [item for item in re.split(r"[\s;]+|,(?=[A-Za-z(\[])", text) if item]
+
+
+def _map_files(given: list[str]) -> dict[str, Path]:
+    maps: dict[str, Path] = {}
+    for item in given:
+        name, _, file = (part.strip() for part in item.partition("="))
+        if not (name and file):
+            raise InputError(f"--map takes a name and a file, as in pearl=pearls.txt, not {shown(item)}")
+        if name in maps:
+            raise InputError(f"--map {name} is given twice: keep one")
+        maps[name] = Path(file).expanduser()
+    return maps
 
 
 def load_model(source: str | Path, flags: Flags, quiet: bool = False) -> "Model":

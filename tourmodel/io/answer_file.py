@@ -35,6 +35,7 @@ from tourmodel.io.other_tours import tour_from_array, tour_from_list, tour_from_
 from tourmodel.io.placing import Flags, MisfitError, ParsedAnswer, cells_at
 from tourmodel.io.square_runs import SquareRun
 from tourmodel.model.model import Model
+from tourmodel.rules.objectives import Score
 
 CellsOf = Callable[[list[Any], str], np.ndarray]
 ALSO: dict[type, Any] = {float: int | float, list: list | SquareRun}
@@ -146,7 +147,7 @@ def _from_fields(fields: Mapping[str, Any], model: Model | None, flags: Flags) -
         tour = Tour(model, cells(_field(fields, "tour", list), "step"))
     elif status == Status.IMPOSSIBLE:
         reason = _reason(_field(fields, "reason", dict), cells)
-    claim, bound = (_field(fields, key, int, None) for key in ("objective", "bound"))
+    claim, bound = (_score(fields, key, own or model) for key in ("objective", "bound"))
     if own and not score_alike(own, model):
         claim = bound = None
     strategy, note = (_field(fields, key, str, "") for key in ("strategy", "note"))
@@ -162,6 +163,17 @@ def _field(fields: Mapping[str, Any], key: str, kind: type, *default: Any) -> An
     if not isinstance(value, ALSO.get(kind, kind)) or isinstance(value, bool):
         raise InputError(f"{key}: {shown(value)} is not {TYPE_NAMES[kind]}")
     return value
+
+
+def _score(fields: Mapping[str, Any], key: str, model: Model) -> Score | None:
+    if not isinstance(model.objective, tuple):
+        return _field(fields, key, int, None)
+    values = _field(fields, key, list, None)
+    if values is not None and (
+        isinstance(values, SquareRun) or list(map(type, values)) != [int] * len(model.goals)
+    ):
+        raise InputError(f"{key}: {shown(values)} does not have a whole number for each objective")
+    return values
 
 
 def _reason(fields: dict[str, Any], cells: CellsOf) -> Reason:

@@ -15,17 +15,17 @@ from tourmodel.board.readers import files
 from tourmodel.board.readers.choices import Choices
 from tourmodel.board.readers.graphs.exchange import is_graph6
 from tourmodel.board.readers.sources import SNIFFED, is_binary, names_file, read_file, read_source, read_value
-from tourmodel.errors import InputError, did_you_mean, located, shown
+from tourmodel.errors import InputError, located, shown
 from tourmodel.io import square_runs
+from tourmodel.io.long_toml import parse_toml
 from tourmodel.io.square_runs import SquareRun
-from tourmodel.model.model import Model
+from tourmodel.model.model import Model, advice_on
 from tourmodel.runtime.memory import reserve
 
 KEYS = tuple(inspect.signature(Model).parameters)
 BOARD_KEY = re.compile(r"""^[ \t]*["']?board["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)
 ANSWER_KEY = re.compile(r'"(?:format|status|tour)"\s*:')
 DEEP_KEY = re.compile(r"""^[ \t]*+\[*+(?:[\w"' -]++\.){32}[^\n=\]]*+[=\]]""", re.MULTILINE)
-ADVICE = {"open": "Write closed = false.", "size": "Did you mean 'board'?", "map": "Did you mean 'board'?"}
 
 
 def load(source: str | Path, **overrides: Any) -> Model:
@@ -40,10 +40,13 @@ def load(source: str | Path, **overrides: Any) -> Model:
     if not names_file(source):
         return Model(overrides.pop("board", source), **overrides)
     with files.opened(source) as file:
-        keys = _read_keys(file, Path(source), overrides)
+        paths = [] if source == files.STANDARD_INPUT else [Path(source).absolute()]
+        keys = _read_keys(file, Path(source), overrides, paths)
         if (name := files.file_name(source)) is not None:
             keys.setdefault("title", name)
-        return Model(**keys)
+        model = Model(**keys)
+    vars(model).update(sources=(*paths, *model.sources))
+    return model
 
 
 def stored_model(fields: Any, overrides: Mapping[str, Any]) -> Model:
@@ -56,7 +59,7 @@ def known_keys(given: Mapping[str, Any]) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     for typed, value in given.items():
         if (key := typed.strip().lower()) not in KEYS:
-            raise InputError(f"unknown key {shown(typed)}. {ADVICE.get(key) or did_you_mean(key, KEYS)}")
+            raise InputError(f"unknown key {shown(typed)}. {advice_on(key)}")
         if key in keys:
             raise InputError(f"{key} is given twice")
         keys[key] = value
@@ -84,7 +87,7 @@ def read_json(text: str, runs: Mapping[str, SquareRun] = MappingProxyType({})) -
     try:
         fields = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
-        ending = "; the file may be cut short" * (error.pos >= len(error.doc.rstrip()))
+        ending = "; the file may be cut short" if error.pos >= len(error.doc.rstrip()) else ""
         raise InputError(
             f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}{ending}"
         ) from None
@@ -118,8 +121,8 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any]) -> dict[str, Any]:
-    """The model's arguments, with the board read."""
+def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any], paths: list[Path]) -> dict[str, Any]:
+    """The model's arguments, with the board read. The path of a board file is added to `paths`."""
     choices, suffix = Choices.from_keys(overrides), files.suffix(path)
     if is_binary(file):
         return {"board": read_file(file, choices)} | overrides
@@ -135,19 +138,47 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any]) -> dict[st
         keys = _read_toml(text)
     else:
         return {"board": read_value(text, choices, suffix)} | overrides
-    keys = _with_board(known_keys(keys) | overrides)
+    keys = known_keys(keys)
+    for name, source in _map_files(keys).items():
+        keys["maps"][name] = _beside(path, source)
+    keys = _with_board(overridden(keys, overrides))
     board = keys["board"]
-    if names_file(board) and "board" not in overrides:
-        board = path.parent / board.replace("\\", "/")  # so that a model made on Windows works anywhere
+    if names_file(board):
+        board = board if "board" in overrides else _beside(path, board)
+        paths.append(Path(board).absolute())
     reading = read_source(board, Choices.from_keys(keys))
     return keys | {"board": replace(reading, title=None)}
+
+
+def _beside(model_path: Path, name: str) -> Path:
+    return model_path.parent / name.replace("\\", "/")  # so that a model made on Windows works anywhere
+
+
+def _map_files(keys: dict[str, Any]) -> dict[str, str]:
+    if not isinstance(maps := keys.get("maps"), dict):
+        return {}
+    from tourmodel.rules.maps import names_map_file
+
+    return {name: source for name, source in maps.items() if names_map_file(source)}
+
+
+def overridden(keys: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """An override replaces a key, but in `maps` and `define` only the names that it has."""
+    merged = {**keys, **overrides}
+    for key in ("maps", "define"):
+        if isinstance(keys.get(key), Mapping) and isinstance(overrides.get(key), Mapping):
+            merged[key] = {**keys[key], **overrides[key]}
+    return merged
 
 
 def _stored_keys(fields: Any, overrides: Mapping[str, Any]) -> dict[str, Any]:
     with located("model"):
         if not isinstance(fields, dict):
             raise InputError(f'{shown(fields)} is not a table such as {{"board": "8x8"}}')
-        keys = _with_board(known_keys(fields) | known_keys(overrides))
+        keys = known_keys(fields)
+        if named := list(_map_files(keys).values()):
+            raise InputError(f"maps: {shown(named[0])} is no grid of marks, and an answer cannot name a file")
+        keys = _with_board(overridden(keys, known_keys(overrides)))
         if names_file(keys["board"]):
             raise InputError(
                 f"board: {shown(keys['board'])} is no size or map, and an answer cannot name a file"
@@ -165,7 +196,7 @@ def _read_toml(text: str) -> dict[str, Any]:
     if "=" in text and (deep := DEEP_KEY.search(text)):  # tomllib takes quadratic time over these
         raise InputError(f"{files.line_of(text, deep.start())}: the key is nested too deeply")
     try:
-        return tomllib.loads(text.replace("\xa0", " "))
+        return parse_toml(text.replace("\xa0", " "))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_explained(str(error), text)) from None
     except RecursionError:
@@ -177,7 +208,8 @@ def _read_toml(text: str) -> dict[str, Any]:
 def _explained(message: str, text: str) -> str:
     """tomllib's message, with the line itself and the likely cure."""
     if not (place := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", message)):
-        return f"not TOML: {message[:200]}" + "; is a quote or a bracket left open?" * ("end of" in message)
+        guess = "; is a quote or a bracket left open?" if "end of" in message else ""
+        return f"not TOML: {message[:200]}{guess}"
     line = text.split("\n")[int(place[2]) - 1].strip()
     cures = {
         r"[“”‘’]": 'Use straight quotes: "',

@@ -21,6 +21,8 @@ def toml_text(model: Model) -> str:
         value = keys[key]
         if key == "board" and isinstance(value, str) and "\n" in value:
             lines.append(f'board = """\n{value}"""')
+        elif key in ("define", "maps"):
+            tables += ["", f"[{key}]", *(f"{_key(name)} = {_block(item)}" for name, item in value.items())]
         elif len(line := f"{key} = {_inline(value)}") <= WIDTH or isinstance(value, str):
             lines.append(line)
         elif isinstance(value, dict):
@@ -28,6 +30,13 @@ def toml_text(model: Model) -> str:
         else:
             lines.append(f"{key} = {_wrapped(value)}")
     return "\n".join([*lines, *tables, ""])
+
+
+def _block(value: Any) -> str:
+    """The grid of a map has a row a line."""
+    if isinstance(value, str) and re.fullmatch(r"[\w \n-]*\n", value):
+        return f'"""\n{value}"""'
+    return _inline(value)
 
 
 def _wrapped(value: Any) -> str:

@@ -13,7 +13,7 @@ from tourmodel.board.piece import PIECES, Piece
 from tourmodel.io.answer_file import find_answer
 from tourmodel.io.placing import Flags, MisfitError, ParsedAnswer
 from tourmodel.model.model import Model
-from tourmodel.rules.objectives import beats
+from tourmodel.rules.objectives import beats, score_text
 from tourmodel.runtime.words import listed, plural
 
 MEASURED_CELLS = 5_000_000  # past this, turns and crossings take far longer than the check itself
@@ -73,7 +73,8 @@ def checked_answer(source: Any, model: Model | str | None, flags: Flags) -> tupl
 def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
     model = tour.model
     if faults := tour_faults(tour, found.first_step):
-        text = f"Wrong: this is no {'closed ' * model.closed}tour of {model}.{_other_piece(tour, faults)}"
+        kind = "closed tour" if model.closed else "tour"
+        text = f"Wrong: this is no {kind} of {model}.{_other_piece(tour, faults)}"
         return Verdict(False, text, tuple(faults), found.note)
     if faults := _false_claims(tour, found):
         return Verdict(False, "Wrong: the tour is sound, but what is said of it is not.", tuple(faults))
@@ -90,7 +91,7 @@ def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
     if len(tour) < model.board.size:
         text += f" It leaves out {model.board.size - len(tour):,}."
     if found.answer.bound is not None:
-        text += f" Its bound of {found.answer.bound:,} is the solver's word, and was not checked."
+        text += f" Its bound of {score_text(found.answer.bound)} is the solver's word, and was not checked."
     return Verdict(True, text, (), found.note, len(tour), tour.closed, turns, crossings)
 
 
@@ -117,10 +118,11 @@ def _false_claims(tour: Tour, found: ParsedAnswer) -> list[str]:
     if (value := tour.value) is None:
         return ["the answer states an objective or a bound, but its model has no objective"]
     faults = []
-    if claim not in (None, value):
-        faults.append(f"the answer says that its objective is {claim:,}, but the tour's is {value:,}")
-    if beats(goal, value, bound):
-        faults.append(f"the tour's objective, {value:,}, beats the answer's own bound of {bound:,}")
+    true = score_text(value)
+    if claim is not None and claim != value:
+        faults.append(f"the answer says that its objective is {score_text(claim)}, but the tour's is {true}")
+    if bound is not None and beats(goal, value, bound):
+        faults.append(f"the tour's objective, {true}, beats the answer's own bound of {score_text(bound)}")
     return faults
 
 

@@ -43,7 +43,8 @@ def symmetry_group(model: Model) -> list[np.ndarray]:
 
 
 def _kept(model: Model, motions: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
-    if model.is_graph:
+    """An expression can name any square or direction, so a model with one is given no symmetry."""
+    if model.is_graph or model.demands & {"constraints", "expression"}:
         return
     board = model.board
     for to in map(np.ravel, motions):

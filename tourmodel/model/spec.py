@@ -1,6 +1,10 @@
 """A model's board and rules from the form that they have in files, and back."""
 
 import dataclasses
+import itertools
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,6 +17,7 @@ from tourmodel.board.reading import Reading
 from tourmodel.board.tiling import SQUARES, TILINGS
 from tourmodel.board.values import read_choice, read_list
 from tourmodel.errors import InputError, located
+from tourmodel.rules.costs import Costs
 from tourmodel.rules.rule import Rule
 
 
@@ -48,10 +53,10 @@ def noted(reading: Reading, note: str) -> Reading:
     return dataclasses.replace(reading, note="; ".join(filter(None, [reading.note, note])))
 
 
-def board_keys(read: Board, board: Board) -> dict[str, Any]:
+def board_keys(read: Board, board: Board, in_bulk: bool = False) -> dict[str, Any]:
     """The key `board` for the board as it was `read`. A box, which has no map, lists all its `holes`."""
     if isinstance(read, GraphBoard):
-        return {"board": read.spec()}
+        return {"board": read.spec(in_bulk)}
     if read.is_solid:
         return {"board": read.dimensions}
     if len(read.shape) > 2:
@@ -61,8 +66,31 @@ def board_keys(read: Board, board: Board) -> dict[str, Any]:
     return {"board": marks.tobytes().decode()}
 
 
-def in_file_form(rule: Rule, board: Board) -> Any:
+def named_value(value: Any) -> Any:
+    """A copy of a key's value if it gives squares by their chess names, and else None."""
+    if isinstance(value, str):
+        return value if re.search(r"[A-Za-z] ?[0-9]", value) else None
+    if not isinstance(value, Iterable) or not named_value(repr(list(itertools.islice(value, 1000)))):
+        return None
+    return dict(value) if isinstance(value, Mapping) else list(value)
+
+
+def on_other_board(geometry: Geometry, rules: Mapping[str, Rule], named: Mapping[str, Any]) -> dict[str, Any]:
+    """The holes and the rules as another board takes them: by label, by coordinates, or as `named`."""
+    board = geometry.board
+    keys = {"holes": named["holes"] or board.squares(geometry.removed)}
+    for key, rule in rules.items():
+        keys[key] = rule.value(board.square)
+        with suppress(InputError):  # the rule may have changed since, or have parts from the board's file
+            if named.get(key) and rule.read(named[key], geometry, Reading(board)) == rule:
+                keys[key] = named[key]
+    return keys
+
+
+def in_file_form(rule: Rule, board: Board, in_bulk: bool = False) -> Any:
     """A rule's value in lists and tables. A square is its coordinates, and as a table's key their text."""
+    if in_bulk and isinstance(rule, Costs):
+        return rule.json_parts(board)
 
     def point(cell: int) -> tuple[int, ...]:
         lengths = []

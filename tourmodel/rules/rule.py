@@ -25,6 +25,7 @@ class Setting(NamedTuple):
     closed: bool
     covers_all: bool
     rules: Mapping[str, "Rule"]
+    extent: Callable[[str], tuple[int, int]]  # from an expression to the least and the most that it can be
 
 
 class Marks(NamedTuple):
@@ -63,6 +64,10 @@ class Rule(ABC):
     @abstractmethod
     def words(self, board: Board) -> str:
         """The rule as the end of the sentence "No tour keeps ..."."""
+
+    def holds(self, route: Route) -> bool:
+        """Whether a route of legal moves keeps the rule."""
+        return not any(self.faults(route, 1))
 
     def check(self, setting: Setting) -> None:  # noqa: B027
         """Raise InputError if the rule makes no sense beside the other keys."""
@@ -118,4 +123,4 @@ class ListedRule(Rule):
     def listing(self, noun: str, name: Callable[[Any], str]) -> str:
         """Such as "the clues a1 = 1 and b3 = 4"."""
         names = listed([name(item) for item in self.items[:MOST_NAMED]], len(self.items))
-        return f"the {noun}{'s' * (len(self.items) > 1)} {names}"
+        return f"the {noun}s {names}" if len(self.items) > 1 else f"the {noun} {names}"

@@ -50,4 +50,11 @@ RULES = {
         "uncrossed.Uncrossed", bool, None, "Whether no two moves may cross.", ("--uncrossed/--crossed",)
     ),
     "costs": Entry("costs.Costs", list[str], "COSTS", "Of leaps and moves, for cheapest: '1,1=3 a1-b2=7'."),
+    "constraints": Entry(
+        "constraints.Constraints",
+        list[str],
+        "TEXT",
+        "A rule of your own: 'step(a1) < step(h8)'. May be repeated.",
+        ("--constraint", "--constraints"),
+    ),
 }

@@ -7,7 +7,7 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import GraphBoard
 from tourmodel.model.model import Model
-from tourmodel.rules.objectives import beats
+from tourmodel.rules.objectives import OBJECTIVES, beats
 from tourmodel.search.job import Job, Outcome
 
 Point = tuple[int, ...]
@@ -18,12 +18,13 @@ def search(model: Model, job: Job) -> Outcome:
         return job.best is None or beats(model.objective, tour.value, job.best.value)
 
     job.say("backtracking")
-    bound = model.goal and model.goal.plain_bound(model.setting)
+    # That of an expression comes from its terms, which the oracle must not trust.
+    bounds = [goal.plain_bound(model.setting) for goal in model.goals if goal.name in OBJECTIVES]
     for tour in tours(model, job, is_better):
         if not model.objective:
             return tour
         job.offer(tour)
-        if tour.value == bound:
+        if bounds in (tour.value, [tour.value]):
             break
     if job.best is None:
         return Reason("search", "An exhaustive search by backtracking found none.")
@@ -49,7 +50,7 @@ def tours(model: Model, job: Job, is_wanted: Callable[[Tour], bool] = bool) -> I
 
 
 def keeps_rules(tour: Tour) -> bool:
-    return not any(any(rule.faults(tour, 1)) for rule in tour.model.rules.values())
+    return all(rule.holds(tour) for rule in tour.model.rules.values())
 
 
 class PartialTour:

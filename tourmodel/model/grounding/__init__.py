@@ -1,0 +1,1 @@
+"""Grounding: work out all that the model fixes in its expressions, and leave terms."""
