@@ -15,16 +15,23 @@ FLAGS = [
 ]
 PATIENCE = 120_000  # milliseconds, for a loaded machine
 DESK, PHONE = {"width": 900, "height": 700}, {"width": 360, "height": 640}
+SIDEWAYS = {"width": 844, "height": 340}
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+def program(*names):
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    return give_up(f"pages are tested with {names[0]}, which is not on PATH")
 
 
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "pages are tested in chromium, which is not on PATH"
-        )
+    chromium = program("chromium", "chromium-browser")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
@@ -32,11 +39,16 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Open a file on a screen of some size. It must raise no error and ask for no other file."""
-    pages, errors = [], []
+    """Open a file on a screen of some size, or in a tab `beside` another page.
 
-    def open_page(path, screen=DESK):
-        pages.append(page := browser.new_page(viewport=screen, has_touch=screen is PHONE))
+    It must raise no error and ask for no other file.
+    """
+    contexts, errors = [], []
+
+    def open_page(path, screen=DESK, beside=None):
+        if not beside:
+            contexts.append(browser.new_context(viewport=screen, has_touch=screen is not DESK))
+        page = (beside.context if beside else contexts[-1]).new_page()
         own = ("data:", path.as_uri())
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: errors.append(error))
@@ -46,6 +58,25 @@ def open_page(browser):
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
+    for context in contexts:
+        context.close()
     assert not errors
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    """Playwright drives only its own build of Firefox, and Selenium drives the system's."""
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox", "firefox-esr")
+    options.add_argument("--headless")
+    options.enable_bidi = True
+    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+        yield driver
+
+
+def sizes_of(page, selector):
+    """The shorter side of each of these elements, in pixels."""
+    boxes = page.eval_on_selector_all(selector, "all => all.map(one => one.getBoundingClientRect().toJSON())")
+    return [min(box["width"], box["height"]) for box in boxes]

@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 import tourmodel as tm
-from tests.browser import DESK, PHONE
+from tests.browser import DESK, NEXT_FRAME, PHONE, SIDEWAYS, sizes_of
 from tourmodel.pictures import palette
 
 NASTY = '</script><b>A & B"<!--$script'
@@ -25,7 +25,7 @@ def show(open_page, tmp_path):
 
 
 def seen(page):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(NEXT_FRAME)
     return np.array(Image.open(io.BytesIO(page.locator("canvas").screenshot())).convert("RGB")).astype(int)
 
 
@@ -63,14 +63,12 @@ def test_the_keys_the_slider_and_the_buttons_step(show):
 def test_it_plays_pauses_and_stops_at_the_end(show):
     answer = tm.solve(tm.Model("20x20"))
     page = show(answer)
-    page.select_option("#speed", "1")
+    page.select_option("#speed", "10")
     page.keyboard.press("Space")
     expect(page.locator("#play")).to_have_text("Pause")
     expect(page.locator("#scrub")).not_to_have_value("1")
     page.click("#play")
-    paused = seen(page)
-    page.wait_for_timeout(1200)
-    assert (seen(page) == paused).all()
+    assert page.evaluate("playing") is None
     page.select_option("#speed", "300")
     page.click("#play")
     expect(page.locator("#status")).to_have_text(status(answer, 400))
@@ -84,11 +82,11 @@ def test_a_click_finds_its_square_after_a_drag_and_a_zoom(show):
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x + 150, y)
+    page.mouse.move(x + 90, y)
     page.mouse.up()
     page.mouse.wheel(0, 150)
     assert (seen(page) != whole).any()
-    page.mouse.click(x + 150, y)
+    page.mouse.click(x + 90, y)
     assert page.inner_text("#status") == status(answer, answer.tour.grid[2, 2])
     page.keyboard.press("0")
     page.keyboard.press("End")
@@ -127,7 +125,7 @@ def test_titles_and_labels_stay_text(graph, show):
 
 def texts_drawn(page):
     """Each text that one frame puts wholly on the canvas, with its size in pixels."""
-    seen(page)
+    page.evaluate(NEXT_FRAME)
     return page.evaluate(
         """() => {
           const texts = [];
@@ -256,3 +254,58 @@ def test_the_player_draws_hexagons_and_every_kind_of_mark(show):
     for aside, is_paper in (((0, 0.53), True), ((0.42, 0.42), False)):  # the other way round for a square
         column, row = (hole + np.array(aside) * scale).astype(int)
         assert (pixels[row, column] == 255).all() == is_paper
+
+
+def numbers_drawn(page):
+    return {int(text) for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9}
+
+
+@pytest.mark.parametrize(
+    ("size", "squares", "least"), [("8x8", 64, 64), ("3x18", 54, 54), ("6x6x6", 216, 36)]
+)
+def test_a_phone_shows_numbers_and_the_piece_however_it_is_turned(size, squares, least, show):
+    page = show(tm.solve(tm.Model(size)), SIDEWAYS)
+    for screen in (SIDEWAYS, PHONE, SIDEWAYS):
+        page.set_viewport_size(screen)
+        assert len(numbers_drawn(page)) >= least
+        assert squares in numbers_drawn(page)
+        assert min(sizes_of(page, "button, select, label, #scrub")) >= 44
+        assert page.evaluate("document.documentElement.scrollHeight") == screen["height"]
+    page.locator("#scrub").fill("50")
+    assert 50 in numbers_drawn(page)
+
+
+def test_clues_show_before_the_piece_reaches_them(show):
+    page = show(tm.solve(tm.Model("5x5", piece="king", closed=False, clues={"c3": 17, "a1": [20, 22]})))
+    page.keyboard.press("Home")
+    assert {"17", "20,22"} <= set(dict(texts_drawn(page)))
+    assert 16 not in numbers_drawn(page)
+
+
+def test_follow_slows_to_a_speed_that_can_be_watched(show):
+    page = show(tm.solve(tm.Model("60x60")))
+    page.check("#follow")
+    for control, speed in (
+        ("#fit", "300"),
+        ("#in", "10"),
+        ("#fit", "300"),
+        ("#in", "10"),
+        ("#follow", "300"),
+    ):
+        page.click(control)
+        assert page.input_value("#speed") == speed
+
+
+def test_a_proof_reads_as_an_argument(show):
+    text = show(tm.solve(tm.Model("4x8"))).inner_text("body")
+    parts = [
+        "Can a knight visit the 32 squares",
+        "A knight's move is 2 squares one way and 1 at right angles",
+        "No closed tour on 4x8",
+        "region of weight 1",
+        "score the weights written on its two squares",
+        "any tour scores at least 2",
+        "no tour scores more than 0",
+    ]
+    places = [text.index(part) for part in parts]
+    assert places == sorted(places)

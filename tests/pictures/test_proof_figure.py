@@ -33,7 +33,6 @@ def test_each_weight_is_written_on_its_square():
         if isinstance(shape, Text) and shape.colour != palette.FAINT
     }
     assert written == {(0, 0): "+12", (3, 1): "+12", (1, 2): "−3"}
-    assert "has weight −2" in figure.notes[0]
 
 
 def test_regions_with_one_border_have_lines_apart_and_unlike():

@@ -1,12 +1,18 @@
 """The puzzle's page, played in a real browser."""
 
+import json
 import re
+from pathlib import Path
 
 import networkx as nx
 import pytest
+from playwright.sync_api import expect
 
 import tourmodel as tm
-from tests.browser import DESK, PHONE
+from tests.browser import DESK, PHONE, SIDEWAYS, sizes_of
+from tourmodel.puzzles.result import Puzzle
+
+STORED = Path(__file__).parent / "stored"
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +23,12 @@ def made():
 @pytest.fixture
 def play(open_page, tmp_path, made):
     def play(screen=DESK, puzzle=made):
+        """The page's clock stands still, so that only a test makes a pause between digits."""
         tm.save(puzzle, path := tmp_path / "puzzle.html")
-        return open_page(path, screen)
+        page = open_page(path, screen)
+        page.clock.install(time=0)
+        page.clock.pause_at(10_000)
+        return page
 
     return play
 
@@ -81,11 +91,20 @@ def test_undo_takes_back_a_whole_number_and_a_reload_loses_nothing(play, blanks)
     assert page.is_disabled("#undo")
 
 
-def test_a_reload_loses_nothing_without_storage(play, blanks):
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw Error('denied'); } })",
+        "Storage.prototype.setItem = () => { throw Error('full'); }",
+    ],
+)
+def test_a_reload_loses_nothing_without_storage(fault, play, blanks):
     page, (name, number) = play(), blanks[0]
-    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw Error(); } })")
+    page.keyboard.type("hh")
+    page.add_init_script(fault)
     page.reload()
     cell(page, name).click()
+    page.keyboard.press("Delete")
     page.keyboard.type(number)
     page.reload()
     assert cell(page, name).inner_text() == number
@@ -128,3 +147,106 @@ def test_it_fits_a_phone(play, model):
     )
     assert min(box["width"] for box in boxes) >= 20
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS])
+def test_the_pad_is_large_enough_for_a_finger(screen, play):
+    page = play(screen)
+    page.tap("#hint")
+    assert min(sizes_of(page, "footer button")) >= 44
+    assert page.evaluate("document.documentElement.scrollHeight") == screen["height"]
+
+
+@pytest.mark.parametrize("is_told", [True, False])
+def test_an_older_tab_keeps_what_a_newer_one_wrote(is_told, play, open_page, tmp_path, blanks):
+    older, (name, number), (other, its_number) = play(), *blanks[:2]
+    if not is_told:  # a browser tells a frozen tab nothing
+        older.add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+        older.reload()
+    newer = open_page(tmp_path / "puzzle.html", beside=older)
+    cell(newer, name).click()
+    newer.keyboard.type(number)
+    stored = newer.evaluate("localStorage[puzzle.key]")
+    older.wait_for_function("(text) => localStorage[puzzle.key] === text", arg=stored)
+    cell(older, other).click()
+    older.keyboard.type(its_number)
+    for page in (older, newer):
+        expect(cell(page, other)).to_have_text(its_number)
+        page.reload()
+        assert (cell(page, name).inner_text(), cell(page, other).inner_text()) == (number, its_number)
+
+
+def test_progress_that_a_released_page_stored_still_opens(play):
+    model = tm.load(STORED / "puzzle.json")
+    page = play(puzzle=Puzzle(tm.solve(model).tour, "medium", "medium"))
+    stored = json.loads((STORED / "local-storage.json").read_text("utf-8"))
+    page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+    page.reload()
+    page.click("#redo")
+    assert [cell(page, name).inner_text() for name in ("d1", "e2", "d4")] == ["3", "5", "7"]
+
+
+def test_a_square_gets_the_number_that_was_typed_or_none(play):
+    page = play(puzzle=tm.puzzle(tm.Model("12x12", piece="king", closed=False), level="easy"))
+    page.locator("[aria-label$=empty]").first.click()
+    for typed, shown in [
+        ("13", "13"),
+        ("118", "118"),
+        ("145", "118"),
+        ("1455", "118"),
+        ("0", "118"),
+        ("5", "5"),
+    ]:
+        page.keyboard.type(typed)
+        assert page.inner_text("[aria-current=true]") == shown
+        assert (f"{typed} was not written" in message(page)) == (typed != shown)
+        page.clock.run_for(2000)
+    page.click("#undo")
+    assert page.inner_text("[aria-current=true]") == "118"
+
+
+def test_enter_after_the_pad_ends_the_number(play, blanks):
+    page, (name, _) = play(), blanks[0]
+    cell(page, name).click()
+    for digit in "12":
+        page.locator("#digits").get_by_text(digit).click()
+        page.keyboard.press("Enter")
+        assert cell(page, name).inner_text() == digit
+
+
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS])
+def test_a_double_tap_on_hint_writes_nothing(screen, play):
+    page = play(screen)
+    page.dblclick("#hint")
+    number, name = re.match(r"(\d+) goes on (\w+)", message(page)).groups()
+    assert page.is_disabled("#undo")
+    page.tap("#write")
+    assert cell(page, name).inner_text() == number
+
+
+def test_a_full_grid_names_the_number_that_is_there_twice(play, blanks):
+    page, (name, number) = play(), blanks[0]
+    page.keyboard.type("hh" * len(blanks))
+    cell(page, name).click()
+    page.keyboard.type("1\n")
+    assert message(page) == f"1 is written more than once, and {number} is missing."
+
+
+def test_a_mark_of_check_stays_until_its_own_square_changes(play, blanks):
+    page, (name, number), (other, its_number) = play(), *blanks[:2]
+    for square, typed in ((name, its_number), (other, f"{number}c"), (name, number)):
+        cell(page, square).click()
+        page.keyboard.type(typed)
+    assert page.locator(".wrong").get_attribute("aria-label").startswith(other)
+
+
+@pytest.mark.parametrize("column", "ace")
+def test_up_and_down_go_through_every_row_of_hexagons(column, play):
+    page = play(puzzle=tm.puzzle(tm.Model("5x5", tiling="hex", piece="wazir", closed=False), level="easy"))
+    cell(page, f"{column}5").click()
+    seen = []
+    for key in ["ArrowDown"] * 4 + ["ArrowUp"] * 4:
+        page.keyboard.press(key)
+        seen.append(page.get_attribute("[aria-current=true]", "aria-label")[:2])
+    assert "".join(name[1] for name in seen) == "43212345"
+    assert seen[-1] == f"{column}5"

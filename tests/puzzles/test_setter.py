@@ -158,6 +158,8 @@ def test_a_puzzle_can_be_pickled():
         (tm.Model("8x8", objective="fewest-turns"), {}, "objective: .* fewest-turns"),
         (tm.Model("200x200"), {}, "the limit is 10,000 squares"),
         (tm.Model("8x8"), {"level": "hrad"}, "level: .*'hard'"),
+        (tm.Model("8x8"), {"level": []}, "level: unknown value"),
+        (tm.Model("8x8"), {"level": "easy,hard", "number": 1}, "number: 1 is too few for 2 levels"),
         (tm.Model("8x8"), {"number": 0}, "number: 0 is not"),
         (tm.Model("8x8"), {"seed": "a"}, "the seed"),
         (tm.Model("8x8"), {"time_limit": 0}, "the time limit"),
@@ -166,3 +168,17 @@ def test_a_puzzle_can_be_pickled():
 def test_bad_requests(model, options, message):
     with pytest.raises(tm.InputError, match=message):
         tm.puzzle(model, **options)
+
+
+@pytest.mark.parametrize(
+    ("level", "number", "levels", "words"),
+    [
+        ("hard, easy", None, ["easy", "hard"], "1 easy and 1 hard puzzles on"),
+        (["easy", "medium", "hard"], 4, ["easy", "easy", "medium", "hard"], "2 easy, 1 medium and 1 hard"),
+        (["easy"], None, ["easy"], "1 easy puzzle on"),
+    ],
+)
+def test_several_levels_share_a_book_from_easy_to_hard(level, number, levels, words):
+    book = tm.puzzle(tm.Model("5x5", **HIDATO), level=level, number=number)
+    assert [made.grade for made in book] == levels
+    assert words in book.text

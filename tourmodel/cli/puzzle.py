@@ -17,7 +17,7 @@ EXAMPLES = """\
 tourmodel puzzle 8x8 --level easy
 tourmodel puzzle 10x10 --piece king --open --level hard -o puzzle.html
 tourmodel puzzle 8x8 --level minimal --seed 7 -o puzzle.toml
-tourmodel puzzle 8x8 --piece king --open --number 20 -o book.pdf"""
+tourmodel puzzle 8x8 --piece king --open --level easy,medium,hard --number 24 -o book.pdf"""
 
 
 @options.with_model_flags
@@ -25,13 +25,14 @@ def command(
     flags: options.Flags,
     source: options.Source,
     level: Annotated[
-        str,
+        list[str] | None,
         typer.Option(
             "--level",
             metavar="LEVEL",
-            help="easy, medium or hard, by the deductions needed; or minimal, with no clue to spare.",
+            help="easy, medium (the default) or hard, by the deductions needed; or minimal, with no clue to "
+            "spare. Several, as in easy,medium,hard, share a book.",
         ),
-    ] = "medium",
+    ] = None,
     number: Annotated[
         int | None,
         typer.Option(metavar="N", help="Set this many. A .pdf is then a booklet, with the solutions."),
@@ -52,19 +53,21 @@ def command(
     Exit codes: 0 set, 1 the model has no tour, 2 bad input, 3 short of its level, or undecided.
     """
     from tourmodel.pictures.options import Options
-    from tourmodel.puzzles.files import check_output
-    from tourmodel.puzzles.setter import NoPuzzleError, check_request, puzzle
+    from tourmodel.puzzles.files import book_paths, check_output
+    from tourmodel.puzzles.setter import NoPuzzleError, plan, puzzle
 
     paths, picture = outputs or [], Options.read(paper=paper)
     model = options.load_model(source, flags, quiet)
-    check_request(model, level, number)
+    levels = ",".join(level or ["medium"])
+    count = len(plan(model, levels, number))
     for path in paths:
-        check_output(model, path, picture, is_book=number is not None)
+        for file in book_paths(path, count):
+            check_output(model, file, picture, is_book=number is not None or count > 1)
     if paper and not any(path.suffix.lower() in (".svg", ".png", ".pdf") for path in paths):
         raise InputError("--paper shapes a picture, and none is asked for: add -o puzzle.pdf")
     try:
         with progress_line(quiet) as show:
-            made = puzzle(model, level=level, number=number, seed=seed, time_limit=time_limit, progress=show)
+            made = puzzle(model, level=levels, number=number, seed=seed, time_limit=time_limit, progress=show)
         code = Exit.YES if made.complete else Exit.UNDECIDED
     except Interrupted as stop:
         made, code = stop.result, Exit.INTERRUPTED
@@ -82,12 +85,10 @@ def command(
         with progress_line(quiet, patience=0) as show:
             show(f"writing {path}")
             first, *others = made.write(path, picture)
-        if not quiet:
-            note(
-                f"Wrote {plural(len(others) + 1, 'file')}, {first} to {others[-1]}"
-                if others
-                else f"Wrote {first}"
-            )
+        if others and not quiet:
+            note(f"Wrote {plural(len(others) + 1, 'file')}, {first} to {others[-1]}")
+        elif not quiet:
+            note(f"Wrote {first}")
     raise typer.Exit(code)
 
 
@@ -104,13 +105,14 @@ def _describe(made: "Puzzle | Book", saved: bool) -> None:
             if one.model.is_graph:
                 say(grid_text(one.model).rstrip())
             else:
-                emit([grid_text(one.model), "\n" * (len(puzzles) > 1)])
+                emit([grid_text(one.model), "\n" if len(puzzles) > 1 else ""])
         model = puzzles[0].model
         drawn = [rule for key, rule in model.rules.items() if key != "clues" and rule.marks(model.geometry)]
         rules = listed([rule.words(model.board) for rule in drawn])
-        say(task(model) + f" The tour keeps {rules}." * bool(rules))
+        say(f"{task(model)} The tour keeps {rules}." if rules else task(model))
     say(made.text)
     advice = "Save it with -o puzzle.toml (or .txt, .pdf, .svg, .png), or play it with -o puzzle.html."
     if len(puzzles) > 1:
         advice = "Print them with -o book.pdf."
-    say(f"Set in {sum(one.seconds for one in puzzles):.2f} s.{f' {advice}' * (not saved)}")
+    seconds = f"Set in {sum(one.seconds for one in puzzles):.2f} s."
+    say(seconds if saved else f"{seconds} {advice}")

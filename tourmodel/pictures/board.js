@@ -7,7 +7,9 @@ const UNIT = 100; // a square's side in a path, as in svg.py
 const SMALLEST_LABEL = 10.5, LARGEST_LABEL = 15; // pixels
 
 const canvas = element("view"), pen = canvas.getContext("2d", { alpha: false });
-const view = { x: 0, y: 0, scale: 1, fitted: true }; // the middle of the view, and the pixels to a square
+// The middle of the view, and the pixels to a square. Until the user moves it, its `mode` lays it out anew
+// whenever the screen changes: "opening" as the page opens, or "fitted" around the whole board.
+const view = { x: 0, y: 0, scale: 1, mode: "opening" };
 
 function addLine(path, x, y, toX, toY) {
   path.moveTo(x, y);
@@ -23,7 +25,7 @@ function graphBoard(graph) {
   for (let at = 0; at < nodes.length; at += 2) discs.roundRect(nodes[at] - 0.2, nodes[at + 1] - 0.2, 0.4, 0.4, 0.2);
   return {
     draw() {
-      pen.strokeStyle = pen.fillStyle = ink.edge;
+      pen.strokeStyle = pen.fillStyle = palette.edge;
       pen.lineWidth = 0.7 / view.scale;
       pen.stroke(edges);
       pen.fill(discs);
@@ -31,7 +33,7 @@ function graphBoard(graph) {
     labels(radius) {
       if (view.scale * tour.spacing < 20) return [];
       const above = 1.3 * radius + 7 / view.scale;
-      return tour.names.map((name, at) => [nodes[2 * at], nodes[2 * at + 1] - above, name, 0.32, ink.text, "middle"]);
+      return tour.names.map((name, at) => [nodes[2 * at], nodes[2 * at + 1] - above, name, 0.32, palette.text, "middle"]);
     },
   };
 }
@@ -131,7 +133,7 @@ function drawTexts(texts, haloed = false) {
   let font;
   pen.save();
   pen.resetTransform();
-  Object.assign(pen, { strokeStyle: ink.paper, lineWidth: 3 * devicePixelRatio, lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: palette.paper, lineWidth: 3 * devicePixelRatio, lineJoin: "round" });
   for (const [x, y, text, size, colour, anchor] of texts) {
     if (font !== size) pen.font = `${(font = size) * transform.a}px ${family}`;
     pen.fillStyle = colour;

@@ -55,10 +55,8 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
         words = {cell: text for cell in cells.tolist() if (text := marks.squares[cell])}
         is_central = tour is None and layout.is_legible and (marks.style == "clue" or not has_clues)
         if free := [cell for cell in words if is_central and cell not in busy]:
-            centres, room = (
-                layout.centres(np.array(free)),
-                layout.room * (1 if marks.style == "clue" else 0.7),
-            )
+            centres = layout.centres(np.array(free))
+            room = layout.room if marks.style == "clue" else 0.7 * layout.room
             if has_lines:
                 figure.overlay.append(Discs(centres, 0.5 * room, ground))
             figure.overlay += symbols.centred_words(centres, [words.pop(cell) for cell in free], room, colour)
@@ -158,7 +156,8 @@ def _mark_ends(figure: Figure, busy: set[int]) -> None:
         (model.end_cell, symbols.end_mark, symbols.END),
     ):
         if end is not None and len(cells := layout.shown(np.array([end]))):
-            aside = layout.is_roomy and end in busy
-            radius = 0.12 if aside else max(0.24, 0.4 * layout.em)
-            figure.overlay += mark(layout.centres(cells) - 0.33 * aside, radius)
+            if layout.is_roomy and end in busy:  # in the corner, clear of what is written
+                figure.overlay += mark(layout.centres(cells) - 0.33, 0.12)
+            else:
+                figure.overlay += mark(layout.centres(cells), max(0.24, 0.4 * layout.em))
             figure.keys.append(key)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from tourmodel.answer.answer import Answer
-from tourmodel.pictures import palette, svg, typeface
+from tourmodel.pictures import argument, palette, svg, typeface
 from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, MOST_KEYS, Key
 from tourmodel.pictures.layout import DESK, PHONE, TYPE
 from tourmodel.pictures.options import PLAIN, Options
@@ -21,13 +21,14 @@ from tourmodel.pictures.subjects import Subject, caption_of, figure_of, model_of
 
 def write(subject: Subject, file: BinaryIO, options: Options = PLAIN) -> None:
     model = model_of(subject)
-    title = typeface.legible(model.title or str(model), LONGEST_TITLE)
+    title = typeface.legible(model.title or _default_title(subject), LONGEST_TITLE)
     caption = typeface.legible(caption_of(subject), LONGEST_CAPTION)
+    letters = ""
     if not isinstance(subject, Answer) or subject.tour is None:
-        body, letters = _still(subject, title, caption)
+        body = _still(subject, title, caption)
     elif options.style != "board":
         scene = scene_of(subject, replace(options, paper=None))
-        body, letters = f"<article><figure>{inline(scene)}</figure></article>", svg.letters(scene)
+        body = f"<article><figure>{inline(scene)}</figure></article>"
     else:
         player = player_of(subject.tour, options)
         letters = player.letters
@@ -35,21 +36,31 @@ def write(subject: Subject, file: BinaryIO, options: Options = PLAIN) -> None:
             title=html.escape(title),
             caption=html.escape(" ".join([caption, *player.notes])),
             key=key_list(player.keys),
+            rules="",
+            stops=",".join(palette.STOPS),
             tour=script_data(player.data),
             script="".join(
                 template(name).template for name in ("tour.js", "board.js", "view.js", "player.js")
             ),
         )
-    file.write(document(title, body, letters + caption).encode())
+    file.write(document(title, body, letters).encode())
+
+
+def _default_title(subject: Subject) -> str:
+    model = model_of(subject)
+    tour = "a tour" if model.is_graph else model.a_move.removesuffix("move") + "tour"
+    if isinstance(subject, Answer) and subject.tour is not None:
+        return f"{tour.capitalize()} of {model.board}"
+    return f"Is there {tour} of {model.board}?"
 
 
 def document(title: str, body: str, letters: str = "") -> str:
-    """A whole page around the HTML `body`. It carries the typeface for plain ASCII and for `letters`."""
+    """A whole page around the HTML `body`. It carries the typeface for that, and for `letters`."""
+    used = "".join(sorted({*string.printable, *title, *body, *letters}))
     return template("page.html").substitute(
         title=html.escape(title),
-        font=svg.font_face(f"{string.printable}{title}{letters}←→−·"),
+        font=svg.font_face(used),
         family=svg.FAMILY,
-        stops=",".join(palette.STOPS),
         body=body,
     )
 
@@ -76,9 +87,9 @@ def key_list(keys: list[Key]) -> str:
     return f'<ul class="key" aria-label="Key">{"".join(items)}</ul>' if items else ""
 
 
-def _still(subject: Subject, title: str, caption: str) -> tuple[str, str]:
-    """The body, and its letters. The board is laid out twice, and the screen's width chooses."""
-    figures, letters = [], ""
+def _still(subject: Subject, title: str, caption: str) -> str:
+    """The body. The board is laid out twice, and the screen's width chooses."""
+    figures = []
     for name, viewport in (("desk", DESK), ("phone", PHONE)):
         figure = figure_of(subject, viewport)
         scene, notes = figure.bare(caption), " ".join(figure.notes)
@@ -86,6 +97,13 @@ def _still(subject: Subject, title: str, caption: str) -> tuple[str, str]:
             f'<figure class="{name}">{inline(scene)}{key_list(figure.keys)}'
             f'<p class="notes">{html.escape(notes)}</p></figure>'
         )
-        letters += svg.letters(scene) + notes
-    heading = f"<header><h1>{html.escape(title)}</h1><p>{html.escape(caption)}</p></header>"
-    return f"<article>{heading}{''.join(figures)}</article>", letters
+    lead, proof = f"<p>{html.escape(caption)}</p>", ""
+    if isinstance(subject, Answer) and subject.reason:
+        question = typeface.legible(argument.question(subject.model), LONGEST_CAPTION)
+        lead = f"<h2>The question</h2><p>{html.escape(question)}</p><h2>The answer</h2>{lead}"
+        if subject.reason.proof:
+            steps = argument.steps(subject.model, subject.reason.proof)
+            items = "".join(f"<li>{html.escape(step)}</li>" for step in steps)
+            proof = f"<section><h2>The proof, as a sum to check on the picture</h2><ol>{items}</ol></section>"
+    header = f'<header><h1 dir="auto">{html.escape(title)}</h1>{lead}</header>'
+    return f"<article>{header}{''.join(figures)}{proof}</article>"

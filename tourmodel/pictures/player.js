@@ -3,29 +3,45 @@
 // The view
 
 const MOST_OPENED_CLOSE = 2000; // steps
+const small = matchMedia("(max-width: 600px), (max-height: 500px)");
 
 function fittingScale() {
-  const across = canvas.clientWidth, down = canvas.clientHeight, margin = onPhone && width < 30 ? 44 : 70; // pixels, for labels
-  return clamp(Math.min((across - margin) / (width + 0.4), (down - margin) / (height + 0.4)), 1 / Math.max(width, height), LARGEST);
+  const margin = small.matches && width < 30 ? 40 : 70; // pixels, for labels
+  const filling = Math.min((canvas.clientWidth - margin) / (width + 0.4), (canvas.clientHeight - margin) / (height + 0.4));
+  return clamp(filling, 1 / Math.max(width, height), LARGEST);
 }
 
-function look(x, y, scale = view.scale, fitted = false) {
-  Object.assign(view, { x: clamp(x, 0, width), y: clamp(y, 0, height), scale, fitted });
+function look(x, y, scale = view.scale, mode = "moved") {
+  Object.assign(view, { x: clamp(x, 0, width), y: clamp(y, 0, height), scale, mode });
+  matchSpeed();
   redraw();
 }
 
-const fit = () => look(width / 2, height / 2, fittingScale(), true);
+const fit = (mode = "fitted") => look(width / 2, height / 2, fittingScale(), mode);
 const pan = (right, down) => look(view.x + right / view.scale, view.y + down / view.scale);
+const isFollowing = () => element("follow").checked && view.scale > fittingScale();
 
-// A box without its numbers, or a graph without its labels, shows little. So a phone opens them close up.
+function isPieceInView() {
+  const reach = (pixels) => pixels / 2 / view.scale - 0.5;
+  return Math.abs(xOf(step) - view.x) <= reach(canvas.clientWidth) && Math.abs(yOf(step) - view.y) <= reach(canvas.clientHeight);
+}
+
+// A box without its numbers, or a graph without its labels, shows little. So a phone opens them close up,
+// at the piece.
 function openView() {
-  const legible = (tour.graph ? 1.5 : 1.15) * NUMBERED;
-  if (!onPhone || !(isBox || tour.graph) || last >= MOST_OPENED_CLOSE || fittingScale() >= legible) return fit();
+  const legible = (tour.graph ? 1.5 : 1.15) * numberedScale();
+  const isClose = small.matches && (isBox || tour.graph) && last < MOST_OPENED_CLOSE && fittingScale() < legible;
+  if (!isClose) return fit("opening");
   const within = (at, side, pixels) => {
     const reach = Math.min(side / 2, (pixels / 2 - 20) / legible);
     return clamp(at, reach, side - reach);
   };
-  look(within(xOf(0), width, canvas.clientWidth), within(yOf(0), height, canvas.clientHeight), legible);
+  look(within(xOf(step), width, canvas.clientWidth), within(yOf(step), height, canvas.clientHeight), legible, "opening");
+}
+
+function adaptView() {
+  if (view.mode === "opening") openView();
+  else if (view.mode === "fitted") fit();
 }
 
 // Zoom about a point, or about the piece or the middle of the view. Zooming in never ends in a hole.
@@ -49,13 +65,30 @@ function pointed(event) {
 
 // Playing
 
+const FOLLOWING_SPEED = 10; // steps a second, which the eye can keep up with
+
 let playing = null; // while playing: the request for the next frame
+let speedFromAfar = null; // while following: the speed to return to
+
+// The speed that plays a large tour in half a minute is a blur close up. The menu still offers it.
+function matchSpeed() {
+  const menu = element("speed");
+  if (isFollowing() && speedFromAfar === null) {
+    speedFromAfar = menu.value;
+    menu.value = Math.min(speedFromAfar, FOLLOWING_SPEED);
+  } else if (!isFollowing() && speedFromAfar !== null) {
+    if (Number(menu.value) === FOLLOWING_SPEED) menu.value = speedFromAfar;
+    speedFromAfar = null;
+  }
+}
 
 function goTo(wanted) {
   step = clamp(wanted, 0, last);
   element("scrub").value = step + 1;
   element("status").value = `Step ${written(step + 1)} of ${written(last + 1)}: ${nameOf(step)}`;
-  if (element("follow").checked && !view.fitted) look(xOf(step), yOf(step));
+  if (isFollowing()) look(xOf(step), yOf(step));
+  else if (view.mode === "opening" && !isPieceInView()) openView();
+  matchSpeed();
   redraw();
 }
 
@@ -169,15 +202,22 @@ for (let power = 1; power <= last + 1; power *= 10) {
 }
 element("speed").selectedIndex = [...element("speed").options].findIndex(({ value }) => 30 * value >= last);
 
-let opened = false;
-new ResizeObserver(() => {
+function resize() {
   canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-  if (!opened) openView();
-  else if (view.fitted) fit();
-  opened = true;
+  adaptView();
   draw();
-}).observe(canvas);
+}
+
+// Where the other layout has the squares elsewhere, a view that the user moved goes to the piece.
+narrow.onchange = () => {
+  if (!wide.phone) return;
+  chooseLayout();
+  buildLayers();
+  if (view.mode === "moved" && wide.phone.centres) look(xOf(step), yOf(step));
+  resize();
+};
+new ResizeObserver(resize).observe(canvas);
 document.fonts.ready.then(redraw);
 onpageshow = () => goTo(step);
 goTo(last);

@@ -48,14 +48,26 @@ def player_of(tour: Tour, options: Options) -> Player:
         "lineWidth": options.line_width and options.line_width / UNITS["px"],
         "colours": palette.line_colours(options.colour),
         "shades": _packed(palette.scale(options.colour), "u1"),
-        "ink": {"paper": palette.PAPER, "text": palette.TEXT, "faint": palette.FAINT, "edge": palette.EDGE},
+        "palette": {
+            "paper": palette.PAPER,
+            "text": palette.TEXT,
+            "edge": palette.EDGE,
+            "start": palette.COLOURS[0],
+            "end": palette.COLOURS[-1],
+        },
+        "clues": _clues(tour),
     }
-    data["ink"] |= {"start": palette.COLOURS[0], "end": palette.COLOURS[-1]}
     keys = symbols.tour_keys(len(tour), None if options.colour else palette.SCALE)
     keys += [Key(lambda at, em: [Discs(at, 0.5 * em, palette.TEXT)], "the piece"), *figure.keys]
     written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
     notes = [*filter(None, [JOINS.get(model.wrap)]), *figure.notes]
-    return Player(data, keys, notes, "".join([*names, *words, *written]))
+    return Player(data, keys, notes, "".join([*names, *words, *written, *dict(data["clues"]).values()]))
+
+
+def _clues(tour: Tour) -> list[tuple[int, str]]:
+    """Each clue's text, after the step at which the tour gets there."""
+    every = (shown.squares for shown in marks.marks_of(tour.model) if shown.style == "clue")
+    return [(int(tour.grid.flat[cell]) - 1, text) for squares in every for cell, text in squares.items()]
 
 
 def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:

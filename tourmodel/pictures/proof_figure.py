@@ -4,7 +4,7 @@ import numpy as np
 
 from tourmodel.answer.proof import Group, Proof, Reason
 from tourmodel.model.model import Model
-from tourmodel.pictures import marks, palette, symbols
+from tourmodel.pictures import argument, marks, palette, symbols
 from tourmodel.pictures.figure import Figure, grid_layout_of, lay_out
 from tourmodel.pictures.grid_layout import tones_of
 from tourmodel.pictures.layout import DESK, Viewport
@@ -42,8 +42,6 @@ def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Fig
     if fills:
         marks.mark_rules(figure, taken=taken)
     _outline(figure, proof.regions)
-    if not model.closed and proof.ends:
-        figure.notes.append(f"A step off the board at either end has weight {_signed(proof.ends)}.")
     if window:
         add_overview(figure, proof, window, below=viewport.is_narrow)
     return figure
@@ -56,7 +54,7 @@ def _shade(figure: Figure, groups: list[Group], reason: Reason) -> None:
     """
     layout, positive = figure.layout, groups[0].weight > 0
     cells = np.concatenate([group.cells for group in groups])
-    names = np.array([_signed(group.weight) for group in groups])
+    names = np.array([argument.signed(group.weight) for group in groups])
     chequered = len(layout.model.board.shape) == 2 and RECOLOURS not in reason.text
     shades = layout.model.geometry.tiling.shades
     tones = (
@@ -108,7 +106,3 @@ def _draw_moves(figure: Figure, proof: Proof) -> None:
     if 0 < len(moves := moves - model.forbidden_moves) <= MOST_MOVES:
         lines = Lines(figure.layout.segments(*np.array(sorted(moves)).T)[0], 0.035, palette.STRONG)
         figure.add([lines], symbols.stroke(palette.STRONG, "move from a + square", 0.1))
-
-
-def _signed(weight: int) -> str:
-    return f"{weight:+}".replace("-", "−")

@@ -3,7 +3,7 @@
 from tourmodel.answer.answer import Answer
 from tourmodel.counting.start_map import Starts
 from tourmodel.model.model import Model
-from tourmodel.pictures import marks
+from tourmodel.pictures import argument, marks
 from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.limits import check_drawable
@@ -25,7 +25,10 @@ def scene_of(
     caption = caption_of(subject) if caption is None else caption
     if isinstance(subject, Answer) and subject.tour is not None:
         return animation_of(subject.tour, options, caption, viewport).still()
-    return figure_of(subject, viewport).framed(caption, options.paper)
+    figure = figure_of(subject, viewport)
+    if isinstance(subject, Answer) and subject.reason and subject.reason.proof:
+        figure.notes.append(argument.in_short(subject.model, subject.reason.proof))
+    return figure.framed(caption, options.paper)
 
 
 def figure_of(subject: Subject, viewport: Viewport) -> Figure:

@@ -13,13 +13,21 @@ function unpacked(text, Kind) {
   return new Kind(bytes.buffer);
 }
 
-const tour = JSON.parse(element("tour").textContent);
-const onPhone = matchMedia("(max-width: 600px)").matches;
-if (onPhone) Object.assign(tour, tour.phone);
+const wide = JSON.parse(element("tour").textContent), narrow = matchMedia("(max-width: 600px)");
+const { palette, colours } = wide;
+const cells = unpacked(wide.cells, Int32Array);
 
-const { ink, colours, size: [width, height] } = tour;
-const cells = unpacked(tour.cells, Int32Array), centres = unpacked(tour.centres, Float32Array);
-const kinds = unpacked(tour.kinds, Uint8Array), stubs = unpacked(tour.stubs, Float32Array);
+// What depends on where the squares are. A narrow screen has a layout of its own, and a phone may be turned.
+let tour, width, height, centres, kinds, stubs;
+function chooseLayout() {
+  tour = narrow.matches ? { ...wide, ...wide.phone } : wide;
+  [width, height] = tour.size;
+  centres = unpacked(tour.centres, Float32Array);
+  kinds = unpacked(tour.kinds, Uint8Array);
+  stubs = unpacked(tour.stubs, Float32Array);
+}
+chooseLayout();
+
 const last = cells.length - 1;
 const isBox = tour.shape.length > 2;
 const xOf = (step) => centres[2 * step], yOf = (step) => centres[2 * step + 1];

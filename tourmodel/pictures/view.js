@@ -5,11 +5,16 @@ const MOST_LINES = 8000; // squares in view, up to which moves are lines
 const MOST_THICK = 2000; // and up to which they are over a pixel wide, which is far slower to draw
 const ROOMY = 24; // pixels between squares, from which they hold numbers
 const LARGEST = 120; // pixels that a square can take
-const NUMBERED = Math.max(ROOMY, 9 * Math.min(longestWord, 10)) / tour.spacing; // the scale from which they do
+const numberedScale = () => Math.max(ROOMY, 9 * Math.min(longestWord, 10)) / tour.spacing; // from which they do
 
-const board = tour.graph ? graphBoard(tour.graph) : tiledBoard();
-const drawBelow = markLayer(tour.below), drawAbove = markLayer(tour.above);
 let step = last;
+let board, drawBelow, drawAbove;
+function buildLayers() {
+  board = tour.graph ? graphBoard(tour.graph) : tiledBoard();
+  drawBelow = markLayer(tour.below);
+  drawAbove = markLayer(tour.above);
+}
+buildLayers();
 
 function drawMoves(fine, left, top, right, bottom) {
   const paths = new Map();
@@ -54,22 +59,26 @@ function drawMark(at, radius, fill, border, round = true) {
 
 // The radius of a step's disc.
 function discRadius() {
-  if (view.scale < NUMBERED) return Math.max(0.3, 5 / view.scale);
+  if (view.scale < numberedScale()) return Math.max(0.3, 5 / view.scale);
   return clamp((7 + 2.5 * longestWord) / view.scale, 0.2, 0.38 * tour.spacing);
 }
 
 function drawSteps(bounds) {
   const radius = discRadius(), numbers = [];
   const size = (1.66 * radius) / Math.max(1.5, 0.64 * longestWord);
-  for (let at = 0; view.scale >= NUMBERED && at <= step; at++) {
+  for (let at = 0; view.scale >= numberedScale() && at <= step; at++) {
     if (!isIn(xOf(at), yOf(at), bounds)) continue;
-    drawMark(at, radius, ink.paper, colours[shadeOf(at)]);
-    const colour = at === 0 || (at === step && at < last) ? ink.paper : ink.text;
+    drawMark(at, radius, palette.paper, colours[shadeOf(at)]);
+    const colour = at === 0 || (at === step && at < last) ? palette.paper : palette.text;
     numbers.push([xOf(at), yOf(at), wordOf(at), size, colour, "middle"]);
   }
-  if (step === last && last) drawMark(last, 1.1 * radius, ink.end, ink.text, false);
-  drawMark(0, 1.2 * radius, ink.start, ink.paper);
-  if (step < last) drawMark(step, 1.3 * radius, ink.text, ink.paper);
+  for (const [at, text] of view.scale >= numberedScale() ? tour.clues : []) {
+    if (at <= step || !isIn(xOf(at), yOf(at), bounds)) continue;
+    numbers.push([xOf(at), yOf(at), text, Math.min(0.45, 1.2 / text.length), palette.text, "middle"]);
+  }
+  if (step === last && last) drawMark(last, 1.1 * radius, palette.end, palette.text, false);
+  drawMark(0, 1.2 * radius, palette.start, palette.paper);
+  if (step < last) drawMark(step, 1.3 * radius, palette.text, palette.paper);
   drawTexts(numbers);
 }
 
@@ -78,7 +87,7 @@ function draw() {
   const left = view.x - across / 2, top = view.y - down / 2, bounds = [left, top, left + across, top + down];
   const scale = (view.scale * canvas.width) / canvas.clientWidth;
   pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-  pen.fillStyle = ink.paper;
+  pen.fillStyle = palette.paper;
   pen.fillRect(left, top, across + 1, down + 1);
   board.draw(bounds);
   const inView = Math.min(last, Math.min(width, across) * Math.min(height, down));

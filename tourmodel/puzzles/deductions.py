@@ -2,7 +2,7 @@
 
 Each writes one number, and needs only the numbers already written: no pencil marks. Each also stays valid as
 more are written, so their order does not matter. Steps count from 0 here, and a set of nodes is an integer
-with a bit for each.
+with a bit for each. hints.js makes the same deductions on a puzzle's page, and words them.
 """
 
 import copy
@@ -22,9 +22,8 @@ MOST_REMEMBERED = 1 << 24  # bits of the sets whose neighbours are kept
 
 
 class Deduction(NamedTuple):
-    """`node` holds `step`. `kind` names the reason."""
+    """`node` holds `step`."""
 
-    kind: str
     step: int
     node: int
 
@@ -126,25 +125,17 @@ class Grid:
     def deduce(self, level: str) -> Self:
         """Write all that follows by the deductions of `level`."""
         while found := self.simplest(level):
-            for _, step, node in found:
+            for step, node in found:
                 self.write(step, node)
         return self
 
     def simplest(self, level: str) -> list[Deduction]:
         """All the deductions of the simplest kind that has any."""
         checkpoint()
-        return next(filter(None, (list(find(self)) for find in DEDUCTIONS[level])), [])
-
-    def is_broken(self) -> bool:
-        """Whether a number has no place, a square no number, or two numbers in a row no move."""
-        fillable = 0
-        for _, places in self.places():
-            if not places:
-                return True
-            fillable |= places
-        return bool(self.empty & self.neighbours.needed & ~fillable) or any(
-            EMPTY not in (a, b) and not self.neighbours.ahead[a] >> b & 1 for a, b in pairwise(self.nodes)
-        )
+        for find in DEDUCTIONS[level]:
+            if found := list(find(self)):
+                return found
+        return []
 
 
 def next_doors(grid: Grid) -> Iterator[Deduction]:
@@ -155,9 +146,9 @@ def next_doors(grid: Grid) -> Iterator[Deduction]:
         if high == low + 2:
             after = before = after & before
         if after.bit_count() == 1:
-            yield Deduction("next door", low + 1, after.bit_length() - 1)
+            yield Deduction(low + 1, after.bit_length() - 1)
         if before.bit_count() == 1:
-            yield Deduction("next door", high - 1, before.bit_length() - 1)
+            yield Deduction(high - 1, before.bit_length() - 1)
 
 
 def dead_ends(grid: Grid) -> Iterator[Deduction]:
@@ -170,17 +161,16 @@ def dead_ends(grid: Grid) -> Iterator[Deduction]:
             lacking[high] = high - 1
     for written, step in lacking.items():
         for node in members(neighbours.around[nodes[written]] & grid.empty & neighbours.needed):
-            if (neighbours.around[node] & usable).bit_count() == 2:
-                yield Deduction("dead end", step, node)
-            elif neighbours.required[node] >> nodes[written] & 1:
-                yield Deduction("required move", step, node)
+            has_two_ways = (neighbours.around[node] & usable).bit_count() == 2
+            if has_two_ways or neighbours.required[node] >> nodes[written] & 1:
+                yield Deduction(step, node)
 
 
 def only_places(grid: Grid) -> Iterator[Deduction]:
     """A number can reach only one square."""
     for step, places in grid.places():
         if places.bit_count() == 1:
-            yield Deduction("only place", step, places.bit_length() - 1)
+            yield Deduction(step, places.bit_length() - 1)
 
 
 def only_places_in_short_gaps(grid: Grid) -> Iterator[Deduction]:
@@ -199,7 +189,7 @@ def only_numbers(grid: Grid) -> Iterator[Deduction]:
     if lonely := once & ~twice & grid.neighbours.needed:
         for step, places in grid.places():
             for node in members(places & lonely):
-                yield Deduction("only number", step, node)
+                yield Deduction(step, node)
 
 
 DEDUCTIONS = {

@@ -71,7 +71,7 @@ class Draft:
             raise InternalError("a puzzle that was solved by deduction has a second solution")
 
     def _is_needed(self, step: int, neighbours: Neighbours, job: Job, conflicts: int) -> bool | None:
-        """With the clue there is no rival, so any rival has another step on its square."""
+        """With the clue there is no other solution, so any other has another step on its square."""
         node, clues = self.hidden[step], self.clues(self.given - {step})
         grid = Grid(neighbours, clues).deduce("hard")
         if grid.nodes[step] != EMPTY:

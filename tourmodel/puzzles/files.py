@@ -31,6 +31,13 @@ def check_output(model: Model, path: Path, options: Options, is_book: bool = Fal
         raise InputError(f"cannot write {path}: a text grid cannot hold {lost}. A .toml holds any puzzle")
 
 
+def book_paths(path: Path, number: int) -> list[Path]:
+    """The files of so many puzzles. A .pdf holds them all; in any other format each has a numbered one."""
+    if number == 1 or path.suffix.lower() == ".pdf":
+        return [path]
+    return [path.with_stem(f"{path.stem}-{place:0{len(str(number))}}") for place in range(1, number + 1)]
+
+
 def write_puzzle(solution: Tour, kind: str, to_json: Callable[[], str], path: Path, options: Options) -> None:
     model, suffix = solution.model, path.suffix.lower()
     check_output(model, path, options)
@@ -62,8 +69,12 @@ def write_booklet(puzzles: Sequence[tuple[Tour, str]], path: Path, options: Opti
 
 def lost_in_grid(model: Model) -> str:
     """What a text grid could not tell of the model, in words."""
-    lost = ["a graph"] * model.is_graph + ["a box"] * (len(model.board.shape) > 2)
-    lost += ["a clue with several steps"] * any(len(steps) > 1 for steps in model.clue_steps.values())
+    has = {
+        "a graph": model.is_graph,
+        "a box": len(model.board.shape) > 2,
+        "a clue with several steps": any(len(steps) > 1 for steps in model.clue_steps.values()),
+    }
+    lost = [name for name in has if has[name]]
     return listed([*lost, *(f"the rule {key}" for key in model.rules if key not in IN_A_HEADING)])
 
 
@@ -83,8 +94,11 @@ def _heading(model: Model) -> str:
     """A line with the flags for what the grid cannot show, unless it is a plain closed knight's tour."""
     keys = model.spec()
     flags = [f"--{key} {shlex.quote(keys[key])}" for key in ("wrap", "tiling", "symmetry") if key in keys]
-    flags += ["--open"] * (not model.closed) + ["--uncrossed"] * ("uncrossed" in keys)
+    if not model.closed:
+        flags.append("--open")
+    if "uncrossed" in keys:
+        flags.append("--uncrossed")
     if piece := keys.get("piece"):
         leaps = piece if isinstance(piece, str) else " ".join(",".join(map(str, leap)) for leap in piece)
         flags.insert(0, f"--piece {shlex.quote(leaps)}")
-    return f"Read this puzzle with the flags {' '.join(flags)}\n\n" * bool(flags)
+    return f"Read this puzzle with the flags {' '.join(flags)}\n\n" if flags else ""

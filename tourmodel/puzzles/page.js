@@ -1,179 +1,199 @@
-// Plays a puzzle. A square is an index into the lists of `puzzle`, and the number 0 is an empty square.
+// Plays a puzzle: the board, the pad and the keys.
 
-const byId = (id) => document.getElementById(id);
-const puzzle = JSON.parse(byId("puzzle").textContent);
-const { names, solution, clues, neighbours } = puzzle;
-const squares = names.map((_, square) => square);
-const last = Math.max(...solution);
+const PAUSE = 1500; // milliseconds after a digit, at which its number ends
+const MOST_NAMED = 3; // numbers in a message
+
 const board = byId("board"), narrow = matchMedia("(max-width: 600px)");
-const isGiven = (square) => clues[square].length === 1;
 const layout = () => (narrow.matches ? puzzle.phone : puzzle.desk);
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// All that a reload keeps. An edit is a list of [square, number before, number after].
-const state = restored() ?? {
-  numbers: squares.map((square) => (isGiven(square) ? solution[square] : 0)),
-  chosen: solution.indexOf(1),
-  done: [],
-  undone: [],
-};
-const { numbers } = state;
-let isTyping = false; // whether the next digit goes on the end of the chosen square's number
-let remark = {}; // until the next edit: a `text`, the squares that are `wrong`, or a `hint`
+let typing = null; // while a number is typed: its `digits`, the `edit` that they made, and the `timer` of the pause
+let remark = {}; // until the next edit: a `text`, and perhaps a `hint`
+let column = null; // the x that Up and Down keep to, since rows of hexagons are staggered
+const marked = new Map(); // squares that were found wrong, with the numbers that they held
 
-// A browser may deny a file its storage. The history entry then still outlives a reload.
-function restored() {
-  let kept = history.state?.key === puzzle.key ? history.state.state : null;
-  try {
-    kept = JSON.parse(localStorage.getItem(puzzle.key)) ?? kept;
-  } catch {}
-  return kept?.numbers?.length === squares.length ? kept : null;
+const mistakes = () => squares.filter((square) => state.numbers[square] && state.numbers[square] !== solution[square]);
+const isMarked = (square) => marked.get(square) === state.numbers[square];
+const isSolved = () => squares.every((square) => state.numbers[square] === solution[square]);
+
+// For each number, how often it is written.
+function uses() {
+  const counts = Array(last + 1).fill(0);
+  for (const number of state.numbers) counts[number]++;
+  return counts;
 }
 
-function keep() {
-  try {
-    localStorage.setItem(puzzle.key, JSON.stringify(state));
-  } catch {
-    history.replaceState({ key: puzzle.key, state }, "");
-  }
-}
+const numbersWhose = (test) => uses().flatMap((count, number) => (number && test(count) ? [number] : []));
+const missing = () => numbersWhose((count) => count === 0);
 
-function edit(changes) {
-  const made = changes
-    .filter(([square, number]) => !isGiven(square) && numbers[square] !== number)
-    .map(([square, number]) => [square, numbers[square], number]);
-  if (made.length) {
-    state.done.push(made);
-    state.undone = [];
-  }
-  for (const [square, , number] of made) numbers[square] = number;
+// Actions
+
+function write(changes) {
   remark = {};
-  return made.length > 0;
+  return edit(changes);
 }
 
-function replay(from, to, side) {
-  if (!from.length) return;
-  to.push(from.pop());
-  for (const change of to.at(-1)) numbers[(state.chosen = change[0])] = change[side];
+function endNumber() {
+  clearTimeout(typing?.timer);
+  typing = null;
+}
+
+// Each tab keeps its own chosen square.
+function catchUp() {
+  const { chosen } = state;
+  if (!load()) return;
+  state.chosen = chosen;
   remark = {};
+  endNumber();
 }
 
-// The digits of one number are one edit. A digit that would make it too large begins a new number.
+// The digits of one number are one edit. If they are not a number of the puzzle, the square stays as it was.
 function type(digit) {
-  const square = state.chosen, longer = 10 * numbers[square] + digit, top = state.done.at(-1);
+  catchUp();
+  const square = state.chosen, digits = (typing?.digits ?? "") + digit, number = Number(digits);
+  if (typing?.edit) replay(state.done, [], BEFORE);
+  endNumber();
   if (isGiven(square)) {
-    remark = { text: `${names[square]} is a clue. Choose an empty square.` };
-  } else if (isTyping && longer <= last) {
-    if (top?.length === 1 && top[0][0] === square && isTyping === top) replay(state.done, [], 1);
-    isTyping = edit([[square, longer]]) ? state.done.at(-1) : true;
-  } else if (digit > 0 && digit <= last) {
-    isTyping = edit([[square, digit]]) ? state.done.at(-1) : true;
+    remark = { text: `${names[square]} is a clue. Choose an empty ${puzzle.noun}.` };
+  } else {
+    typing = { digits, timer: setTimeout(() => { endNumber(); show(); }, PAUSE) };
+    if (number >= 1 && number <= last) typing.edit = write([[square, number]]);
+    else remark = { text: `${digits.slice(0, 12)} was not written: the numbers run from 1 to ${last}.` };
   }
   show();
 }
 
-const mistakes = () => squares.filter((square) => numbers[square] && numbers[square] !== solution[square]);
-const missing = () => last - numbers.filter(Boolean).length;
-const isSolved = () => squares.every((square) => numbers[square] === solution[square]);
+function mark(wrong) {
+  for (const square of wrong) marked.set(square, state.numbers[square]);
+}
 
 function check() {
   const wrong = mistakes(), verb = wrong.length === 1 ? "is" : "are";
-  const text = wrong.length ? `${plural(wrong.length, "number")} ${verb} wrong.` : `All right so far: ${missing()} to go.`;
-  remark = { text, wrong };
+  mark(wrong);
+  if (wrong.length) remark = { text: `${plural(wrong.length, "number")} ${verb} wrong.` };
+  else remark = { text: `All right so far: ${missing().length} to go.` };
 }
 
-// A hint rests on those before it, so the first that is not yet written follows from the board as it is.
 function hint() {
   const [mistake] = mistakes();
-  if (remark.hint) {
-    edit([[(state.chosen = remark.hint.square), remark.hint.number]]);
-  } else if (mistake !== undefined) {
+  if (mistake !== undefined) {
     state.chosen = mistake;
-    remark = { text: `${numbers[mistake]} does not go on ${names[mistake]}. Erase it first.`, wrong: [mistake] };
+    mark([mistake]);
+    remark = { text: `${state.numbers[mistake]} does not go on ${nameOf(mistake)}. Erase it first.` };
   } else if (!isSolved()) {
-    const [number, square, grounds, text] = puzzle.hints.find(([, square]) => !numbers[square]);
-    state.chosen = square;
-    remark = { text, hint: { number, square, grounds } };
+    const found = nextHint(state.numbers, state.done.at(-1)?.[0][AFTER] ?? 1);
+    state.chosen = found.square;
+    remark = { text: `${found.number} goes on ${nameOf(found.square)}. ${found.reason}`, hint: found };
   }
+}
+
+function writeHint() {
+  if (!remark.hint) return;
+  state.chosen = remark.hint.square;
+  write([[state.chosen, remark.hint.number]]);
 }
 
 // The nearest square in a direction, and by preference straight ahead.
 function move(across, down) {
-  const { centres } = layout(), [fromX, fromY] = centres[state.chosen];
+  const { centres, round } = layout(), [fromX, fromY] = centres[state.chosen];
+  const lineX = down ? (column ?? fromX) : fromX, detour = round ? 1 : 3;
   let least = Infinity;
   centres.forEach(([x, y], square) => {
-    const ahead = (x - fromX) * across + (y - fromY) * down;
-    const cost = ahead + 3 * Math.abs((x - fromX) * down - (y - fromY) * across);
-    if (ahead > 0.01 && cost < least) [least, state.chosen] = [cost, square];
+    const onward = (x - fromX) * across + (y - fromY) * down;
+    const cost = onward + detour * Math.abs((x - lineX) * down - (y - fromY) * across);
+    if (onward > 0.01 && cost < least) {
+      least = cost;
+      state.chosen = square;
+    }
   });
+  column = down ? lineX : null;
 }
 
 const actions = {
-  erase: () => edit([[state.chosen, 0]]),
-  undo: () => replay(state.done, state.undone, 1),
-  redo: () => replay(state.undone, state.done, 2),
-  restart: () => edit(squares.map((square) => [square, 0])),
+  erase: () => write([[state.chosen, 0]]),
+  restart: () => write(squares.map((square) => [square, 0])),
+  undo() {
+    remark = {};
+    replay(state.done, state.undone, BEFORE);
+  },
+  redo() {
+    remark = {};
+    replay(state.undone, state.done, AFTER);
+  },
   check,
   hint,
 };
 
 function act(action) {
-  isTyping = false;
+  catchUp();
+  endNumber();
+  const { chosen } = state;
   action();
+  if (state.chosen !== chosen && action !== KEYS.arrowup && action !== KEYS.arrowdown) column = null;
   show();
   cells[state.chosen].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-function button(parent, text, onClick) {
-  const made = parent.appendChild(document.createElement("button"));
-  made.textContent = text;
-  made.addEventListener("click", onClick);
-  return made;
-}
+// Showing
 
 // The missing numbers that come just before or after one on a neighbour of the chosen square.
 function offers() {
-  if (numbers[state.chosen]) return [];
-  const beside = neighbours[state.chosen].flatMap((other) => (numbers[other] ? [numbers[other] - 1, numbers[other] + 1] : []));
-  return [...new Set(beside)].filter((n) => n > 0 && n <= last && !numbers.includes(n)).sort((a, b) => a - b);
+  if (state.numbers[state.chosen]) return [];
+  const beside = new Set(neighbours[state.chosen].map((other) => state.numbers[other]).filter(Boolean));
+  return missing().filter((number) => beside.has(number - 1) || beside.has(number + 1));
+}
+
+function progress() {
+  const lacking = missing(), repeated = numbersWhose((count) => count > 1);
+  const said = (numbers) => `${listed(numbers, MOST_NAMED)} ${numbers.length === 1 ? "is" : "are"}`;
+  const stillWrong = squares.filter(isMarked).length, choices = clues[state.chosen];
+  if (repeated.length && !typing) {
+    const twice = `${said(repeated)} written more than once`;
+    return lacking.length && lacking.length <= MOST_NAMED ? `${twice}, and ${said(lacking)} missing.` : `${twice}.`;
+  }
+  if (stillWrong) return `${plural(stillWrong, "marked number")} left to correct.`;
+  if (!lacking.length) return "Every number is used, but not all are right. Check shows which.";
+  if (choices.length > 1) return `${names[state.chosen]} holds ${choices.join(" or ")}.`;
+  return `${plural(lacking.length, "number")} to go. Choose a ${puzzle.noun}, and write its number.`;
 }
 
 function show() {
-  const uses = new Map(), solved = isSolved(), near = new Set(solved || remark.hint ? [] : neighbours[state.chosen]);
-  for (const number of numbers) uses.set(number, (uses.get(number) ?? 0) + 1);
+  const counts = uses(), solved = isSolved(), near = new Set(solved || remark.hint ? [] : neighbours[state.chosen]);
   cells.forEach((cell, square) => {
-    const number = numbers[square], choices = clues[square];
+    const number = state.numbers[square], choices = clues[square], isChosen = square === state.chosen;
     cell.textContent = number || choices.slice(0, 2).join(",") + (choices.length > 2 ? "…" : "");
     const kinds = {
       given: isGiven(square),
       choice: !number && choices.length,
       near: near.has(square),
-      clash: number && uses.get(number) > 1 && !(isTyping && square !== state.chosen),
-      wrong: remark.wrong?.includes(square),
+      typing: typing && isChosen,
+      clash: number && counts[number] > 1 && !(typing && !isChosen),
+      wrong: isMarked(square),
       ground: remark.hint?.grounds.includes(square),
       hinted: remark.hint?.square === square,
     };
+    const content = number || choices.join(" or ") || "empty";
     cell.className = Object.keys(kinds).filter((kind) => kinds[kind]).join(" ");
-    cell.tabIndex = square === state.chosen ? 0 : -1;
-    cell.setAttribute("aria-current", square === state.chosen);
-    cell.setAttribute("aria-label", `${names[square]}: ${number || choices.join(" or ") || "empty"}${kinds.given ? ", a clue" : ""}`);
+    cell.tabIndex = isChosen ? 0 : -1;
+    cell.setAttribute("aria-current", isChosen);
+    cell.setAttribute("aria-label", `${names[square]}: ${content}${kinds.given ? ", a clue" : ""}`);
   });
-  if (board.contains(document.activeElement)) cells[state.chosen].focus({ preventScroll: true });
+  if (board.contains(document.activeElement)) focusBoard();
   board.classList.toggle("solved", solved);
-  byId("offers").replaceChildren();
-  for (const number of offers()) button(byId("offers"), number, () => act(() => edit([[state.chosen, number]])));
+  showOffers();
   byId("undo").disabled = !state.done.length;
   byId("redo").disabled = !state.undone.length;
-  byId("hint").textContent = remark.hint ? "Write" : "Hint";
   byId("message").textContent = solved ? "Solved." : (remark.text ?? progress());
-  keep();
 }
 
-function progress() {
-  if (missing() <= 0) return "Every number is used, but not all are right. Check shows which.";
-  const choices = clues[state.chosen];
-  if (choices.length > 1) return `${names[state.chosen]} holds ${choices.join(" or ")}.`;
-  return `${plural(missing(), "number")} to go. Choose a square, and write its number.`;
+// Write lies apart from Hint, so that a double tap cannot write a hint unread.
+function showOffers() {
+  const row = byId("offers");
+  row.replaceChildren();
+  if (remark.hint?.square === state.chosen) {
+    button(row, `Write ${remark.hint.number}`, () => act(writeHint)).id = "write";
+  } else {
+    for (const number of offers()) button(row, number, () => act(() => write([[state.chosen, number]])));
+  }
 }
 
 // As large as fits, but never too small to read: a board that does not fit scrolls.
@@ -186,9 +206,25 @@ function fit() {
   centres.forEach(([x, y], square) => (cells[square].style.cssText = `left:${x * pitch}px;top:${y * pitch}px`));
 }
 
+// Controls
+
+const focusBoard = () => cells[state.chosen].focus({ preventScroll: true });
+
+function button(parent, text, onClick) {
+  const made = parent.appendChild(document.createElement("button"));
+  made.textContent = text;
+  made.addEventListener("click", onClick);
+  return made;
+}
+
 const cells = squares.map((square) => button(board, "", () => act(() => (state.chosen = square))));
 for (const digit of [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]) button(byId("digits"), digit, () => type(digit));
 for (const [name, action] of Object.entries(actions)) byId(name).addEventListener("click", () => act(action));
+
+// After a click or a tap the keys belong to the board again. Else Enter would press that button once more.
+document.querySelector("footer").addEventListener("click", (event) => {
+  if (event.detail) focusBoard();
+});
 
 const KEYS = {
   arrowleft: () => move(-1, 0),
@@ -201,24 +237,31 @@ const KEYS = {
   u: actions.undo,
   r: actions.redo,
   c: check,
-  h: hint,
+  h: () => (remark.hint ? writeHint() : hint()),
 };
 
 addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
-  let action = event.altKey ? null : KEYS[key];
+  const key = event.key.toLowerCase(), isDigit = /^[0-9]$/.test(key);
+  if (event.altKey || (event.repeat && (isDigit || key === "h"))) return;
+  let action = KEYS[key];
   if (event.ctrlKey || event.metaKey) {
     action = { z: event.shiftKey ? actions.redo : actions.undo, y: actions.redo }[key];
-  } else if (/^[0-9]$/.test(key) && !event.altKey) {
-    cells[state.chosen].focus({ preventScroll: true });
-    return type(Number(key));
+  } else if (isDigit) {
+    focusBoard();
+    return type(key);
   }
   if (!action) return;
   event.preventDefault();
-  cells[state.chosen].focus({ preventScroll: true });
+  focusBoard();
   act(action);
 });
 
+for (const name of ["storage", "pageshow"]) {
+  addEventListener(name, () => {
+    catchUp();
+    show();
+  });
+}
 new ResizeObserver(fit).observe(board.parentElement);
 board.classList.toggle("lined", puzzle.lined);
 fit();

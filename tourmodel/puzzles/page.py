@@ -8,21 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from tourmodel.answer.summary import noun
 from tourmodel.answer.tour import Tour
-from tourmodel.pictures import marks, svg, typeface
+from tourmodel.model.model import Model
+from tourmodel.pictures import marks, typeface
 from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
 from tourmodel.pictures.layout import DESK, PHONE, Viewport
 from tourmodel.pictures.page import document, inline, key_list, script_data
 from tourmodel.pictures.question import task
-from tourmodel.puzzles.deductions import Neighbours, members
-from tourmodel.puzzles.hints import hints
+from tourmodel.puzzles.deductions import SHORT_GAP, Neighbours, members
 
 SMALLEST_TYPE, SMALLEST_SQUARE, LARGEST_SQUARE = 9, 20, 72  # pixels. A board that cannot fit so scrolls
 LONGEST_NAME = 40
 
 
 def page_of(solution: Tour, kind: str) -> str:
-    """`kind` names the level. The script knows no rules: it has the solution, and the hints in order."""
+    """`kind` names the level. The script has the solution, and the moves that its hints argue from."""
     model, board = solution.model, solution.model.board
     title = typeface.legible(model.title or f"Puzzle on {model}", LONGEST_TITLE)
     names = [typeface.legible(board.name(cell), LONGEST_NAME) for cell in board.cells]
@@ -34,8 +35,9 @@ def page_of(solution: Tour, kind: str) -> str:
         "neighbours": [sorted(members(nodes)) for nodes in Neighbours(model).around],
         "lined": any(shown.moves for shown in marks.marks_of(model)),
     }
+    # Browsers hold players' progress under this key, so what it is made from must never change.
     data["key"] = f"tourmodel {hashlib.sha256(script_data(data).encode()).hexdigest()[:24]}"
-    data |= {"hints": list(hints(solution)), "desk": desk_layout, "phone": phone_layout}
+    data |= {"desk": desk_layout, "phone": phone_layout, **_for_hints(model)}
     caption = typeface.legible(" ".join([task(model), *desk.notes]), LONGEST_CAPTION)
     scenes = desk.bare(caption), phone.bare(caption)
     body = string.Template(_asset("page.html")).substitute(
@@ -46,9 +48,23 @@ def page_of(solution: Tour, kind: str) -> str:
         phone=inline(scenes[1]),
         key=key_list(desk.keys),
         data=script_data(data),
-        script=_asset("page.js"),
+        script="".join(map(_asset, ("puzzle.js", "progress.js", "hints.js", "page.js"))),
+        rules="",
     )
-    return document(title, body, "".join([caption, *names, *map(svg.letters, scenes), "⌫↑↓"]))
+    return document(title, body, "".join(names))
+
+
+def _for_hints(model: Model) -> dict[str, Any]:
+    cells = model.board.cells
+    one_way = model.rules["one_way"].parts if "one_way" in model.rules else ()
+    return {
+        "barred": np.searchsorted(cells, [(b, a) for a, b in one_way]).tolist(),
+        "required": np.searchsorted(cells, sorted(model.required_moves)).tolist(),
+        "optional": np.flatnonzero(model.optional[cells]).tolist(),
+        "shortGap": SHORT_GAP,
+        "noun": noun(model),
+        "move": "one edge" if model.is_graph else model.a_move,
+    }
 
 
 def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:

@@ -16,16 +16,19 @@ BITES_PER_SQUARE, MOST_BITES = 80, 200_000
 LONGEST_WALK = 4  # bites for each square, after which an end that has not come home is put back
 WINDOW, SWEEPS = 48, 4  # the squares that are solved anew at a time, and how often each is, on average
 CONFLICTS = 500  # for one window
+DIRECTIONS = (1, -1)
 
 
 def shuffled(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
     """From the nodes of one tour of `model`, those of a random one."""
     if model.board.size < 3:
         return nodes
-    return _solved_anew(model, nodes, rng, job) if model.further_rules else _bitten(model, nodes, rng, job)
+    return (
+        _by_windows(model, nodes, rng, job) if model.further_rules else _by_backbiting(model, nodes, rng, job)
+    )
 
 
-def _bitten(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
+def _by_backbiting(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
     """An open tour is a cycle too, through a dummy node, and its given ends are fixed moves of that."""
     cells, dummy = model.board.cells, len(nodes)
     neighbours = [model.moves.neighbours(node).tolist() for node in range(dummy)]
@@ -35,7 +38,7 @@ def _bitten(model: Model, nodes: list[int], rng: random.Random, job: Job) -> lis
         fixed += [[end, dummy] for end in np.searchsorted(cells, model.given_ends).tolist()]
         nodes = [*nodes, dummy]
     cycle = backbite(nodes, neighbours, {move for a, b in fixed for move in ((a, b), (b, a))}, rng, job)
-    cycle = cycle[:: rng.choice((1, -1))]
+    cycle = cycle[:: rng.choice(DIRECTIONS)]
     if model.closed:
         return np.searchsorted(cells, Tour.from_cycle(model, cells[cycle]).cells).tolist()
     path = cycle[cycle.index(dummy) + 1 :] + cycle[: cycle.index(dummy)]
@@ -58,7 +61,7 @@ def backbite(
     steps, step_of = np.arange(size), np.empty(size, int)
     while bites < min(BITES_PER_SQUARE * size, MOST_BITES):
         cut, bites = rng.randrange(size), bites + 1
-        path = np.concatenate([cycle[cut:], cycle[:cut]])[:: rng.choice((1, -1))]
+        path = np.concatenate([cycle[cut:], cycle[:cut]])[:: rng.choice(DIRECTIONS)]
         home, end, step_of[path] = int(path[0]), int(path[-1]), steps
         if (end, home) in fixed:
             continue
@@ -75,12 +78,12 @@ def backbite(
     return np.roll(cycle, rng.randrange(size)).tolist()
 
 
-def _solved_anew(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
+def _by_windows(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
     """Bites would break the rules. So forget the steps in one window after another, and solve at random."""
     if model.closed and not model.is_numbered and not model.given_ends:
         nodes = np.roll(nodes, rng.randrange(len(nodes))).tolist()
     if model.is_reversible and not model.given_ends:
-        nodes = nodes[:: rng.choice((1, -1))]
+        nodes = nodes[:: rng.choice(DIRECTIONS)]
     for turn in range(math.ceil(SWEEPS * model.board.size / WINDOW)):
         if turn % 2:
             first = rng.randrange(-WINDOW // 2, len(nodes))

@@ -1,6 +1,7 @@
 """A puzzle that has been set, and a book of them."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
 from tourmodel.pictures.options import Options
 from tourmodel.runtime.display import Bundle
-from tourmodel.runtime.words import plural
+from tourmodel.runtime.words import listed, plural
 from tourmodel.saving import SavesItself
 
 
@@ -55,7 +56,9 @@ class Puzzle(SavesItself):
         text += " Exactly one numbering fits."
         if not self.complete:
             return f"{text} It has not reached the level {self.level}: {self.note}."
-        return text + " No clue that was added can be dropped, the ends aside." * (self.level == "minimal")
+        if self.level == "minimal":
+            return f"{text} No clue that was added can be dropped, the ends aside."
+        return text
 
     def __repr__(self) -> str:
         return f"<Puzzle: {self.kind} on {self.model}, {plural(len(self.model.clue_steps), 'clue')}>"
@@ -100,17 +103,27 @@ class Book(Sequence[Puzzle], SavesItself):
 
     @property
     def text(self) -> str:
-        first, short = self[0], [puzzle for puzzle in self if not puzzle.complete]
-        fewest, most = (pick(len(puzzle.model.clue_steps) for puzzle in self) for pick in (min, max))
-        puzzles = plural(len(self), "puzzle" if short else f"{first.level} puzzle")
-        text = (
-            f"{puzzles} on {first.model}, with {f'{fewest:,} to ' * (fewest < most)}{plural(most, 'clue')}."
-        )
-        text += " Exactly one numbering fits" + (" each." if len(self) > 1 else ".")
-        if short:
+        clues = [len(puzzle.model.clue_steps) for puzzle in self]
+        span = plural(max(clues), "clue")
+        if min(clues) < max(clues):
+            span = f"{min(clues):,} to {span}"
+        text = f"{self._contents} on {self[0].model}, with {span}. Exactly one numbering fits"
+        text += " each." if len(self) > 1 else "."
+        if short := [puzzle for puzzle in self if not puzzle.complete]:
             verb = "has" if len(short) == 1 else "have"
-            text += f" {len(short):,} {verb} not reached the level {first.level}: {short[0].note}."
-        return text + f" There are no more: {self.note}." * bool(self.note)
+            levels = " or ".join(dict.fromkeys(puzzle.level for puzzle in short))
+            text += f" {len(short):,} {verb} not reached the level {levels}: {short[0].note}."
+        if self.note:
+            text += f" There are no more: {self.note}."
+        return text
+
+    @property
+    def _contents(self) -> str:
+        """Such as "2 easy and 1 hard puzzles"."""
+        if not all(puzzle.complete for puzzle in self):
+            return plural(len(self), "puzzle")
+        counts = listed([f"{count:,} {level}" for level, count in Counter(p.level for p in self).items()])
+        return f"{counts} puzzles" if len(self) > 1 else f"{counts} puzzle"
 
     def __repr__(self) -> str:
         return f"<Book of {plural(len(self), 'puzzle')} on {self[0].model}>"
@@ -119,17 +132,14 @@ class Book(Sequence[Puzzle], SavesItself):
         return f"[{', '.join(puzzle.to_json() for puzzle in self)}]"
 
     def write(self, path: Path, options: Options) -> list[Path]:
-        """A .pdf is a booklet. In any other format each of several puzzles has a numbered file."""
-        from tourmodel.puzzles.files import write_booklet
+        from tourmodel.puzzles.files import book_paths, write_booklet
 
         if path.suffix.lower() == ".pdf":
             write_booklet([(puzzle.solution, puzzle.kind) for puzzle in self], path, options)
             return [path]
-        paths, digits = [], len(str(len(self)))
-        for number, puzzle in enumerate(self, 1):
-            paths += puzzle.write(
-                path.with_stem(path.stem + f"-{number:0{digits}}" * (len(self) > 1)), options
-            )
+        paths = book_paths(path, len(self))
+        for puzzle, numbered in zip(self, paths, strict=True):
+            puzzle.write(numbered, options)
         return paths
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Bundle:

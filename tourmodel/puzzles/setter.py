@@ -1,7 +1,8 @@
 """Set puzzles: hide a shuffled tour, give all its steps, and drop the clues that can be spared."""
 
 import random
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import cast, overload
 
 import numpy as np
@@ -39,6 +40,8 @@ LEVELS = (*DEDUCTIONS, "minimal")
 MOST_SQUARES, MOST_PUZZLES = 10_000, 1000
 ATTEMPTS = 40  # tours that are tried for one puzzle
 
+Levels = str | Sequence[str]
+
 
 class NoPuzzleError(TourModelError):
     """There is no tour to hide, or none was found in time. `answer` says which, and why."""
@@ -52,15 +55,18 @@ class NoPuzzleError(TourModelError):
 
 
 @overload
+def puzzle(model: Model, *, level: list[str] | tuple[str, ...], number: None = ..., seed: int = ...,
+           time_limit: float | None = ..., progress: Progress | None = ...) -> Book: ...  # fmt: skip
+@overload
 def puzzle(model: Model, *, level: str = ..., number: None = ..., seed: int = ...,
            time_limit: float | None = ..., progress: Progress | None = ...) -> Puzzle: ...  # fmt: skip
 @overload
-def puzzle(model: Model, *, level: str = ..., number: int, seed: int = ...,
+def puzzle(model: Model, *, level: Levels = ..., number: int, seed: int = ...,
            time_limit: float | None = ..., progress: Progress | None = ...) -> Book: ...  # fmt: skip
 def puzzle(
     model: Model,
     *,
-    level: str = "medium",
+    level: Levels = "medium",
     number: int | None = None,
     seed: int = DEFAULT_SEED,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -68,31 +74,33 @@ def puzzle(
 ) -> Puzzle | Book:
     """Add clues to `model` until exactly one numbering fits, or with `number`, set a book of so many.
 
-    `level` is "easy", "medium" or "hard", by the deductions that the puzzle needs, or "minimal". Each puzzle
-    has `time_limit` seconds, after which it is given as it stands: unique, but not `complete`. A model with
-    no tour raises a TourModelError whose `answer` has the reason.
+    `level` is "easy", "medium" or "hard", by the deductions that the puzzle needs, or "minimal". A list of
+    levels shares a book among them, the easiest first. Each puzzle has `time_limit` seconds, after which it
+    is given as it stands: unique, but not `complete`. A model with no tour raises a TourModelError whose
+    `answer` has the reason.
 
     >>> hidato = puzzle(Model("6x6", piece="king", closed=False), level="hard")
     >>> hidato.grade, hidato.complete, len(hidato.solution)
     ('hard', True, 36)
     """
-    level = check_request(model, level, number)
+    levels = plan(model, level, number)
+    is_book = number is not None or len(levels) > 1 or not isinstance(level, str)
     with displaying() as display:  # one for the whole book, each of whose puzzles may be too quick to show
-        return _set_all(model, level, number, lambda: Job(time_limit, seed), progress or display.show)
+        return _set_all(model, levels, is_book, lambda: Job(time_limit, seed), progress or display.show)
 
 
 def _set_all(
-    model: Model, level: str, number: int | None, new_job: Callable[[], Job], progress: Progress
+    model: Model, levels: list[str], is_book: bool, new_job: Callable[[], Job], progress: Progress
 ) -> Puzzle | Book:
     puzzles: list[Puzzle] = []
 
     def result(note: str = "") -> Puzzle | Book:
-        return puzzles[0] if number is None else Book(tuple(puzzles), note)
+        return Book(tuple(puzzles), note) if is_book else puzzles[0]
 
-    for place in range(1, (number or 1) + 1):
+    for place, level in enumerate(levels, 1):
         setter = Setter(model, level, new_job(), puzzles)
         try:
-            puzzles.append(setter.run(progress, f"puzzle {place} of {number}: " * bool(number)))
+            puzzles.append(setter.run(progress, f"puzzle {place} of {len(levels)}: " if is_book else ""))
         except NoPuzzleError as stop:
             if not puzzles:
                 raise
@@ -106,8 +114,8 @@ def _set_all(
     return result()
 
 
-def check_request(model: Model, level: str, number: int | None) -> str:
-    """Raise if no such puzzles can be set. Gives the level as LEVELS spells it."""
+def plan(model: Model, level: Levels, number: int | None) -> list[str]:
+    """The level of each puzzle to set. Raises if no such puzzles can be set."""
     if not isinstance(model, Model):
         raise InputError(f"puzzle takes a Model, such as Model('8x8'), not {shown(model)}")
     if model.objective:
@@ -120,7 +128,18 @@ def check_request(model: Model, level: str, number: int | None) -> str:
     if number is not None and not (is_integer(number) and 1 <= number <= MOST_PUZZLES):
         raise InputError(f"number: {shown(number)} is not a whole number from 1 to {MOST_PUZZLES:,}")
     with located("level"):
-        return read_choice(level, LEVELS)
+        levels = _read_levels(level)
+    number = number or len(levels)
+    if number < len(levels):
+        raise InputError(f"number: {number} is too few for {len(levels)} levels")
+    return [levels[place * len(levels) // number] for place in range(number)]
+
+
+def _read_levels(value: Levels) -> list[str]:
+    """From a list, or text such as "easy, hard". They come back once each, the easiest first."""
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    chosen = {read_choice(word, LEVELS) for word in re.findall(r"[^\s,]+", text) or [text]}
+    return [level for level in LEVELS if level in chosen]
 
 
 class Setter:
