@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import cached_property
 from numbers import Integral
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -208,7 +209,7 @@ class GraphBoard(Board):
             return self.labels.index(int(label)) if is_whole and int(label) in self.labels else None
         with suppress(TypeError, KeyError):  # a list cannot be a label
             return self._by_label[label]
-        return self._by_text.get(str(label), self._by_text.get(str(label).strip()))
+        return self._by_text.get(str(label), self._by_text.get(normalize("NFC", str(label).strip())))
 
     def without(self, holes: Iterable[int]) -> "GraphBoard":
         return GraphBoard(self.labels, self.edges, super().without(holes).mask, self.pos)

@@ -14,7 +14,7 @@ class Weights(NamedTuple):
     ends: np.ndarray  # a row of two cells for each
     values: np.ndarray  # floats
     lines: np.ndarray | None = None  # where a list of edges has each
-    other_name: str = ""  # if no edge has a weight: the name of another number that they have
+    fault: str = ""  # why they cannot be taken for costs, unless the model has costs of its own
 
 
 @dataclass(frozen=True)

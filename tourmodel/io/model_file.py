@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from tourmodel.answer.answer import FORMAT
 from tourmodel.board.readers import files
 from tourmodel.board.readers.choices import Choices
-from tourmodel.board.readers.graphs.exchange import is_graph6
+from tourmodel.board.readers.graphs.graph6 import is_graph6
 from tourmodel.board.readers.sources import SNIFFED, is_binary, names_file, read_file, read_source, read_value
 from tourmodel.errors import InputError, located, shown
 from tourmodel.io import square_runs

@@ -92,11 +92,8 @@ class Costs(Rule):
         """With a graph's weights for the moves that have no cost of their own."""
         if (weights := reading.weights) is None:
             return self
-        if weights.other_name and self == Costs():
-            raise InputError(
-                f"the edges have no 'weight', but they have {shown(weights.other_name)}: "
-                "rename that to 'weight' if it is their cost"
-            )
+        if weights.fault and self == Costs():
+            raise InputError(weights.fault)
         rows = _whole_weights(weights, board)
         a, b, price = rows.T
         if not reading.is_directed:

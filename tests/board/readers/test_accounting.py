@@ -180,7 +180,7 @@ def test_a_zips_numbers_are_an_order_from_the_start_to_the_end(blank):
     reading = read_board(puzzle, read="order")
     assert (reading.order, reading.start, reading.end) == ((4, 3, 6, 13), 4, 13)
     assert (reading.board.size, reading.clues) == (15, {})
-    assert read_board(puzzle).note.endswith("add --read order")
+    assert "add --read order" in read_board(puzzle, squares=blank).note
     with pytest.raises(InputError, match="3 is missing"):
         read_board(puzzle.replace("3", "5"), read="order")
 

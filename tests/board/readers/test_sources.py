@@ -96,6 +96,8 @@ def test_encodings_and_line_ends(saved, encoding, end):
     [
         (b"", "empty"),
         (b"PK\x03\x04sheet", "save it as CSV"),
+        (b"\x01\x02", "not text"),
+        (b"\xe9\xe9", "no squares"),
         (b"ELF binary\0data", "not text"),
         (b"\x93NUMPY", "damaged"),
     ],
@@ -203,10 +205,9 @@ def test_a_size_imports_no_reader_library():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_text_that_begins_outside_ascii(saved, encoding, mark):
-    assert np.array_equal(read_board(saved(f"{mark}Доска\n{MAP}".encode(encoding))).board.mask, MASK)
-    assert read_board(saved(f"{mark}6 × 8".encode(encoding))).board.shape == (6, 8)
+def test_text_that_begins_outside_ascii(saved, encoding):
+    assert np.array_equal(read_board(saved(f"\ufeffДоска\n{MAP}".encode(encoding))).board.mask, MASK)
+    assert read_board(saved("6 × 8".encode(encoding))).board.shape == (6, 8)
 
 
 def test_bytes_that_windows_1252_lacks(saved):

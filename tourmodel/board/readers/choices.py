@@ -8,7 +8,7 @@ from tourmodel.board.board import is_integer
 from tourmodel.board.values import read_choice
 from tourmodel.errors import InputError, located, shown
 
-READS = ("edges", "adjacency", "order")
+READS = ("edges", "arcs", "adjacency", "order")
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ LOOKALIKES = {
     "\u2212": "-",
     "\u2026": "...",  # what a word processor makes of three squares
 }
+CONTROL = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f\x7f]")  # what no text has
 LOOKALIKE = re.compile(f"[{''.join(LOOKALIKES)}]")
 
 
@@ -93,8 +94,11 @@ def read_text(file: BinaryIO) -> str:
     for magic, advice in FOREIGN.items():
         if starts_with(file, magic):
             raise InputError(advice)
-    text = decoded(file.read()).rstrip("\x1a")
-    if "\0" in text:
+    data = file.read()
+    if data in NO_TEXT:
+        raise InputError("the file is empty")
+    text = decoded(data).rstrip("\x1a")
+    if CONTROL.search(text):
         raise InputError("this is damaged or is not text, nor any other kind of file that can be read here")
     if not (text := with_plain_ends(text)).strip():
         raise InputError("the file is empty")
@@ -123,8 +127,10 @@ def line_of(text: str, place: int) -> str:
 def skipped_lines(numbers: Iterable[int]) -> list[str]:
     """The remark that names these lines, if there are any."""
     lines = sorted(set(numbers))
-    named = ", ".join(map(str, lines[:5])) + ", ..." * (len(lines) > 5)
-    return [f"skipped the words on line{'s' * (len(lines) > 1)} {named}"] if lines else []
+    if not lines:
+        return []
+    named = ", ".join(map(str, lines if len(lines) <= 5 else [*lines[:5], "..."]))
+    return [f"skipped the words on {'line' if len(lines) == 1 else 'lines'} {named}"]
 
 
 def read_npy(file: BinaryIO) -> np.ndarray:
@@ -175,8 +181,4 @@ def _unpacked(file: BinaryIO) -> BinaryIO:
 def decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    if data in NO_TEXT:  # the library takes an empty result for a failure, and logs a warning
-        return ""
-    line_end = data[data.find(b"\n") & ~1 :][:4]  # json tells UTF-16 by an ASCII character, and this is one
-    encodings = [json.detect_encoding(line_end), "cp1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""

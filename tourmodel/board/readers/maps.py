@@ -27,6 +27,8 @@ def read_marks(whole: MarkGrid, squares: str | None = None, is_order: bool = Fal
     marks, steps, ends = _survey(grid)
     if squares is None:
         chosen = _usual_squares(grid, marks, steps, ends, is_order)
+        if len(steps) and not chosen:
+            _refuse_codes(grid, marks, steps, is_order)
         if not len(steps):
             _refuse_empty_frames(whole, marks)
     else:
@@ -163,8 +165,38 @@ def _usual_squares(
     else:
         chosen = _without_steps(grid, set(names.values()), bool(ends))
     if chosen is None:
+        _refuse_two_ends(grid, marks)
         raise InputError(_doubt(grid, marks))
     return {code for code, name in names.items() if name in chosen}
+
+
+def _refuse_two_ends(grid: MarkGrid, marks: Counter[int]) -> None:
+    for letter, end in (("S", "start"), ("E", "end")):
+        codes = [code for code in marks if grid.mark(code).upper() == letter]
+        count = sum(marks[code] for code in codes)
+        if 1 < count <= marks.total() / 2 and count <= 4:
+            rows = np.flatnonzero(np.isin(grid.cells, codes)) // grid.cells.shape[-1]
+            places = listed(list(dict.fromkeys(map(grid.row_name, rows.tolist()))))
+            raise InputError(f"the map has {count} {letter!r}, on {places}, but a tour has one {end}")
+
+
+def _refuse_codes(grid: MarkGrid, marks: Counter[int], steps: np.ndarray, is_order: bool) -> None:
+    """Numbers that leave no square to fill are a finished tour, or else the map was misunderstood."""
+    doubted = [code for code, _ in marks.most_common() if set(grid.mark(code)) != {"#"}]
+    if not doubted:
+        return
+    if steps[-1] == len(steps) > 3 and not is_order:
+        points = np.argwhere(grid.cells > 0)[np.argsort(grid.cells[grid.cells > 0])]
+        leaps = np.unique(np.sort(abs(np.diff(points, axis=0))), axis=0)
+        is_walk = len(steps) > 5 and len(leaps) <= 2
+        if is_walk or len(steps) > sum(marks[code] for code in doubted):
+            return
+    name = _name(grid, doubted[0])
+    raise InputError(
+        f"is {name} a hole, so that the board is just its {plural(len(steps), 'number')}? Then write #. "
+        f"If it is a square to fill, add --squares={name}, and if the numbers are an order, --read order. "
+        "If they stand for the start, the end or a wall, write S, E and #, or use --start and --end"
+    )
 
 
 def _refuse_empty_frames(grid: MarkGrid, marks: Counter[int]) -> None:
@@ -180,6 +212,8 @@ def _without_steps(grid: MarkGrid, names: set[str], has_ends: bool) -> set[str] 
         return {".", "1"}
     if names in ({"#"}, {"0"}):
         return set() if has_ends else None
+    if grid.cells.size < 3 and not ink <= {".", "1"}:
+        return None
     if ("" in names or len(ink) == 1) and len(set("".join(ink).lower())) == 1:
         return ink
     return set() if not ink and has_ends else None

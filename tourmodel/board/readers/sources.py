@@ -13,10 +13,11 @@ from tourmodel.board.board import Board, is_integer
 from tourmodel.board.readers import files
 from tourmodel.board.readers.choices import Choices
 from tourmodel.board.readers.facts import ASP, read_facts
-from tourmodel.board.readers.graphs import exchange, objects
-from tourmodel.board.readers.graphs.adjacency import from_matrix, looks_like_adjacency, read_adjacency
+from tourmodel.board.readers.graphs import graph6, objects
+from tourmodel.board.readers.graphs.adjacency import from_matrix, looks_like_adjacency
 from tourmodel.board.readers.graphs.dimacs import DIMACS, read_dimacs
 from tourmodel.board.readers.graphs.edge_list import looks_like_edges, read_edges
+from tourmodel.board.readers.graphs.matrix_text import read_adjacency
 from tourmodel.board.readers.graphs.tsplib import TSPLIB, read_tsplib
 from tourmodel.board.readers.grid.cells import MarkGrid, array_grid, read_grid
 from tourmodel.board.readers.maps import clean_mask, described, read_marks
@@ -27,6 +28,15 @@ from tourmodel.errors import InputError, MemoryLimitError, shown
 
 SIZE = re.compile(r"[0-9]{1,30}(?:\s*(?:[x×*]|by)\s*[0-9]{1,30})*", re.IGNORECASE)
 SNIFFED = 1 << 16  # characters that are searched for the signs of a format
+GRAPHML = re.compile(r"\A\s*<.*?(?<=<)graphml\b", re.DOTALL)
+JSON_TABLE = re.compile(r'\A\s*\{\s*"[^\n]{0,200}?"\s*:')
+UNREAD = {
+    "Graphviz": re.compile(r'(?im)^[ \t]*+(?:strict\s+)?(?:di)?graph\b\s*+(?:\w++|"[^"\n]*+")?\s*+\{'),
+    "GML": re.compile(r"(?m)^[ \t]*+graph\s*+\[\s*+[a-z]+\s"),
+    "Pajek": re.compile(r"(?im)^\*vertices\s+\d"),
+    "GEXF": re.compile(r"<gexf\b"),
+    "Matrix Market": re.compile(r"\A%%MatrixMarket"),
+}
 DECLARED = {TSPLIB: read_tsplib, DIMACS: read_dimacs, ASP: read_facts}
 
 
@@ -46,11 +56,16 @@ def read_source(source: Any, choices: Choices) -> Reading:
 
 
 def names_file(source: Any) -> bool:
-    """Text is a file's name unless it is a size, has several lines, or is one row of a map."""
+    """Text is a file's name unless it is a size, has several lines, or is JSON or one row of a map."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
     text = files.plain(source)
-    if "\n" in text or SIZE.fullmatch(text.strip()) or re.fullmatch(r"[.#SEse ]*", text):
+    if (
+        "\n" in text
+        or SIZE.fullmatch(text.strip())
+        or re.fullmatch(r"[.#SEse ]*", text)
+        or JSON_TABLE.match(text)
+    ):
         return False
     if (
         re.fullmatch(r"[-+0-9 ,x×]*[0-9][-+0-9 ,x×]*|[0-9.]+x[0-9.]+", text[:200])
@@ -81,29 +96,34 @@ def read_value(source: Any, choices: Choices, suffix: str = "") -> Reading:
         return source
     if choices.width is not None:
         raise InputError("width: only a picture can be resampled")
-    is_graph = choices.read in ("edges", "adjacency")
     if isinstance(source, list | tuple):
         source = _from_list(source, choices)
-    is_graph6 = isinstance(source, str) and (
-        suffix in exchange.GRAPH6_SUFFIXES or (choices.squares is None and exchange.is_graph6(source))
+    is_text = isinstance(source, str)
+    if is_text:
+        _refuse_unread(source[:SNIFFED])
+    is_graph6 = is_text and (
+        suffix in graph6.SUFFIXES or (choices.squares is None and graph6.is_graph6(source))
     )
+    is_json = is_text and JSON_TABLE.match(source)
     is_drawn = isinstance(source, np.ndarray) or (
-        isinstance(source, str) and not is_graph6 and not is_declared(source)
+        is_text and not (is_graph6 or is_json or is_declared(source))
     )
-    if is_drawn and not is_graph:
+    if is_drawn and choices.read in (None, "order"):
         return _read_map(source, choices)
     if choices.squares is not None:
         raise InputError("squares: only a map or a picture has marks to choose from")
     if is_drawn:
         return _read_graph(source, choices)
+    if is_json:
+        return objects.read_json_graph(source, choices.read)
+    if isinstance(source, Mapping):
+        return objects.from_mapping(source, choices.read)
     _refuse_read(choices, "this board")
     if isinstance(source, Board):
         return Reading(source)
-    if isinstance(source, str) or is_integer(source):
-        text = files.plain(source) if isinstance(source, str) else str(min(source, 10**29))
-        return exchange.read_graph6(text) if is_graph6 else _read_declared(text)
-    if isinstance(source, Mapping):
-        return objects.from_fields(source)
+    if is_text or is_integer(source):
+        text = files.plain(source) if is_text else str(min(source, 10**29))
+        return graph6.read_graph6(text) if is_graph6 else _read_declared(text)
     if hasattr(source, "adjacency"):
         return objects.from_networkx(source)
     raise InputError(
@@ -111,19 +131,30 @@ def read_value(source: Any, choices: Choices, suffix: str = "") -> Reading:
     )
 
 
+def _refuse_unread(head: str) -> None:
+    for name, sign in UNREAD.items():
+        if found := sign.search(head):
+            raise InputError(
+                f"{files.line_of(head, found.start())}: this is a {name} file, which is not read. "
+                "Save the graph as GraphML, or as a list of edges"
+            )
+
+
 def is_declared(text: str) -> bool:
     """Whether the text states a board, as a size, facts or a graph do, and does not draw one."""
     head = files.plain(text[:SNIFFED])
-    return bool(SIZE.fullmatch(head.strip())) or any(
-        sign.search(head) for sign in (exchange.GRAPHML, *DECLARED)
-    )
+    return bool(SIZE.fullmatch(head.strip())) or any(sign.search(head) for sign in (GRAPHML, *DECLARED))
 
 
 def _read_declared(text: str) -> Reading:
     if SIZE.fullmatch(text.strip()):
         sides = [int(side) for side in re.findall("[0-9]+", text)]
         return Reading(Board.solid(sides * 2 if len(sides) == 1 else sides))
-    for sign, read in {exchange.GRAPHML: exchange.read_graphml, **DECLARED}.items():
+    if GRAPHML.search(text, 0, SNIFFED):
+        from tourmodel.board.readers.graphs.graphml import read_graphml
+
+        return read_graphml(text)
+    for sign, read in DECLARED.items():
         if sign.search(text, 0, SNIFFED):
             return read(text)
     raise InputError(f"{shown(text)} is not a size such as 8x8")
@@ -141,7 +172,7 @@ def _from_list(items: list[Any] | tuple[Any, ...], choices: Choices) -> Any:
         return "x".join(map(str, items))
     if all(isinstance(row, str) for row in items):
         return "".join(f"{row}\n" for row in items)
-    if choices.read == "edges":
+    if choices.read in ("edges", "arcs"):
         return np.fromiter(items, object)
     try:
         return np.array(items)
@@ -150,9 +181,11 @@ def _from_list(items: list[Any] | tuple[Any, ...], choices: Choices) -> Any:
 
 
 def _read_graph(source: str | np.ndarray, choices: Choices) -> Reading:
+    if choices.read == "adjacency":
+        return read_adjacency(files.plain(source)) if isinstance(source, str) else from_matrix(source)
     if isinstance(source, str):
-        return (read_edges if choices.read == "edges" else read_adjacency)(files.plain(source))
-    return objects.from_pairs(source.tolist()) if choices.read == "edges" else from_matrix(source)
+        return read_edges(files.plain(source), are_arcs=choices.read == "arcs")
+    return objects.from_pairs(source.tolist(), are_arcs=choices.read == "arcs")
 
 
 def _read_map(source: str | np.ndarray, choices: Choices) -> Reading:

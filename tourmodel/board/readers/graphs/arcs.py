@@ -1,6 +1,5 @@
-"""What the readers of graphs share: the fields of a line, and a board from the edges as they were listed."""
+"""What the readers of graphs share: a board from the edges as they were listed."""
 
-import csv
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -10,13 +9,12 @@ import numpy as np
 from tourmodel.board.board import GraphBoard, Square
 from tourmodel.board.readers.files import line_of
 from tourmodel.board.reading import Reading, Weights
-from tourmodel.errors import InputError
+from tourmodel.errors import InputError, shown
 from tourmodel.runtime.memory import reserve
 from tourmodel.runtime.words import plural
 
 FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 WEIGHT = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
-COMMENT = re.compile(r"(?:^|(?<=\s))(?:[#%]|//).*")
 MAX_NODES = 50_000_000  # that a file may declare
 # Where the third axis and those after it point on the page. No two points of a small lattice then coincide.
 DEPTHS = np.array([[0.43, 0.29], [-0.23, 0.37], [0.17, -0.13]])
@@ -28,6 +26,7 @@ def graph_reading(
     *,
     weights: np.ndarray | None = None,
     lines: np.ndarray | None = None,
+    weight_fault: str = "",
     is_directed: bool = False,
     pos: np.ndarray | None = None,
     require: np.ndarray | None = None,
@@ -48,10 +47,69 @@ def graph_reading(
     if loops := len(ends) - np.count_nonzero(is_move):
         remarks = [*remarks, f"skipped {plural(int(loops), 'loop')}"]
     least = None if weights is None else _least_weights(ends, weights, lines, is_directed)
+    if weight_fault:
+        least = (least or Weights(ends[:0], np.empty(0)))._replace(fault=weight_fault)
     note = "; ".join([", ".join(parts), *remarks])
     return Reading(
         board, note, title, require=require, one_way=one_way, weights=least, is_directed=is_directed
     )
+
+
+def listed_reading(
+    labels: Sequence[Square],
+    ends: np.ndarray,
+    weights: np.ndarray,
+    ways: Sequence[bool | None],
+    *,
+    lines: np.ndarray | None = None,
+    remarks: Sequence[str] = (),
+    **more: Any,
+) -> Reading:
+    """As `graph_reading`. `ways` says of each edge whether it is one-way, or None if nothing says."""
+    ends = ends.reshape(-1, 2)
+    is_unsaid = np.array([way is None for way in ways], bool)
+    if is_unsaid.any():
+        _refuse_two_prices(labels, ends, np.where(is_unsaid, weights, np.nan), lines)
+    if is_unsaid.all():
+        remarks = [*remarks, "each edge works both ways: for one-way moves, use --read arcs"]
+    missing = int(np.count_nonzero(np.isnan(weights) & (ends[:, 0] != ends[:, 1])))
+    if missing and not np.isnan(weights).all():
+        remarks = [*remarks, f"took 1 for the weight of {plural(missing, 'edge')} without one"]
+    if is_directed := any(ways):
+        back = np.flatnonzero([not way for way in ways])
+        ends, weights = np.vstack([ends, ends[back, ::-1]]), np.append(weights, weights[back])
+        lines = None if lines is None else np.append(lines, lines[back])
+    return graph_reading(
+        labels, ends, weights=weights, lines=lines, is_directed=is_directed, remarks=remarks, **more
+    )
+
+
+def _refuse_two_prices(
+    labels: Sequence[Square], ends: np.ndarray, weights: np.ndarray, lines: np.ndarray | None
+) -> None:
+    if (least := _least_weights(ends, weights, lines, is_directed=True)) is None:
+        return
+    keys, backward = least.ends @ [len(labels), 1], least.ends @ [1, len(labels)]
+    back = np.searchsorted(keys, backward).clip(max=len(keys) - 1)
+    differs = (keys[back] == backward) & (least.values[back] != least.values)
+    if differs.any():
+        at = differs.argmax()
+        a, b = (shown(labels[cell]) for cell in least.ends[at].tolist())
+        place = "" if least.lines is None else f"line {least.lines[at]} and line {least.lines[back[at]]}: "
+        there, home = (f"{value:.15g}" for value in least.values[[at, back[at]]])
+        raise InputError(
+            f"{place}{a} to {b} weighs {there}, and the way back {home}. If each is one-way, use --read arcs"
+        )
+
+
+def other_number(names: Sequence[str]) -> str:
+    """Why edges that have these numbers, and no weight, cannot be priced."""
+    names = [
+        name for name in names if not re.fullmatch("(?i)(?:edge[ _]?)?(?:id|key|index|label|name)", name)
+    ]
+    if not names:
+        return ""
+    return f"the edges have no 'weight', but they have {shown(names[0])}: if that is the cost, rename it"
 
 
 def check_order(nodes: int, limit: int = MAX_NODES) -> None:
@@ -66,24 +124,6 @@ def node_cells(numbers: np.ndarray, size: int, text: str, start: int) -> np.ndar
         place = f"{line_of(text, found.start())}: " if found else ""
         raise InputError(f"{place}there is no node {wild[0]}: they run from 1 to {size}")
     return numbers - 1
-
-
-def fields_of(line: str, keep_blanks: bool = False) -> list[str]:
-    """A line cut at tabs, semicolons, commas or bars, or else at spaces, without brackets and quotes."""
-    bare = line.strip(" ").removeprefix("|").removesuffix("|")
-    if (inner := bare.strip("[](){} ,;")) != bare.strip(" ,;") or not keep_blanks:
-        bare = inner.strip()
-    separator = next((mark for mark in "\t;,|" if mark in bare.strip(" ;")), " ")
-    if separator == "|" and bare.count("|") == 1 and len(bare.split()) > 3:  # it sets off a row's name
-        bare, separator = bare.replace("|", " "), " "
-    try:
-        fields = next(csv.reader([bare.strip(" ")], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        fields = bare.split(separator)
-    fields = [field.strip(" '") for field in fields]
-    if separator in ";\t" and "," in bare:
-        fields = [re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", field) for field in fields]
-    return fields if keep_blanks else [field for field in fields if field]
 
 
 def on_the_page(points: Any) -> np.ndarray | None:

@@ -2,136 +2,226 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from tourmodel.board.board import Square
 from tourmodel.board.readers.files import skipped_lines
-from tourmodel.board.readers.graphs.arcs import COMMENT, WEIGHT, check_order, fields_of, graph_reading
-from tourmodel.board.readers.graphs.edge_table import Entry, named_columns
+from tourmodel.board.readers.graphs.arcs import WEIGHT, check_order, listed_reading
+from tourmodel.board.readers.graphs.edge_table import Edge, Table, find_heading, names_ends, read_columns
+from tourmodel.board.readers.graphs.fields import (
+    Row,
+    fields_of,
+    is_number,
+    read_numbers,
+    refuse_two_cases,
+    separator_of,
+    without_comments,
+)
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
 
 NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.0*(?:e\+00)?)?")
-ARROW = re.compile(r"-+>|→")
-DASH = re.compile(r"<-+>|↔|--|[–—]| - |^(?P<node>\s*\w+)-(?=\w+\s*[,;]?\s*$)")
+LINK = re.compile(r"<-+>|↔|-+>|→|<-+|←|--|[–—]| - ")
+BARE_LINK = re.compile(r"\s*\w+-\w+\s*[,;]?\s*")
 ATTRIBUTES = re.compile(rf"\s\{{(?:\s*['\"]weight['\"]\s*:\s*({WEIGHT})\s*)?\}}")  # as networkx writes them
 BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
-NEIGHBOURS = re.compile(r"\s*([^\s:]+)\s*:(.*)")
+NEIGHBOURS = re.compile(r"\s*([^\s:,;(\[]+)\s*:(.*)")
 
 
-def read_edges(text: str) -> Reading:
-    if table := named_columns(text):
-        size, (entries, skipped, remarks) = None, table
-    else:
-        entries, skipped = _without_words(*_entries(text))
-        size, entries, remarks = _without_sizes(entries)
-        remarks += ["took the third column for weights"] * any(
-            len(entry.fields) == 3 for entry in entries[:1]
-        )
-    if not entries:
+def read_edges(text: str, are_arcs: bool = False) -> Reading:
+    """`are_arcs` says that an edge is one-way unless the file says otherwise."""
+    rows, ways, skipped = _rows(text)
+    if not rows:
         raise InputError("there are no edges here. Write two nodes to a line")
-    for line, fields, _ in entries:
-        if len(fields) != (width := len(entries[0].fields)) or width not in (2, 3):
-            like = "two nodes and a weight" if width == 3 else "two nodes"
-            raise InputError(f"line {line}: {shown(' '.join(fields))} is not an edge of {like}")
-        if width == 3 and not re.fullmatch(WEIGHT, fields[2]):
-            raise InputError(f"line {line}: the weight {shown(fields[2])} is not a number")
-    labels, ends = _nodes(entries, size)
-    weights = np.array([float(fields[2]) if len(fields) == 3 else math.nan for _, fields, _ in entries])
-    both_ways = np.array([not entry.has_arrow for entry in entries])
-    if is_directed := not both_ways.all():
-        ends, weights = np.vstack([ends, ends[both_ways, ::-1]]), np.append(weights, weights[both_ways])
-    remarks += skipped_lines(skipped)
-    return graph_reading(labels, ends, weights=weights, is_directed=is_directed, remarks=remarks)
+    size, top = None, find_heading(rows)
+    if top is not None and top + 1 < len(rows):
+        body = _without_words(rows[top + 1 :], len(rows[top].filled), is_headed=True)
+        table = read_columns(rows[top], body)
+        skipped = [line for line in skipped if line != rows[top].line]
+        used = [rows[top], *body]
+    else:
+        width = Counter(len(row.filled) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
+        used = _without_words([Row(row.line, row.filled) for row in rows], width, is_headed=False)
+        size, body = _without_sizes(used)
+        table = _plain_table(body, ways)
+        if size is not None:
+            table.remarks.insert(0, f"took line {used[0].line} for the size")
+    labels, ends = _nodes(table.edges, size)
+    skipped += {row.line for row in rows} - {row.line for row in used}
+    return listed_reading(
+        labels,
+        ends,
+        _weights(table.edges),
+        [are_arcs or None if edge.is_one_way is None else edge.is_one_way for edge in table.edges],
+        lines=np.array([edge.line for edge in table.edges]),
+        weight_fault=table.weight_fault,
+        remarks=table.remarks + skipped_lines(skipped),
+    )
 
 
 def looks_like_edges(text: str) -> bool:
     """Whether the first lines read as edges, among which some node comes again."""
-    entries = _without_words(*_entries(text[:4096].rpartition("\n")[0] or text[:4096]))[0]
-    edges = [fields for _, fields, _ in entries if len(fields) > 1]
+    try:
+        rows = _rows(text[:4096].rpartition("\n")[0] or text[:4096])[0]
+    except InputError:
+        return False
+    edges = [row.filled for row in rows if len(row.filled) > 1]
     nodes = [node for fields in edges for node in fields[:2]]
     is_even = {len(fields) for fields in edges[1:]} in ({2}, {3}) and all(a != b for a, b, *_ in edges[1:])
-    are_names = all(map(str.isalnum, nodes)) and len({*nodes}) > (2 if "".join(nodes).isdigit() else 3)
-    return is_even and are_names and len({*nodes}) < len(nodes)
+    are_names = all(node[0].isalnum() for node in nodes) and len({*nodes}) > (
+        2 if "".join(nodes).isdigit() else 3
+    )
+    return any(map(names_ends, edges[:3])) or (is_even and are_names and len({*nodes}) < len(nodes))
 
 
-def _entries(text: str) -> tuple[list[Entry], list[int]]:
-    """The fields of each edge or other line, and the lines that have a comment or a list's name."""
-    entries, skipped = [], []
-    for number, whole in enumerate(text.split("\n"), 1):
-        if (line := COMMENT.sub("", whole)) != whole:
-            skipped.append(number)
-        line = ATTRIBUTES.sub(lambda found: f" {found[1] or ''}", line) if "{" in line else line
-        if (listing := NEIGHBOURS.fullmatch(line)) and not BRACKETED.search(line, 0, listing.end(1)):
-            node, others = listing[1].strip("\"'{"), fields_of(listing[2])
-            entries += [Entry(number, [node, other]) for other in others or [node]]
+def _rows(text: str) -> tuple[list[Row], dict[int, bool], list[int]]:
+    """The fields of each edge or other line; which lines' arrows go one way; and the lines with a comment."""
+    lines, skipped = without_comments(text)
+    lines = [ATTRIBUTES.sub(lambda found: f" {found[1] or ''}", line) for line in lines]
+    separator = separator_of(lines)
+    rows = _commented_heading(text, lines, skipped, separator)
+    are_lists = 2 * sum(bool(NEIGHBOURS.fullmatch(line)) for line in lines) > sum(map(bool, lines))
+    are_linked = 2 * sum(bool(LINK.search(line)) for line in lines) > sum(map(bool, lines))
+    ways = {}
+    for number, line in enumerate(lines, 1):
+        if not re.search(r"\w", line):
             continue
-        parts = BRACKETED.findall(line)
-        if not parts or re.search(r"\w", re.sub(r"^\s*\w+\s*=", "", BRACKETED.sub("", line))):
-            parts = [line]
-        for part in parts:
-            undashed = (
-                DASH.sub(lambda dash: f"{dash['node'] or ''} ", part) if "-" in part else DASH.sub(" ", part)
-            )
-            has_arrow = bool(ARROW.search(part)) and "<" not in part
-            if fields := fields_of(ARROW.sub(" ", part) if has_arrow else undashed):
-                entries.append(Entry(number, fields, has_arrow))
-    return entries, skipped
+        if are_lists and (listing := NEIGHBOURS.fullmatch(line)):
+            node, others = listing[1].strip("\"'{"), _bare_fields(listing[2].strip(" []{},"))
+            rows += [Row(number, [node, other]) for other in others or [node]]
+        elif _is_bracketed(line):
+            rows += [Row(number, _bare_fields(part)) for part in BRACKETED.findall(line)]
+        elif (links := LINK.findall(line)) and (are_linked or separator == " "):
+            rows.append(Row(number, _linked(line, links, number)))
+            if links[0].strip(" -–—"):
+                ways[number] = not re.fullmatch("<-+>|↔", links[0])
+        elif separator == " " and BARE_LINK.fullmatch(line):
+            rows.append(Row(number, re.findall(r"\w+", line)))
+        else:
+            rows.append(Row(number, fields_of(line, separator)))
+    return sorted((row for row in rows if row.filled), key=lambda row: row.line), ways, skipped
 
 
-def _without_words(entries: list[Entry], skipped: list[int]) -> tuple[list[Entry], list[int]]:
-    """Titles and the names of columns, which can be told from edges only if the nodes are numbers."""
-    numbered = [at for at, entry in enumerate(entries) if all(map(NUMBER.fullmatch, entry.fields[:2]))]
-    first, last = 0, len(entries)
-    if numbered and 2 * len(numbered) > len(entries):
-        nodes = {node for at in numbered for node in entries[at].fields[:2]}
-
-        def is_words(entry: Entry) -> bool:
-            could_be_edge = len(entry.fields) == len(entries[numbered[-1]].fields)
-            return not (could_be_edge and nodes & {*entry.fields[:2]})
-
-        first = numbered[0] if all(map(is_words, entries[: numbered[0]])) else 0
-        last = numbered[-1] + 1 if all(map(is_words, entries[numbered[-1] + 1 :])) else last
-    return entries[first:last], [*skipped, *(entry.line for entry in [*entries[:first], *entries[last:]])]
+def _commented_heading(text: str, lines: list[str], comments: list[int], separator: str) -> list[Row]:
+    """A comment such as "# from to cost", if it has a name for each column of the next row."""
+    wholes = text.split("\n", 50)[:50]
+    for number in reversed([number for number in comments if number < 50 and not lines[number - 1]]):
+        names = fields_of(wholes[number - 1].lstrip("#% "), separator)
+        following = next(filter(str.strip, lines[number:]), "")
+        if names_ends(names) and len(fields_of(following, separator)) == len(names):
+            return [Row(number, names)]
+    return []
 
 
-def _without_sizes(entries: list[Entry]) -> tuple[int | None, list[Entry], list[str]]:
+def _is_bracketed(line: str) -> bool:
+    """Whether it has nothing but edges in brackets, and perhaps their list's name."""
+    rest = BRACKETED.sub("", line)
+    return rest != line and not re.search(r"\w", re.sub(r"^\s*\w+\s*=", "", rest))
+
+
+def _bare_fields(text: str) -> list[str]:
+    return [field for field in fields_of(text, "," if "," in text else " ") if field]
+
+
+def _linked(line: str, links: list[str], number: int) -> list[str]:
+    """From such as "a -> b", "b <- a" or "New York -- Boston: 215"."""
+    if len(links) > 1:
+        raise InputError(f"line {number}: {shown(line.strip())} has several links. Write one edge to a line")
+    a, b = (side.strip(" \t,;") for side in LINK.split(line))
+    weight = []
+    found = re.fullmatch(r"(.{0,200}?)[\s,;:=(]++([-0-9][0-9.,]*+)\)?", b)
+    if found and not re.search(r"\s[0-9]+$", a):  # the number is no weight in "Gate 1 -> Gate 2"
+        b, *weight = found.groups()
+    ends = [a, b] if re.fullmatch("<-+|←", links[0]) is None else [b, a]
+    return [*(end.strip("\"'") for end in ends), *weight]
+
+
+def _without_words(rows: list[Row], width: int, is_headed: bool) -> list[Row]:
+    """Titles, notes and totals at either end name no node, and have not the form of an edge."""
+    rows = [row for row in rows if not (is_headed and names_ends(row.fields))]  # a heading on each page
+    uses = Counter(field for row in rows for field in set(row.filled))
+    are_numbers = 2 * sum(all(map(NUMBER.fullmatch, row.filled[:2])) for row in rows) > len(rows)
+
+    def is_words(row: Row) -> bool:
+        words = [field for field in row.filled if not is_number(field)]
+        if not words or any(uses[word] > 1 for word in words):
+            return False
+        if len(row.filled) != width:
+            return not is_headed or len(row.filled) == 1 or not all(row.fields[:2]) or len(words) > 3
+        return are_numbers and not is_headed and all(uses[field] == 1 for field in row.filled[:2])
+
+    kept = [at for at, row in enumerate(rows) if not is_words(row)] or [0, len(rows) - 1]
+    return rows[kept[0] : kept[-1] + 1]
+
+
+def _without_sizes(rows: list[Row]) -> tuple[int | None, list[Row]]:
     """The number of nodes, and then of edges, may come first, on one line or two."""
-    head = [entry for entry in entries[:2] if len(entry.fields) == 1] or entries[:1]
-    fields, rest = [field for entry in head for field in entry.fields], entries[len(head) :]
-    if not rest or head != entries[: len(head)] or not all(re.fullmatch("[0-9]{1,18}", f) for f in fields):
-        return None, entries, []
-    size, promised, line = int(fields[0]), int(fields[-1]), head[0].line
-    if len(head) == 1 < len(fields) and len(fields) in (
-        3,
-        len(rest[0].fields),
-        len(rest[-1].fields),
-    ):  # it could be an edge
-        nodes = {node for entry in rest for node in entry.fields[:2]}
+    head = [row for row in rows[:2] if len(row.fields) == 1] or rows[:1]
+    fields, rest = [field for row in head for field in row.fields], rows[len(head) :]
+    are_counts = len(fields) <= 2 and all(re.fullmatch("[0-9]{1,18}", field) for field in fields)
+    if not rest or head != rows[: len(head)] or not are_counts:
+        return None, rows
+    size, promised = int(fields[0]), int(fields[-1])
+    if len(head[0].fields) == 2 and 2 in (len(rest[0].fields), len(rest[-1].fields)):  # it could be an edge
+        nodes = {node for row in rest for node in row.fields[:2]}
         top = max(map(_whole, nodes)) if all(map(NUMBER.fullmatch, nodes)) else len(nodes)
         is_new = fields[1] not in nodes and promised > size + 1
-        if len(fields) > 2 or top > size or not (promised == len(rest) or (is_new and top >= size - 1)):
-            return None, entries, []
+        if top > size or not (promised == len(rest) or (is_new and top >= size - 1)):
+            return None, rows
         if promised < size and {*fields} <= nodes:
             raise InputError(
-                f"line {line}: is '{size} {promised}' an edge, or the number of nodes and of edges? "
+                f"line {head[0].line}: is '{size} {promised}' an edge, or the number of nodes and of edges? "
                 "Move an edge further down, or put each of the numbers on a line of its own"
             )
     if len(fields) == 2 and promised != len(rest):
         raise InputError(f"line {head[-1].line} promises {promised} edges, but there are {len(rest)}")
     check_order(size)
-    return size, rest, [f"took line {line} for the size"]
+    return size, rest
 
 
-def _nodes(entries: list[Entry], size: int | None) -> tuple[Sequence[Square], np.ndarray]:
+def _plain_table(rows: list[Row], ways: dict[int, bool]) -> Table:
+    """Rows without a heading."""
+    width = len(rows[0].fields)
+    for line, fields in rows:
+        if len(fields) != width or width not in (2, 3):
+            like = "two nodes and a weight" if width == 3 else "two nodes"
+            raise InputError(f"line {line}: {shown(' '.join(fields))} is not an edge of {like}")
+    first, later = rows[0], {node for row in rows[1:] for node in row.fields[:2]}
+    is_apart = len(rows) > 2 and first.line not in ways and later.isdisjoint(first.fields[:2])
+    if is_apart and not all(map(NUMBER.fullmatch, later)):
+        raise InputError(
+            f"line {first.line}: is {shown(' '.join(first.fields))} a heading, or an edge that meets no "
+            "other? Head the columns source and target"
+        )
+    edges = [Edge(line, fields[0], fields[1], "".join(fields[2:]), ways.get(line)) for line, fields in rows]
+    return Table(edges, ["took the third column for weights"] if width == 3 else [])
+
+
+def _weights(edges: list[Edge]) -> np.ndarray:
+    lines: dict[str, int] = {}
+    for edge in edges:
+        if edge.weight and edge.weight not in lines:
+            if not is_number(edge.weight):
+                raise InputError(f"line {edge.line}: the weight {shown(edge.weight)} is not a number")
+            lines[edge.weight] = edge.line
+    values = read_numbers(lines)
+    return np.array([values.get(edge.weight, math.nan) for edge in edges])
+
+
+def _nodes(edges: list[Edge], size: int | None) -> tuple[Sequence[Square], np.ndarray]:
     """Numbers in rising order, or names as they come. A stated size brings in nodes that have no edge."""
-    names = [node for entry in entries for node in entry.fields[:2]]
-    if not all(map(NUMBER.fullmatch, distinct := dict.fromkeys(names))):
-        if size not in (None, len(distinct)):
-            raise InputError(f"the file promises {size} nodes, but its edges name {len(distinct)}")
-        cells = {name: cell for cell, name in enumerate(distinct)}
+    names = [node for edge in edges for node in (edge.a, edge.b)]
+    lines: dict[str, int] = {}
+    for at, name in enumerate(names):
+        lines.setdefault(name, edges[at // 2].line)
+    if not all(map(NUMBER.fullmatch, lines)):
+        refuse_two_cases(lines)
+        if size not in (None, len(lines)):
+            raise InputError(f"the file promises {size} nodes, but its edges name {len(lines)}")
+        cells = {name: cell for cell, name in enumerate(lines)}
         return list(cells), np.array([cells[name] for name in names]).reshape(-1, 2)
     numbers = np.array([_whole(name) for name in names]).reshape(-1, 2)
     if size is None:
@@ -139,7 +229,7 @@ def _nodes(entries: list[Entry], size: int | None) -> tuple[Sequence[Square], np
         return labels.tolist(), ends.reshape(-1, 2)
     first = 0 if numbers.min() == 0 else 1
     if (wild := (numbers < first) | (numbers >= first + size)).any():
-        line, node = entries[int(wild.argmax()) // 2].line, numbers[wild][0]
+        line, node = edges[int(wild.argmax()) // 2].line, numbers[wild][0]
         raise InputError(f"line {line}: there is no node {node}: they run from {first} to {first + size - 1}")
     return range(first, first + size), numbers - first
 

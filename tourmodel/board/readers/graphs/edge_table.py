@@ -1,70 +1,138 @@
-"""A table of edges whose columns have the usual names, in any order, as pandas and Gephi write one."""
+"""Which rows of a table are its edges, and which columns hold their ends, weights and directions."""
 
 import re
-from itertools import takewhile
+from collections import Counter
 from typing import NamedTuple
 
-from tourmodel.board.readers.graphs.arcs import COMMENT, fields_of
+from tourmodel.board.readers.graphs.arcs import other_number
+from tourmodel.board.readers.graphs.fields import Row, is_number
 from tourmodel.errors import InputError, shown
 from tourmodel.runtime.words import listed
 
+NODE = "(?:node|vertex|id|city|town)"
 ROLES = {
-    "source": "source|src|from|start|tail|origin|(?:node|vertex|id)[ _]?[1a]",
-    "target": "target|dst|dest|destination|to|end|head|(?:node|vertex|id)[ _]?[2b]",
-    "weight": "weight|cost|dist|distance|length",
-    "type": "type",
+    "source": rf"(?:source|src|from|start|tail|origin)(?:[ _]?{NODE})?|{NODE}[ _]?[1a]",
+    "target": rf"(?:target|dst|dest|destination|to|end|head)(?:[ _]?{NODE})?|{NODE}[ _]?[2b]",
+    "direction": "type|direction|directed|one[ _-]?way",
 }
-HEAD = 9  # lines among which the names may stand
+WEIGHTS = ("weight", "cost|price", "dist|distance|length")  # the first of these that a table has counts
+NO_WEIGHTS = ("label", "name", "id")
+IS_ONE_WAY = {
+    **dict.fromkeys(["directed", "one-way", "one way", "oneway", "true", "yes", "1"], True),
+    **dict.fromkeys(["undirected", "mutual", "two-way", "two way", "both", "false", "no", "0", ""], False),
+}
 
 
-class Entry(NamedTuple):
-    """Two nodes and perhaps a weight."""
-
+class Edge(NamedTuple):
     line: int
-    fields: list[str]
-    has_arrow: bool = False
+    a: str
+    b: str
+    weight: str = ""
+    is_one_way: bool | None = None  # None unless the file says
 
 
-def named_columns(text: str) -> tuple[list[Entry], list[int], list[str]] | None:
-    """The edges, the lines that were skipped, and remarks. None if no line names the columns."""
-    lines = text.split("\n")
-    heads = [fields_of(line.lstrip("#% "), keep_blanks=True) for line in takewhile(_has_words, lines[:HEAD])]
-    top = next((at for at, names in enumerate(heads) if {"source", "target"} <= _columns(names).keys()), None)
-    if top is None:
-        return None
-    names, columns = heads[top], _columns(heads[top])
-    wanted = [columns[role] for role in ("source", "target", "weight") if role in columns]
-    skipped = [number for number, line in enumerate(lines[:top], 1) if line.strip()]
-    entries = []
-    for number, whole in enumerate(lines[top + 1 :], top + 2):
-        if (line := COMMENT.sub("", whole)) != whole:
-            skipped.append(number)
-        if not re.search(r"\w", line):
+class Table(NamedTuple):
+    edges: list[Edge]
+    remarks: list[str]
+    weight_fault: str = ""
+
+
+def find_heading(rows: list[Row]) -> int | None:
+    """The row that names the columns: by the usual names, or by words where the other rows have numbers."""
+    for at, row in enumerate(rows[:20]):
+        if names_ends(row.fields):
+            return at
+    body = rows[len(rows) // 2 :]
+    width = Counter(len(row.fields) for row in body).most_common(1)[0][0]
+    body = [row for row in body if len(row.fields) == width][:99]
+    numeric = [at for at in range(width) if 2 * sum(is_number(row.fields[at]) for row in body) > len(body)]
+    nodes, found = {field for row in rows[1:] for field in row.fields[:2]}, None
+    for at, row in enumerate(rows[: len(rows) // 2 + 1]):
+        if len(row.fields) != width or len(row.filled) < 2:
             continue
-        fields = dict(enumerate(fields_of(line, keep_blanks=True)))
+        is_pandas = row.fields == ["", *map(str, range(width - 1))] and body[0].fields[0]
+        if is_pandas:
+            return at
+        if not numeric or any(is_number(row.fields[column]) for column in numeric):
+            break
+        if at == 0 and nodes & set(row.filled[:2]):  # an edge with a mistyped number
+            break
+        found = at
+    return found
+
+
+def read_columns(heading: Row, rows: list[Row]) -> Table:
+    names = heading.fields
+    columns = _columns(heading, rows)
+    wanted = [columns[role] for role in ("source", "target", "weight") if role in columns]
+    edges = []
+    for line, fields in rows:
+        if any(fields[len(names) :]):
+            raise InputError(f"line {line} has more columns than line {heading.line} names")
+        fields = fields + [""] * (len(names) - len(fields))
         for column in wanted:
-            if not fields.get(column):
-                raise InputError(f"line {number}: {shown(line.strip())} has no {shown(names[column])}")
-        if any(field for column, field in fields.items() if column >= len(names)):
-            raise InputError(f"line {number} has more columns than line {top + 1} names")
-        is_directed = fields.get(columns.get("type", -1), "").lower() == "directed"
-        entries.append(Entry(number, [fields[column] for column in wanted], is_directed))
-    others = [shown(name) for column, name in enumerate(names) if name and column not in columns.values()]
-    remarks = [f"took line {top + 1} for the names of the columns"]
-    return entries, skipped, remarks + [f"skipped {listed(others[:5], len(others))}"] * bool(others)
+            if not fields[column]:
+                raise InputError(f"line {line}: {shown(','.join(fields))} has no {shown(names[column])}")
+        a, b, weight = [*(fields[column] for column in wanted), ""][:3]
+        way = IS_ONE_WAY[fields[columns["direction"]].lower()] if "direction" in columns else None
+        edges.append(Edge(line, a, b, weight, way))
+    remarks = [f"took line {heading.line} for the names of the columns"]
+    if "weight" in columns:
+        remarks.append(f"took {shown(names[columns['weight']])} for weights")
+    others = [at for at, name in enumerate(names) if name and at not in columns.values()]
+    if others:
+        remarks.append(f"skipped {listed([shown(names[at]) for at in others[:5]], len(others))}")
+    numbers = [names[at] for at in others if any(map(is_number, _column(rows, at)))]
+    return Table(edges, remarks, "" if "weight" in columns else other_number(numbers))
 
 
-def _has_words(line: str) -> bool:
-    return not re.fullmatch(r"[-0-9\s,;.]*[0-9][\s,;]*", line)
+def _columns(heading: Row, rows: list[Row]) -> dict[str, int]:
+    """Ends without the usual names come first. Beside two ends, a lone column of numbers holds weights."""
+    names = heading.fields
+    columns = _roles(names)
+    if "direction" in columns and not _holds_directions(heading, rows, columns["direction"]):
+        del columns["direction"]
+    has_ends = {"source", "target"} <= columns.keys()
+    if not has_ends:
+        columns = {role: at for role, at in columns.items() if role not in ("source", "target")}
+    rest = [at for at, name in enumerate(names) if name and at not in columns.values()]
+    if not has_ends:
+        if len(rest) < 2 or len(rest) + ("weight" in columns) > 3 or names[rest[0]].lower() == "id":
+            raise InputError(f"line {heading.line}: which columns hold the ends? Name them source and target")
+        columns["source"], columns["target"], *rest = rest
+    is_lone = "weight" not in columns and len(rest) == 1 and names[rest[0]].lower() not in NO_WEIGHTS
+    if is_lone and (
+        not has_ends or (rest[0] > columns["target"] and any(map(is_number, _column(rows, rest[0]))))
+    ):
+        columns["weight"] = rest[0]
+    return columns
 
 
-def _columns(names: list[str]) -> dict[str, int]:
-    """The first column of each role. Beside two ends, a lone column of any name holds weights."""
-    columns = {
-        role: at
-        for role, usual in ROLES.items()
-        for at, name in reversed(list(enumerate(names)))
-        if re.fullmatch(usual, name, re.IGNORECASE)
-    }
-    is_lone = len([*filter(None, names)]) == 3 and sorted(columns.values()) == [0, 1]
-    return columns | ({"weight": 2} if is_lone and names[2].lower() not in ("label", "name", "id") else {})
+def _holds_directions(heading: Row, rows: list[Row], column: int) -> bool:
+    """A column named `type` may be about something else."""
+    values = {value.lower() for value in _column(rows, column)}
+    if heading.fields[column].lower() == "type" and not values & {"directed", "undirected", "one-way"}:
+        return False
+    for line, fields in rows:
+        if column < len(fields) and fields[column].lower() not in IS_ONE_WAY:
+            raise InputError(f"line {line}: {shown(fields[column])} is neither 'directed' nor 'undirected'")
+    return True
+
+
+def _roles(names: list[str]) -> dict[str, int]:
+    """The first column of each role. A unit may follow a name, in brackets."""
+    bare = [re.sub(r" ?[(\[].*", "", name.lower()) for name in names]
+    columns: dict[str, int] = {}
+    for role, usual in [*ROLES.items(), *(("weight", usual) for usual in WEIGHTS)]:
+        for at, name in enumerate(bare):
+            if re.fullmatch(usual, name):
+                columns.setdefault(role, at)
+    return columns
+
+
+def _column(rows: list[Row], at: int) -> list[str]:
+    return [row.fields[at] for row in rows if at < len(row.fields)]
+
+
+def names_ends(fields: list[str]) -> bool:
+    return {"source", "target"} <= _roles(fields).keys()

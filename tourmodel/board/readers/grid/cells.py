@@ -44,7 +44,9 @@ class MarkGrid:
 
     def place(self, code: int) -> str:
         """Where a mark first appears."""
-        row = int(np.argmax(self.cells == code)) // self.cells.shape[-1]
+        return self.row_name(int(np.argmax(self.cells == code)) // self.cells.shape[-1])
+
+    def row_name(self, row: int) -> str:
         return f"line {self.lines[row]}" if self.lines else f"row {row}"
 
     def trimmed(self) -> "MarkGrid":

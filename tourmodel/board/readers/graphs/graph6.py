@@ -1,21 +1,15 @@
-"""graph6, sparse6 and GraphML, which networkx reads. What it would drop or choke on is refused first."""
+"""graph6 and sparse6, which networkx reads. What it would drop or choke on is refused first."""
 
 import re
-import warnings
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from tourmodel.board.readers.files import line_of
 from tourmodel.board.readers.graphs.arcs import check_order, graph_reading
-from tourmodel.board.readers.graphs.objects import from_networkx
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError
 from tourmodel.runtime.memory import reserve
 
-GRAPHML = re.compile(r"\A\s*<.*?(?<=<)graphml\b", re.DOTALL)
-GRAPH6_SUFFIXES = (".g6", ".s6", ".graph6", ".sparse6")
+SUFFIXES = (".g6", ".s6", ".graph6", ".sparse6")
 GRAPH6 = re.compile(r"(?:>>(?:graph|sparse)6<<)?(:?)([?-~]+)")
 # networkx works through every pair of nodes of graph6, and every node of sparse6, however short the line.
 MAX_GRAPH6_NODES, MAX_SPARSE6_NODES = 5_000, 500_000
@@ -43,9 +37,10 @@ def read_graph6(text: str) -> Reading:
     size, rest = _order(line[2])
     check_order(size, MAX_SPARSE6_NODES if line[1] else MAX_GRAPH6_NODES)
     if not line[1] and len(rest) != _graph6_length(size):
+        fault = "cut short" if len(rest) < _graph6_length(size) else "too long"
         raise InputError(
             f"graph6 has {_graph6_length(size):,} characters for the edges of {size:,} nodes, and this has "
-            f"{len(rest):,}" + ": the file is cut short" * (len(rest) < _graph6_length(size))
+            f"{len(rest):,}: the file is {fault}"
         )
     reserve(300 * size + 400 * len(rest), "the graph")
     try:
@@ -54,43 +49,6 @@ def read_graph6(text: str) -> Reading:
         raise InputError("the graph is damaged or cut short") from None
     ends = np.array(list(graph.edges()), np.int64)
     return graph_reading(range(size), ends, remarks=["nodes are numbered from 0"])
-
-
-def read_graphml(text: str) -> Reading:
-    import networkx as nx
-
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
-    if entity := re.search("<!ENTITY", text):
-        raise InputError(f"{line_of(text, entity.start())}: XML entities are not read")
-    if len(graphs := list(re.finditer(r"<graph[\s>]", text))) > 1:
-        raise InputError(f"{line_of(text, graphs[1].start())}: a second graph begins. Give one at a time")
-    reserve(30 * len(text), "reading the GraphML")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            graph = nx.parse_graphml(text.lstrip(), force_multigraph=True)
-    except MemoryError:
-        raise
-    except Exception as error:  # the XML parser's, networkx's, and those of each type that a key may have
-        raise InputError(f"the GraphML is damaged or cut short: {str(error)[:200]}") from None
-    if (declared := len(re.findall(r"<node[\s>/]", text))) != len(graph):
-        raise InputError(
-            f"the GraphML declares {declared:,} nodes, but its nodes and edges name {len(graph):,}"
-        )
-    _use_networkx_names(graph)
-    reading = from_networkx(graph)
-    if (pos := getattr(reading.board, "pos", None)) is not None and "yworks.com" in text:
-        pos[:, 1] *= -1  # yEd counts y downward
-    return replace(reading, title=None)
-
-
-def _use_networkx_names(graph: Any) -> None:
-    """Keys in lower case, and the weight of an edge that leaves it to the default."""
-    default = {str(key).lower(): value for key, value in graph.graph.get("edge_default", {}).items()}
-    for *_, data in (*graph.nodes(data=True), *graph.edges(data=True)):
-        data.update({str(key).lower(): value for key, value in data.items()} | data)
-    if "weight" in default:
-        for *_, data in graph.edges(data=True):
-            data.setdefault("weight", default["weight"])
 
 
 def _order(line: str) -> tuple[int, str]:
