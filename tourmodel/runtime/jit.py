@@ -8,6 +8,7 @@ quicker both to compile and to run.
 import functools
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -18,8 +19,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 SMALL = 6000  # entries in the largest array, up to which the interpreter beats loading numba
 
+# Kernels are loaded or compiled inside this context. An experiment's workers set it, to stop their clock.
+loading: Callable[[], AbstractContextManager[None]] = nullcontext
+
 _unregistered: list[Callable[..., Any]] = []
-_loaded: dict[Callable[..., Any], Any] = {}
+_loaded: dict[tuple[Any, ...], Callable[..., Any]] = {}  # by kernel and the types of its arguments
 _lock = threading.Lock()
 
 
@@ -34,15 +38,10 @@ def kernel(function: F) -> F:
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        compiled = _loaded.get(function) or _load(function)
-        if compiled.overloads or not (waiting := budget.current.get()):
-            return compiled(*arguments)
-        import numba
-
-        stage, waiting.stage = waiting.stage, budget.COMPILING
-        compiled.compile(tuple(map(numba.typeof, arguments)))
-        waiting.say(stage)
-        return compiled(*arguments)
+        key = function, _types(arguments)
+        if key not in _loaded:
+            _load(key, function, arguments)
+        return _loaded[key](*arguments)
 
     return cast(F, call)
 
@@ -64,12 +63,27 @@ def _largest(value: Any) -> int:
     return value.size if isinstance(value, np.ndarray) else 0
 
 
-def _load(function: Callable[..., Any]) -> Any:
-    from tourmodel.runtime.kernel_compiler import dispatcher, register
+def _types(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    """All that numba's types tell apart, found much faster than by `numba.typeof`."""
+    types: list[Any] = [type(values)]
+    for value in values:
+        if isinstance(value, np.ndarray):
+            types += value.dtype, value.ndim, value.flags.num
+        elif isinstance(value, tuple):
+            types.append(_types(value))
+        else:
+            types.append(type(value))
+    return tuple(types)
 
-    with _lock:
+
+def _load(key: tuple[Any, ...], function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    waiting = budget.current.get() or budget.Budget()
+    stage, waiting.stage = waiting.stage, budget.COMPILING
+    with loading(), _lock:
+        from tourmodel.runtime import compiler
+
         while _unregistered:
-            register(_unregistered.pop())
-        if function not in _loaded:
-            _loaded[function] = dispatcher(function)
-    return _loaded[function]
+            compiler.register(_unregistered.pop())
+        _loaded[key] = compiler.machine_code(function, arguments)
+    waiting.check()
+    waiting.stage = stage

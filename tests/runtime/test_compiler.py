@@ -2,14 +2,15 @@
 
 import importlib
 import os
-import shutil
+import resource
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
-from tourmodel.runtime import kernel_cache
+from tourmodel.runtime import compiler, jit
 
 SOURCES = {
     "constants.py": "import numpy as np\nSHIFT = 100\nSCALE = 1\nTABLE = np.array([0, 5])\nOTHER = 1\n",
@@ -30,7 +31,8 @@ from tourmodel.runtime import jit
 from upgraded.kernels import total
 from upgraded.shapes import Pair
 value = total(Pair(1, 3))
-print(value, "loaded" if jit._loaded[total.__wrapped__].stats.cache_hits else "compiled")
+(dispatcher,) = jit._loaded.values()
+print(value, "loaded" if dispatcher.stats.cache_hits else "compiled")
 """
 
 
@@ -47,10 +49,10 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def call(package):
+def call(package, **options):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(package.parent.parent / "cache")}
     command = [sys.executable, "-B", "-c", SCRIPT]
-    return subprocess.check_output(command, cwd=package.parent, env=environment, text=True).strip()
+    return subprocess.check_output(command, cwd=package.parent, env=environment, text=True, **options).strip()
 
 
 @pytest.fixture
@@ -69,9 +71,9 @@ def imported(package, monkeypatch):
     return imported
 
 
-def test_stale_code_never_runs_and_another_checkout_shares_the_rest(package):
+def test_stale_code_never_runs(package):
     assert call(package) == "107 compiled"
-    assert call(shutil.copytree(package, package.parent.parent / "second" / "upgraded")) == "107 loaded"
+    assert call(package) == "107 loaded"
     edit(package / "helpers.py", "x * by", "x - by")
     assert call(package) == "104 compiled"
     edit(package / "shapes.py", "low: int\n    high", "high: int\n    low")
@@ -80,13 +82,42 @@ def test_stale_code_never_runs_and_another_checkout_shares_the_rest(package):
 
 def test_a_damaged_file_is_compiled_again_and_mended(package, tmp_path):
     call(package)
-    (path,) = (tmp_path / "cache").rglob("*.nb?")
-    sound = path.read_bytes()
-    middle = len(sound) // 2
-    for damaged in (b"", sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1 :]):
+    (code,), (index,) = (list((tmp_path / "cache").rglob(pattern)) for pattern in ("*.nbc", "*.nbi"))
+    flipped = bytearray(code.read_bytes())
+    flipped[len(flipped) // 2] ^= 1
+    for path, damaged in ((code, flipped), (index, b"")):
         path.write_bytes(damaged)
         assert call(package) == "107 compiled"
     assert call(package) == "107 loaded"
+
+
+def test_a_full_disk_only_loses_the_cache(package):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+
+    assert call(package, preexec_fn=fill_disk) == "107 compiled"
+
+
+@jit.helper
+def scaled(value, factor=3, shift=0):
+    return value * factor + shift
+
+
+@jit.kernel
+def scale_first(values):
+    return scaled(values[0]) + scaled(values[0], factor=10) + scaled(1, 1, 1)
+
+
+def test_helpers_take_defaults_and_keywords_and_kernels_any_array():
+    frozen = np.array([2], np.int32)
+    frozen.flags.writeable = False
+    arrays = [np.array([2], np.int32), np.array([2.5]), frozen, np.arange(2, 9)[::2]]
+    assert [scale_first(values) for values in arrays] == [28, 34.5, 28, 28]
+
+
+def test_with_the_jit_disabled_kernels_are_interpreted(run):
+    done = run("solve", "40x40", "--strategy", "weave", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(
@@ -103,25 +134,28 @@ def test_a_damaged_file_is_compiled_again_and_mended(package, tmp_path):
     ],
 )
 def test_a_kernel_depends_on_just_what_it_uses(package, imported, file, old, new, matters):
-    before = list(kernel_cache.ingredients(imported()))
+    before = list(compiler.ingredients(imported()))
     edit(package / file, old, new)
-    assert (list(kernel_cache.ingredients(imported())) != before) == matters
+    assert (list(compiler.ingredients(imported())) != before) == matters
 
 
 def test_stale_files_do_not_pile_up(package, tmp_path):
-    (folder := tmp_path / "cache" / "tourmodel").mkdir(parents=True)
-    days_unused = {f"upgraded.kernels.total-v{day}-s.nbc": day for day in range(1, 8)}
-    days_unused |= {"upgraded.kernels.other-v-s.nbc": 20, "upgraded.kernels.renamed-v-s.nbc": 40}
+    call(package)
+    (folder,) = (tmp_path / "cache").iterdir()
+    days_unused = {f"kernels.total_{day}-5.py311.1.nbc": day for day in range(1, 20)}
+    days_unused |= {"kernels.total_other_0-5.py311.nbi": 25, "kernels.renamed_0-5.py311.nbi": 40}
     for name, days in days_unused.items():
         (folder / name).touch()
         os.utime(folder / name, (time.time() - days * 86_400,) * 2)
-    call(package)
-    assert sorted(days_unused.get(path.name, 0) for path in folder.iterdir()) == [0, 1, 2, 3, 20]
+    edit(package / "constants.py", "SHIFT = 100", "SHIFT = 200")
+    assert call(package) == "207 compiled"
+    left = {days_unused.get(path.name, 0) for path in folder.iterdir()}
+    assert left == {*range(compiler.KEPT - 1), 25}
 
 
 DIGESTS = """
 import hashlib, importlib, pkgutil, tourmodel
-from tourmodel.runtime.kernel_cache import ingredients
+from tourmodel.runtime.compiler import ingredients
 for found in pkgutil.walk_packages(tourmodel.__path__, "tourmodel."):
     if ".jit import" in found.module_finder.find_spec(found.name).loader.get_source(found.name):
         for name, value in vars(importlib.import_module(found.name)).items():
