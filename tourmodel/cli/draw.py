@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from tourmodel.cli import options
-from tourmodel.cli import parameters as typer
 from tourmodel.cli.outputs import PictureFlags, check_outputs, save_all, with_picture_flags
+from tourmodel.cli.parameters import Argument, Option, Stop
 from tourmodel.cli.terminal import Exit, note, say
 from tourmodel.cli.verify import judge, tell
 from tourmodel.errors import InputError
+from tourmodel.runtime.atomic import check_not_input
 
 if TYPE_CHECKING:
     from tourmodel.answer.answer import Answer
@@ -40,7 +41,7 @@ def command(
     picture: PictureFlags,
     source: Annotated[
         str,
-        typer.Argument(
+        Argument(
             metavar="ANSWER", help="An answer or anyone's tour; a model alone; or - for standard input."
         ),
     ],
@@ -48,10 +49,10 @@ def command(
         list[Path], options.outputs_option(".svg, .png, .pdf, .gif or .html, or any format of solve")
     ],
     model: Annotated[
-        str | None, typer.Argument(metavar="[MODEL]", help="The model, if not the answer's own.")
+        str | None, Argument(metavar="[MODEL]", help="The model, if not the answer's own.")
     ] = None,
     question: Annotated[
-        bool, typer.Option("--question", help="Read the file as a model, even if it could be an answer.")
+        bool, Option("--question", help="Read the file as a model, even if it could be an answer.")
     ] = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -62,6 +63,8 @@ def command(
     from tourmodel.pictures.subjects import model_of
 
     check_outputs(outputs, picture)
+    for path in outputs:
+        check_not_input(path, [source, model] if model else [source])
     subject: Answer | Model
     if question:
         subject = options.load_model(model or source, flags, quiet)
@@ -77,7 +80,7 @@ def _if_sound(answer: "Answer | None", verdict: "Verdict", quiet: bool, advice: 
     if answer is None or verdict.valid is False:
         tell(verdict)
         say(f"Nothing was drawn. {advice}".strip())
-        raise typer.Exit(Exit.NO)
+        raise Stop(Exit.NO)
     if not quiet:
         tell(verdict)
     return answer

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from tourmodel.cli import options
-from tourmodel.cli import parameters as typer
 from tourmodel.cli.outputs import Paper
+from tourmodel.cli.parameters import Option, Stop
 from tourmodel.cli.terminal import Exit, emit, is_printable, note, progress_line, say
 from tourmodel.errors import InputError, Interrupted
+from tourmodel.runtime.atomic import check_not_input
 from tourmodel.runtime.words import listed, plural
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def command(
     source: options.Source,
     level: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             "--level",
             metavar="LEVEL",
             help="easy, medium (the default) or hard, by the deductions needed; or minimal, with no clue to "
@@ -35,11 +36,11 @@ def command(
     ] = None,
     number: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Set this many. A .pdf is then a booklet, with the solutions."),
+        Option(metavar="N", help="Set this many. A .pdf is then a booklet, with the solutions."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same puzzle.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same puzzle.")] = 0,
     time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help="For each puzzle, which is then given as it stands.")
+        float, Option(metavar="SECONDS", help="For each puzzle, which is then given as it stands.")
     ] = 60,
     outputs: Annotated[
         list[Path] | None, options.outputs_option(".toml, .json, .txt, .svg, .png, .pdf, or .html to play")
@@ -62,6 +63,7 @@ def command(
     count = len(plan(model, levels, number))
     for path in paths:
         for file in book_paths(path, count):
+            check_not_input(file, [source])
             check_output(model, file, picture, is_book=number is not None or count > 1)
     if paper and not any(path.suffix.lower() in (".svg", ".png", ".pdf") for path in paths):
         raise InputError("--paper shapes a picture, and none is asked for: add -o puzzle.pdf")
@@ -76,7 +78,7 @@ def command(
             emit([stop.answer.to_json(), "\n"])
         elif not quiet:
             say(f"{stop.answer.text}\nNo puzzle was set.")
-        raise typer.Exit(Exit.NO if stop.answer.reason else Exit.UNDECIDED) from None
+        raise Stop(Exit.NO if stop.answer.reason else Exit.UNDECIDED) from None
     if as_json:
         emit([made.to_json(), "\n"])
     elif not quiet:
@@ -89,11 +91,12 @@ def command(
             note(f"Wrote {plural(len(others) + 1, 'file')}, {first} to {others[-1]}")
         elif not quiet:
             note(f"Wrote {first}")
-    raise typer.Exit(code)
+    raise Stop(code)
 
 
 def _describe(made: "Puzzle | Book", saved: bool) -> None:
     from tourmodel.pictures.question import task
+    from tourmodel.pictures.rule_words import own_rules
     from tourmodel.puzzles.files import grid_text
     from tourmodel.puzzles.result import Book
 
@@ -110,6 +113,8 @@ def _describe(made: "Puzzle | Book", saved: bool) -> None:
         drawn = [rule for key, rule in model.rules.items() if key != "clues" and rule.marks(model.geometry)]
         rules = listed([rule.words(model.board) for rule in drawn])
         say(f"{task(model)} The tour keeps {rules}." if rules else task(model))
+        for rule in own_rules(model):
+            say(f"- {rule}")
     say(made.text)
     advice = "Save it with -o puzzle.toml (or .txt, .pdf, .svg, .png), or play it with -o puzzle.html."
     if len(puzzles) > 1:

@@ -23,8 +23,11 @@ def question(model: Model) -> str:
         text += ", and then move back to the first? That is a closed tour."
     else:
         text += "? That is an open tour."
-    if model.rules:
-        text += f" It must keep {listed([rule.words(board) for rule in model.rules.values()])}."
+    rules = [
+        "the rules below" if key == "constraints" else rule.words(board) for key, rule in model.rules.items()
+    ]
+    if rules:
+        text += f" It must keep {listed(rules)}."
     return text if model.is_graph else f"{text} {_how_it_moves(model)}"
 
 

@@ -38,17 +38,14 @@ class Figure:
     shapes: list[Shape]
     keys: list[Key] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)  # the model's own, a line each
     overlay: list[Shape] = field(default_factory=list)  # what lies above a tour's lines
     is_ruled: bool = False  # whether the squares are white, to be written on
     is_mapped: bool = False  # whether a colour map will cover `shapes`
+    is_dotted: bool = False  # whether the squares are drawn as points
+    region_maps: int = 0  # how many are drawn
     beside: float = 0  # the room that shapes take to the right of the board
     below: float = 0  # and beneath it
-
-    @staticmethod
-    def of_board(layout: Layout, ruled: bool = False) -> "Figure":
-        return Figure(
-            layout, [*layout.backdrop(ruled), *layout.labels()], notes=list(layout.notes), is_ruled=ruled
-        )
 
     def add(self, shapes: list[Shape], key: Key) -> None:
         self.shapes += shapes
@@ -94,10 +91,12 @@ class Figure:
                     shapes.append(Text(after, y, key.meaning, 0.85 * em, palette.TEXT, "start"))
         y += 0.5 * em
         caption = typeface.legible(caption, LONGEST_CAPTION)
-        for words, size, colour in (
+        paragraphs = [
             (caption, em, palette.TEXT),
+            *((f"• {rule}", 0.85 * em, palette.TEXT) for rule in self.rules),
             (" ".join(self.notes), 0.85 * em, palette.FAINT),
-        ):
+        ]
+        for words, size, colour in paragraphs:
             for line in _wrapped(words, width / size):
                 y += LEADING * size
                 shapes.append(Text(x, y, line, size, colour, "start"))

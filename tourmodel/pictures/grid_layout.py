@@ -142,6 +142,12 @@ class GridLayout(Layout):
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
         return self._uncut(_border(np.isin(self.places, cells), inset))
 
+    def borders(self, regions: np.ndarray) -> np.ndarray:
+        """The ends of the lines between regions. `regions` has each cell's number, or 0 for none."""
+        padded = np.pad(np.where(self.places >= 0, regions[self.places], 0), 1)
+        level, upright = (runs(places[1:] != places[:-1]) for places in (padded, padded.T))
+        return self._uncut(np.vstack([level[:, [0, 3, 2, 3]], upright[:, [3, 0, 3, 2]]]) - 1)
+
     def labels(self) -> list[Text]:
         return axis_labels(self, self.panels)
 

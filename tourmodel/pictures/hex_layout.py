@@ -69,6 +69,12 @@ class HexLayout(GridLayout):
     def outline(self, cells: np.ndarray, inset: float) -> np.ndarray:
         return self._border(np.isin(self.places, cells), inset)
 
+    def borders(self, regions: np.ndarray) -> np.ndarray:
+        own = np.where(self.places >= 0, regions[self.places], 0)
+        return np.vstack(
+            [self._sides(own > beside, side) for side, beside in enumerate(self._neighbours(own))]
+        )
+
     def labels(self) -> list[Text]:
         """A row's label keeps level with it, and a column's lies under the last row's hexagon."""
         moved = []
@@ -101,11 +107,11 @@ class HexLayout(GridLayout):
         return Bitmap((0, 0, self.width, self.height), Image.fromarray(image[..., None].view(np.uint8)))
 
     def _neighbours(self, marked: np.ndarray) -> list[np.ndarray]:
-        """For each side, whether the place beyond it is marked. Past a window's edge, places go on alike."""
+        """For each side, the mark of the place beyond it. Past a window's edge, places go on alike."""
         padded, (rows, columns) = np.pad(marked, 1, "edge"), marked.shape
         for lines, part, side in zip((padded, padded.T), self.panels.window, self.board.shape, strict=True):
-            lines[0] &= part.start > 0
-            lines[-1] &= part.stop < side
+            lines[0] *= part.start > 0
+            lines[-1] *= part.stop < side
         row, column = np.ogrid[:rows, :columns]
         odd = (row + self.first_row) % 2
         return [padded[row + 1 + down, column + 1 + (halves + odd) // 2] for down, halves in SIDES]

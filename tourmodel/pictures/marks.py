@@ -10,7 +10,10 @@ from tourmodel.board.board import column_name
 from tourmodel.model.model import Model
 from tourmodel.pictures import palette, symbols
 from tourmodel.pictures.figure import Figure, Key
+from tourmodel.pictures.layout import Layout
+from tourmodel.pictures.maps import corner_shift, mark_maps
 from tourmodel.pictures.move_marks import mark_moves, segments_of
+from tourmodel.pictures.rule_words import own_rules
 from tourmodel.pictures.scene import Discs, Lines, Shape, circles
 from tourmodel.rules.rule import Marks, Rule
 from tourmodel.runtime.words import listed
@@ -18,6 +21,21 @@ from tourmodel.runtime.words import listed
 MOST_BOLD = 300  # rings that are enlarged to be seen on a large board
 MOST_PARTS = 50  # of a rule, up to which each is asked for its marks
 CORNERS = ((1, -1), (1, 1), (-1, 1))  # that badges take in turn. The top left is for the start and the end
+
+
+def board_figure(layout: Layout, ruled: bool = False, labelled: bool = True) -> Figure:
+    """The empty board. It is white if `ruled`, and under the marks of maps, which a chequer would blur."""
+    model = layout.model
+    ruled = ruled or bool(model.maps)
+    figure = Figure(layout, [], notes=list(layout.notes), is_ruled=ruled)
+    if layout.is_legible and not model.clue_steps:
+        figure.is_dotted = any(any(corner_shift(model, each.by_cell)) for each in model.maps.values())
+    if figure.is_dotted:  # the marks stand between the squares, where their sides would run
+        figure.shapes.append(Discs(layout.centres(layout.shown(model.board.cells)), 0.06, palette.TEXT))
+    else:
+        figure.shapes += layout.backdrop(ruled)
+    figure.shapes += layout.labels() if labelled else []
+    return figure
 
 
 def marks_of(model: Model) -> list[Marks]:
@@ -28,7 +46,8 @@ def unmarked_rules(model: Model) -> str:
     """What the model asks that no mark shows, as the end of "It keeps ...". Empty if there is nothing."""
     words = []
     for rule in model.rules.values():
-        if rule.is_basic and rule.steps:  # the ends, which have marks of their own
+        is_an_end = rule.is_basic and rule.steps
+        if is_an_end or rule.key == "constraints":  # each is shown in a way of its own
             continue
         if not rule.marks(model.geometry):
             words.append(rule.words(model.board))
@@ -46,6 +65,10 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
     rings, corners = itertools.count(), itertools.cycle(CORNERS)
     has_lines = any(marks.moves for marks in every)
     has_clues = any(marks.style == "clue" for marks in every)  # beside which any other number would mislead
+    figure.rules = own_rules(layout.model)
+    if layout.model.maps:
+        is_puzzle = has_clues and tour is None and layout.is_legible  # whose squares are all written on
+        busy.update(mark_maps(figure, set(layout.model.board.cells.tolist()) if is_puzzle else busy))
     for marks in sorted(every, key=lambda marks: (marks.style != "clue", bool(marks.moves))):
         cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), palette.TEXT, palette.PAPER
         if len(cells) and marks.style == "clue":

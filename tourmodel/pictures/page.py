@@ -10,11 +10,13 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from tourmodel.answer.answer import Answer
+from tourmodel.model.model import Model
 from tourmodel.pictures import argument, palette, svg, typeface
 from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, MOST_KEYS, Key
 from tourmodel.pictures.layout import DESK, PHONE, TYPE
 from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.player import player_of
+from tourmodel.pictures.rule_words import own_rules
 from tourmodel.pictures.scene import Scene
 from tourmodel.pictures.subjects import Subject, caption_of, figure_of, model_of, scene_of
 
@@ -36,7 +38,7 @@ def write(subject: Subject, file: BinaryIO, options: Options = PLAIN) -> None:
             title=html.escape(title),
             caption=html.escape(" ".join([caption, *player.notes])),
             key=key_list(player.keys),
-            rules="",
+            rules=rule_list(model),
             stops=",".join(palette.STOPS),
             tour=script_data(player.data),
             script="".join(
@@ -87,6 +89,11 @@ def key_list(keys: list[Key]) -> str:
     return f'<ul class="key" aria-label="Key">{"".join(items)}</ul>' if items else ""
 
 
+def rule_list(model: Model) -> str:
+    items = "".join(f"<li>{html.escape(rule)}</li>" for rule in own_rules(model))
+    return f'<ul class="rules" aria-label="Rules">{items}</ul>' if items else ""
+
+
 def _still(subject: Subject, title: str, caption: str) -> str:
     """The body. The board is laid out twice, and the screen's width chooses."""
     figures = []
@@ -97,10 +104,11 @@ def _still(subject: Subject, title: str, caption: str) -> str:
             f'<figure class="{name}">{inline(scene)}{key_list(figure.keys)}'
             f'<p class="notes">{html.escape(notes)}</p></figure>'
         )
-    lead, proof = f"<p>{html.escape(caption)}</p>", ""
+    answer, rules = f"<p>{html.escape(caption)}</p>", rule_list(model_of(subject))
+    lead, proof = answer + rules, ""
     if isinstance(subject, Answer) and subject.reason:
         question = typeface.legible(argument.question(subject.model), LONGEST_CAPTION)
-        lead = f"<h2>The question</h2><p>{html.escape(question)}</p><h2>The answer</h2>{lead}"
+        lead = f"<h2>The question</h2><p>{html.escape(question)}</p>{rules}<h2>The answer</h2>{answer}"
         if subject.reason.proof:
             steps = argument.steps(subject.model, subject.reason.proof)
             items = "".join(f"<li>{html.escape(step)}</li>" for step in steps)

@@ -20,7 +20,10 @@ RINGS = (
 )  # and tints
 ARROW, TAG, GLOW = "#00707a", "#e4f3f1", "#ffa8a0"  # a one-way move, a move's label, and a move in a clash
 TILES = {"light": LIGHT, "dark": DARK}  # by the name of a tiling's shade. A third is PLAIN
+BORDERS = (TEXT, "#0b8fc5", "#1b7f3b")  # of the regions of each map in turn
+TINTS = ("#cfe0fb", "#ffdfa3", "#c9ecd2", "#eed2f5", "#ffc9c4", "#c5efec", "#f3f0a8", "#dddad5")  # of marks
 PROVED = "#7f9bc9"
+LOOP = "#cc3f6b"  # a tour that has no start or direction
 STOPS = ("#1c2670", "#53279b", "#962a94", "#cc3f6b", "#e96a3a", "#f2a007")  # from the first step to the last
 SHADES = 256
 
@@ -48,6 +51,16 @@ def line_colours(colour: str | None) -> list[str]:
 def shades(steps: np.ndarray, last: int) -> np.ndarray:
     """The place on the scale of each step from 1 to `last`."""
     return ((steps - 1) * ((SHADES - 1) / max(1, last - 1))).round().clip(0, SHADES - 1).astype(np.uint8)
+
+
+def named(name: str) -> str:
+    """From any form that CSS has to "#rrggbb"."""
+    return f"#{bytes(ImageColor.getrgb(name)[:3]).hex()}"
+
+
+def pen_on(ground: str) -> str:
+    """The colour of text that can be read there."""
+    return TEXT if rgba(ground)[:3] @ [0.3, 0.59, 0.11] > 140 else PAPER
 
 
 def rgba(colour: str) -> np.ndarray:

@@ -16,7 +16,13 @@ from tourmodel.pictures.layout import DESK, PHONE, Layout, Viewport
 from tourmodel.pictures.options import Options
 from tourmodel.pictures.paper import UNITS
 from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, Text
-from tourmodel.pictures.tour_figure import mark_left_out, step_words
+from tourmodel.pictures.tour_figure import (
+    covered_cells,
+    hides_numbers,
+    is_plain_loop,
+    mark_left_out,
+    step_words,
+)
 
 WHOLE, BROKEN, BETWEEN_LAYERS = range(3)  # how a move is drawn; tour.js has the same three
 MOST_RELAID = 10_000  # squares and holes, up to which a phone has a layout of its own
@@ -32,9 +38,13 @@ class Player(NamedTuple):
 
 def player_of(tour: Tour, options: Options) -> Player:
     model, board = tour.model, tour.model.board
-    figure, data = _laid_out(tour, DESK)
+    is_numbered = options.labels is not None or not hides_numbers(model)
+    is_loop = is_plain_loop(model) and not is_numbered
+    figure, data = _laid_out(tour, DESK, is_numbered)
     if board.mask.size <= MOST_RELAID:
-        data["phone"] = {key: value for key, value in _laid_out(tour, PHONE)[1].items() if value != data[key]}
+        data["phone"] = {
+            key: value for key, value in _laid_out(tour, PHONE, is_numbered)[1].items() if value != data[key]
+        }
     names = (
         [typeface.legible(board.name(cell), LONGEST_NAME) for cell in board.cells] if model.is_graph else []
     )
@@ -56,8 +66,10 @@ def player_of(tour: Tour, options: Options) -> Player:
             "end": palette.COLOURS[-1],
         },
         "clues": _clues(tour),
+        "numbered": is_numbered,
+        "loop": is_loop,
     }
-    keys = symbols.tour_keys(len(tour), None if options.colour else palette.SCALE)
+    keys = [] if is_loop else symbols.tour_keys(len(tour), None if options.colour else palette.SCALE)
     keys += [Key(lambda at, em: [Discs(at, 0.5 * em, palette.TEXT)], "the piece"), *figure.keys]
     written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
     notes = [*filter(None, [JOINS.get(model.wrap)]), *figure.notes]
@@ -70,11 +82,18 @@ def _clues(tour: Tour) -> list[tuple[int, str]]:
     return [(int(tour.grid.flat[cell]) - 1, text) for squares in every for cell, text in squares.items()]
 
 
-def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
+def _laid_out(tour: Tour, viewport: Viewport, is_numbered: bool) -> tuple[Figure, dict[str, Any]]:
     """The rules' marks, and all else that depends on where the squares are."""
     layout = lay_out(tour.model, viewport, lambda: tour.cells)
-    figure = Figure(layout.close_up(), [])
-    marks.mark_rules(figure, tour)
+    is_drawn = bool(tour.model.maps) and isinstance(layout, GridLayout) and tour.board.size <= MOST_RELAID
+    if is_drawn:  # the board is shapes, as in a picture, and not a pixel for each square
+        figure = marks.board_figure(layout.close_up(), labelled=False)
+        mark_left_out(figure, tour, mapped=False)
+    else:
+        figure = Figure(layout.close_up(), [])
+    if layout.is_dense and tour.model.maps:
+        figure.layout = layout
+    marks.mark_rules(figure, tour, covered_cells(tour, is_numbered) if tour.model.maps else ())
     data = {"size": [layout.width, layout.height], "em": layout.em} | _moves(tour, layout)
     if isinstance(layout, GraphLayout):
         mark_left_out(figure, tour, mapped=False)
@@ -83,7 +102,9 @@ def _laid_out(tour: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any]]:
         data |= {"labels": [], "spacing": layout.spacing}
     elif isinstance(layout, GridLayout):
         pixels = layout.chequer()
-        if len(tour) < tour.model.board.size:
+        if is_drawn:
+            pixels[:] = 0
+        elif len(tour) < tour.model.board.size:
             colour = palette.SPARE if 2 * len(tour) > tour.model.board.size else palette.IDLE
             pixels[(layout.places >= 0) & (tour.grid.flat[layout.places] == 0)] = palette.rgba(colour)
             figure.keys.append(symbols.swatch(colour, "left out"))

@@ -28,7 +28,9 @@ MOST_MOVES = 16  # from the squares of positive weight, up to which they are dra
 def proof_figure(model: Model, reason: Reason, viewport: Viewport = DESK) -> Figure:
     proof = reason.proof or Proof()
     window = window_on(model, proof)
-    figure = Figure.of_board(grid_layout_of(model, viewport, window) if window else lay_out(model, viewport))
+    figure = marks.board_figure(
+        grid_layout_of(model, viewport, window) if window else lay_out(model, viewport)
+    )
     weighted = [Group(group.weight, figure.layout.shown(group.cells)) for group in proof.weights]
     fills = reason.kind == "colours"  # its shading would cover the marks
     taken = np.concatenate([np.empty(0, int), *(group.cells for group in weighted)])

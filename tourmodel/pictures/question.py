@@ -5,13 +5,14 @@ from tourmodel.model.model import Model
 from tourmodel.pictures import marks
 from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.layout import DESK, Viewport
+from tourmodel.rules.objectives import OBJECTIVES, names_of
 
 MOST_SPELT = 20  # clues with more steps than a square can show, and steps of each, that are written beneath
 
 
 def question_figure(model: Model, viewport: Viewport = DESK) -> Figure:
     """White, ruled squares with the model's marks, fit to fill in with a pencil."""
-    figure = Figure.of_board(lay_out(model, viewport), ruled=True)
+    figure = marks.board_figure(lay_out(model, viewport), ruled=True)
     marks.mark_rules(figure)
     cut_short = [(cell, steps) for cell, steps in model.clue_steps.items() if len(steps) > 2]
     for cell, (*others, last) in cut_short[:MOST_SPELT]:
@@ -35,9 +36,14 @@ def task(model: Model) -> str:
         text = f"Find {'a closed' if model.closed else 'an open'} tour of {model}."
     if rules := marks.unmarked_rules(model):
         text += f" It must keep {rules}."
+    if model.constraints:
+        text += " It must keep the rules below."
     if not model.covers_all:
         text += f" It may leave {noun(model)}s out."
-    return f"{text} Objective: {model.objective.replace('-', ' ')}." if model.objective else text
+    if model.goals:
+        names = (name.replace("-", " ") if name in OBJECTIVES else name for name in names_of(model.objective))
+        text += f" Objective: {', and then '.join(names)}."
+    return text
 
 
 def _relation(model: Model) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from tourmodel.pictures.scene import Discs
 
 def start_figure(starts: Starts, viewport: Viewport) -> Figure:
     layout, found, unknown = lay_out(starts.model, viewport), starts.start_cells, starts.undecided_cells
-    figure = Figure.of_board(layout)
+    figure = marks.board_figure(layout)
     marks.mark_rules(figure, taken=np.concatenate([found, unknown]))
     if len(found) and layout.is_roomy:
         key = Key(lambda at, em: [Discs(at, 0.5 * em, palette.STRONG)], "a tour starts here")

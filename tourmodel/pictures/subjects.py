@@ -39,7 +39,7 @@ def figure_of(subject: Subject, viewport: Viewport) -> Figure:
         return start_figure(subject, viewport)
     if subject.reason and subject.reason.proof:
         return proof_figure(subject.model, subject.reason, viewport)
-    figure = Figure.of_board(lay_out(subject.model, viewport))
+    figure = marks.board_figure(lay_out(subject.model, viewport))
     if subject.reason:
         marks.mark_clash(figure, subject.reason.clash)
     marks.mark_rules(figure)

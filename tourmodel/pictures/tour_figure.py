@@ -1,10 +1,12 @@
 """The picture of a tour, built step by step so that it can be played too."""
 
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
 from tourmodel.answer.tour import BATCH, Tour
+from tourmodel.model.model import Model
 from tourmodel.pictures import marks, palette, symbols, typeface
 from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.grid_layout import GridLayout
@@ -35,30 +37,60 @@ def animation_of(
         )
         figure.notes += layout.notes
     else:
-        figure = Figure.of_board(layout, ruled=options.style == "grid")
+        figure = marks.board_figure(layout, ruled=options.style == "grid")
     mark_left_out(figure, tour, mapped)
-    marks.mark_rules(figure, tour)
+    marks.mark_rules(figure, tour, covered_cells(tour, bool(words)))
     if options.style == "grid":
         written = symbols.centred_words(layout.centres(tour.cells), words, layout.room, palette.TEXT)
         background = figure.framed(caption, options.paper, overlaid=False)
-        return Animation(background, len(tour), lambda *_: [], figure.overlay, lambda a, b: [*written[a:b]])
+        return Animation(background, len(tour), _nothing, figure.overlay, lambda a, b: [*written[a:b]])
+    is_loop = is_plain_loop(tour.model) and not (words or mapped)
+    if is_loop:
+        options = replace(options, colour=options.colour or palette.LOOP)
     painter = (
         ColourMap(cast(GridLayout, layout), tour, scale) if mapped else Moves(figure, tour, options, words)
     )
-    figure.keys[:0] = symbols.tour_keys(len(tour), scale if mapped or not options.colour else None)
+    if is_loop:
+        figure.keys.insert(0, symbols.stroke(options.colour or palette.LOOP, "the tour", 0.3))
+    else:
+        figure.keys[:0] = symbols.tour_keys(len(tour), scale if mapped or not options.colour else None)
     background = figure.framed(caption, options.paper, overlaid=False)
     if isinstance(painter, Moves) and options.line_width:
         painter.width = background.in_squares(options.line_width)
-    return Animation(
-        background, len(tour), painter.draw, figure.overlay, Steps(layout, tour, words, options).draw
-    )
+    steps = Steps(layout, tour, words, options)
+    return Animation(background, len(tour), painter.draw, figure.overlay, _nothing if is_loop else steps.draw)
+
+
+def _nothing(start: int, stop: int) -> list[Shape]:
+    return []
+
+
+def hides_numbers(model: Model) -> bool:
+    """Whether the steps' numbers would only hide a map's marks: no rule reads them, and the line is plain."""
+    if not model.maps or model.is_graph or len(model.board.shape) > 2:
+        return False
+    is_numbered = model.is_numbered or any(goal.is_numbered for goal in model.goals)
+    return not is_numbered and max(map(max, model.piece.leaps)) == 1
+
+
+def is_plain_loop(model: Model) -> bool:
+    """Whether, besides, the tour has no start and no direction that matter."""
+    return hides_numbers(model) and model.closed and model.is_reversible and not model.given_ends
+
+
+def covered_cells(tour: Tour, has_words: bool) -> np.ndarray:
+    """Those on whose middles something is drawn."""
+    if has_words:
+        return tour.cells
+    return np.array([] if is_plain_loop(tour.model) else tour.end_cells, int)
 
 
 def step_words(tour: Tour, layout: Layout, options: Options) -> list[str]:
     """What is written on each square: its label or its number, or nothing at all if there is no room."""
     if options.labels is not None:
         return [typeface.legible(label, LONGEST_LABEL) for label in labels_along(options.labels, len(tour))]
-    if options.style == "grid" or (layout.is_roomy and len(tour) <= MOST_LABELLED):
+    has_room = layout.is_roomy and len(tour) <= MOST_LABELLED
+    if options.style == "grid" or (has_room and not hides_numbers(tour.model)):
         return [str(step + 1) for step in range(len(tour))]
     return []
 
@@ -154,11 +186,12 @@ class Steps:
 def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
     """Cross out each square that the tour misses, large enough to be found. A multitude is shaded instead."""
     layout, missed = figure.layout, tour.model.board.size - len(tour)
-    if not missed:
+    if not missed or figure.is_dotted:
         return
-    if layout.is_roomy or missed <= MOST_CROSSED:
-        centres, radius = layout.centres(_left_out(tour)), 0.13 if layout.is_roomy else 0.27 * layout.em
-        if not layout.is_roomy:
+    is_close = layout.is_roomy or (figure.is_ruled and layout.is_legible)
+    if is_close or missed <= MOST_CROSSED:
+        centres, radius = layout.centres(_left_out(tour)), 0.13 if is_close else 0.27 * layout.em
+        if not is_close:
             figure.overlay += [
                 Discs(centres, 2.1 * radius, palette.LEFT_OUT),
                 Discs(centres, 1.8 * radius, palette.PAPER),

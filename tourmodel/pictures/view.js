@@ -31,7 +31,7 @@ function drawMoves(fine, left, top, right, bottom) {
     if (kinds[move] !== BROKEN) continue;
     for (const end = stub + 8; stub < end; stub += 4) add(shadeOf(move), ...stubs.subarray(stub, stub + 4));
   }
-  pen.lineWidth = fine ? 0.99 / pen.getTransform().a : Math.max(0.065, 2 / view.scale);
+  pen.lineWidth = fine ? 0.99 / pen.getTransform().a : Math.max(tour.numbered ? 0.065 : 0.13, 2 / view.scale);
   if (tour.lineWidth && !fine) pen.lineWidth = tour.lineWidth / view.scale;
   pen.lineCap = view.scale < ROOMY ? "butt" : "round";
   for (const [shade, path] of paths) {
@@ -66,18 +66,19 @@ function discRadius() {
 function drawSteps(bounds) {
   const radius = discRadius(), numbers = [];
   const size = (1.66 * radius) / Math.max(1.5, 0.64 * longestWord);
-  for (let at = 0; view.scale >= numberedScale() && at <= step; at++) {
+  const hasNumbers = tour.numbered && view.scale >= numberedScale();
+  for (let at = 0; hasNumbers && at <= step; at++) {
     if (!isIn(xOf(at), yOf(at), bounds)) continue;
     drawMark(at, radius, palette.paper, colours[shadeOf(at)]);
     const colour = at === 0 || (at === step && at < last) ? palette.paper : palette.text;
     numbers.push([xOf(at), yOf(at), wordOf(at), size, colour, "middle"]);
   }
-  for (const [at, text] of view.scale >= numberedScale() ? tour.clues : []) {
+  for (const [at, text] of hasNumbers ? tour.clues : []) {
     if (at <= step || !isIn(xOf(at), yOf(at), bounds)) continue;
     numbers.push([xOf(at), yOf(at), text, Math.min(0.45, 1.2 / text.length), palette.text, "middle"]);
   }
-  if (step === last && last) drawMark(last, 1.1 * radius, palette.end, palette.text, false);
-  drawMark(0, 1.2 * radius, palette.start, palette.paper);
+  if (step === last && last && !tour.loop) drawMark(last, 1.1 * radius, palette.end, palette.text, false);
+  if (!tour.loop) drawMark(0, 1.2 * radius, palette.start, palette.paper);
   if (step < last) drawMark(step, 1.3 * radius, palette.text, palette.paper);
   drawTexts(numbers);
 }

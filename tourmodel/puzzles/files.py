@@ -13,7 +13,7 @@ from tourmodel.io.step_grid import mark_parts
 from tourmodel.model.model import Model
 from tourmodel.pictures import limits
 from tourmodel.pictures.options import Options
-from tourmodel.runtime.atomic import check_writable, replacing
+from tourmodel.runtime.atomic import check_not_input, check_writable, replacing
 from tourmodel.runtime.words import listed
 
 SUFFIXES = (".toml", ".json", ".txt", ".svg", ".png", ".pdf", ".html")
@@ -23,6 +23,7 @@ IN_A_HEADING = {"start", "end", "clues", "symmetry", "uncrossed"}  # rules that 
 def check_output(model: Model, path: Path, options: Options, is_book: bool = False) -> None:
     """Raise now, before the long work, if a puzzle on `model` could not be written so."""
     check_writable(path, SUFFIXES)
+    check_not_input(path, model.sources)
     if options != Options(paper=options.paper):
         raise InputError("a puzzle's picture has no tour to shape, and takes only the option paper")
     suffix = path.suffix.lower()

@@ -14,7 +14,7 @@ from tourmodel.model.model import Model
 from tourmodel.pictures import marks, typeface
 from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, Figure, lay_out
 from tourmodel.pictures.layout import DESK, PHONE, Viewport
-from tourmodel.pictures.page import document, inline, key_list, script_data
+from tourmodel.pictures.page import document, inline, key_list, rule_list, script_data
 from tourmodel.pictures.question import task
 from tourmodel.puzzles.deductions import SHORT_GAP, Neighbours, members
 
@@ -49,7 +49,7 @@ def page_of(solution: Tour, kind: str) -> str:
         key=key_list(desk.keys),
         data=script_data(data),
         script="".join(map(_asset, ("puzzle.js", "progress.js", "hints.js", "page.js"))),
-        rules="",
+        rules=rule_list(model),
     )
     return document(title, body, "".join(names))
 
@@ -71,7 +71,7 @@ def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any
     """The board without its numbers, and the sizes, in squares, by which the script lays those over it."""
     model = solution.model
     layout, cells = lay_out(model, viewport).close_up(), model.board.cells
-    figure = Figure.of_board(layout, ruled=True)
+    figure = marks.board_figure(layout, ruled=True)
     marks.mark_rules(figure, taken=cells)
     scene = figure.bare("")
     type_size = layout.room * min(0.7, 1.12 / typeface.text_width(str(len(solution))))

@@ -132,12 +132,14 @@ class Book(Sequence[Puzzle], SavesItself):
         return f"[{', '.join(puzzle.to_json() for puzzle in self)}]"
 
     def write(self, path: Path, options: Options) -> list[Path]:
-        from tourmodel.puzzles.files import book_paths, write_booklet
+        from tourmodel.puzzles.files import book_paths, check_output, write_booklet
 
         if path.suffix.lower() == ".pdf":
             write_booklet([(puzzle.solution, puzzle.kind) for puzzle in self], path, options)
             return [path]
         paths = book_paths(path, len(self))
+        for numbered in paths:
+            check_output(self[0].model, numbered, options)
         for puzzle, numbered in zip(self, paths, strict=True):
             puzzle.write(numbered, options)
         return paths

@@ -120,7 +120,7 @@ def plan(model: Model, level: Levels, number: int | None) -> list[str]:
         raise InputError(f"puzzle takes a Model, such as Model('8x8'), not {shown(model)}")
     if model.objective:
         raise InputError(
-            f"objective: a puzzle has only one solution, so there is no {model.objective} one to choose; "
+            f"objective: a puzzle has only one solution, so {shown(model.objective)} has nothing to choose; "
             "leave the objective out"
         )
     if model.board.size > MOST_SQUARES:
