@@ -15,6 +15,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+run_command = runpy.run_path(f"{ROOT}/tests/warm_command.py")["call"]  # this script is in no package
 BRIEFLY = {"compare": ["--time-limit", "0.05", "--seeds", "1"], "batch": ["--time-limit", "0.05"]}
 PLACEHOLDER = re.compile(r"^[A-Z]{4,}\b|^N$|^\[[-A-Za-z]|\.\.\.$")  # as in a synopsis
 
@@ -23,9 +24,9 @@ def tourmodel(manner, arguments):
     if manner == "parse" or any(map(PLACEHOLDER.search, arguments)):
         return parse_tourmodel(arguments)
     if manner == "run":
-        return subprocess.call([sys.executable, "-m", "tourmodel", *arguments])
+        return run_command(arguments)
     brief = cut_short(arguments)
-    code = subprocess.call([sys.executable, "-m", "tourmodel", *brief])
+    code = run_command(brief)
     return 0 if code == 1 or (code == 3 and brief != arguments) else code
 
 

@@ -32,6 +32,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OWN_FILES = ["answer.json", "my-tour.txt", "my-tour.csv"]  # which the docs suppose the reader to have
 SHELLS = ("sh", "bash", "shell", "console")
 PLAIN_TOOLS = ["cat", "cut", "grep", "gzip", "head", "mkdir", "sort", "tail", "wc"]
+STAND_IN = [sys.executable, documented.__file__]
 CALL = rf"(?:{'|'.join(documented.PROGRAMS)}) +[^ ]"
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -42,7 +43,7 @@ def tokens(text):
 
 
 @pytest.fixture
-def scratch(tmp_path, monkeypatch):
+def scratch(tmp_path, monkeypatch, warm_server):
     shutil.copytree(ROOT / "models", tmp_path / "models")
     for folder in ("docs/images", "bin"):
         (tmp_path / folder).mkdir(parents=True)
@@ -56,7 +57,7 @@ def scratch(tmp_path, monkeypatch):
 
 def shell(script, manner):
     """Any program but the stand-ins and the plain tools is not found, so no command goes unchecked."""
-    call = shlex.join([sys.executable, documented.__file__, manner])
+    call = shlex.join([*STAND_IN, manner])
     functions = [f'{name}() {{ {call} {name} "$@"; }}' for name in documented.PROGRAMS]
     whole = "\n".join(["set -e -o pipefail", "PATH=$PWD/bin", *functions, script])
     return subprocess.run(["bash", "-c", whole], input="", capture_output=True, encoding="utf-8", timeout=900)
@@ -134,9 +135,7 @@ def check_mention(command):
     if program == "tourmodel":
         documented.parse_tourmodel(arguments)
     else:
-        assert subprocess.call([sys.executable, documented.__file__, "parse", program, *arguments]) == 0, (
-            command
-        )
+        assert subprocess.call([*STAND_IN, "parse", program, *arguments]) == 0, command
 
 
 @every_page

@@ -6,6 +6,7 @@ from typing import Annotated
 from tourmodel.cli import options
 from tourmodel.cli.terminal import note, progress_line
 from tourmodel.io.exports.exporting import check_exportable, export
+from tourmodel.runtime.atomic import check_not_input
 
 EXAMPLES = """\
 tourmodel export 8x8 -o tour.pbtxt -o tour.cnf -o tour.lp
@@ -25,6 +26,7 @@ def command(
     """Write a model for another solver."""
     model = options.load_model(source, flags, quiet)
     for path in outputs:
+        check_not_input(path, [source, *model.sources])
         check_exportable(path, model)
     for path in outputs:
         with progress_line(quiet) as show:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from tourmodel.cli.parameters import Option
 from tourmodel.cli.terminal import note, progress_line
 from tourmodel.errors import InputError
+from tourmodel.runtime.atomic import check_not_input, check_writable
 
 if TYPE_CHECKING:
     from tourmodel.model.model import Model
@@ -44,10 +45,9 @@ def with_picture_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the picture flags. Those that were typed reach it as `picture`, ready for `save`."""
     parameters = dict(inspect.signature(command).parameters)
     del parameters["picture"]
+    kind = inspect.Parameter.KEYWORD_ONLY
     for key, flag in PICTURE_FLAGS.items():
-        parameters[key] = inspect.Parameter(
-            key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag
-        )
+        parameters[key] = inspect.Parameter(key, kind, default=None, annotation=flag)
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
@@ -59,12 +59,14 @@ def with_picture_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def check_outputs(paths: Sequence[Path], picture: PictureFlags, model: "Model | None" = None) -> None:
-    """Raise now, before the long work, if a file cannot be written or the model cannot be drawn so."""
+    """Raise now, before the long work, if a file cannot be written or the model cannot be drawn so.
+
+    A command calls this before it reads the model, which may take long, and again with the model.
+    """
     if not paths and not picture:
         return
     from tourmodel.pictures import limits
     from tourmodel.pictures.options import Options
-    from tourmodel.runtime.atomic import check_writable
     from tourmodel.saving import WRITERS
 
     options = Options.read(**picture)
@@ -72,6 +74,7 @@ def check_outputs(paths: Sequence[Path], picture: PictureFlags, model: "Model | 
         if model is None:
             check_writable(path, [*WRITERS, *limits.SUFFIXES])
         else:
+            check_not_input(path, [*model.sources, "-"])
             limits.check_drawable(model, path.suffix, options)
     if picture and not any(path.suffix.lower() in limits.SUFFIXES for path in paths):
         flag = next(iter(picture)).replace("_", "-")

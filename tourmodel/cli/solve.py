@@ -1,5 +1,6 @@
 """tourmodel solve"""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -51,9 +52,10 @@ def command(
     quiet: options.Quiet = False,
 ) -> None:
     """Find a tour, or prove that there is none."""
-    check_outputs(outputs or [], picture)
+    outputs = outputs or []
+    check_outputs(outputs, picture)
     model = options.load_model(source, flags, quiet)
-    check_outputs(outputs or [], picture, model)
+    check_outputs(outputs, picture, model)
     try:
         with progress_line(quiet) as show:
             answer = solve(
@@ -63,7 +65,7 @@ def command(
                 time_limit=time_limit,
                 workers=workers,
                 cross_check=cross_check,
-                certify=certify or any(path.suffix.lower() in (".cnf", ".drat") for path in outputs or []),
+                certify=certify or any(path.suffix.lower() in (".cnf", ".drat") for path in outputs),
                 progress=show,
             )
         code = EXITS[answer.status]
@@ -76,36 +78,45 @@ def command(
         emit("\n")
     elif not quiet:
         _describe(answer, saved=bool(outputs))
-    save_all(answer, outputs or [], picture, quiet)
+    save_all(answer, outputs, picture, quiet)
     raise Stop(code)
 
 
 def _describe(answer: Answer, saved: bool) -> None:
     model, tour, reason = answer.model, answer.tour, answer.reason
-    small = is_printable(model)
-    if tour and small and model.is_graph:
+    if tour and is_printable(model) and model.is_graph:
         say(" -> ".join(map(str, tour)))
-    elif tour and small:
+    elif tour and is_printable(model):
         emit(text_parts(tour))
     elif reason and (shown := board_as_read(model)):
         emit([shown])
     say(answer.text)
-    if tour:
-        advice = (
-            "" if small or saved else " Save it with -o tour.json (or .npy, .csv, .txt, .png, .svg, .html)."
-        )
-        say(f"Tour checked. Found by {answer.strategy} in {answer.seconds:.2f} s.{advice}")
-    elif reason:
-        checked = "Proof checked." + " Draw it with -o proof.svg." * (not saved) if reason.proof else ""
-        if reason.certificate:
-            checked = f"Certificate checked: {reason.certificate}." + " Save it with -o no.json." * (
-                not saved
-            )
-        elif answer.note:
-            checked = f"The answer stands, but {answer.note}."
-        if line := f"{checked} {reason.hint}".strip():
-            say(line)
-    else:
-        say("Try a longer --time-limit, or another --seed or --strategy.")
+    if advice := " ".join(_advice(answer, saved)):
+        say(advice)
     if answer.cross_check:
         say(f"Cross-check by backtrack: {answer.cross_check}.")
+
+
+def _advice(answer: Answer, saved: bool) -> Iterator[str]:
+    """What was checked, and what to do next."""
+    reason = answer.reason
+    if answer.tour:
+        yield f"Tour checked. Found by {answer.strategy} in {answer.seconds:.2f} s."
+        if not saved and not is_printable(answer.model):
+            yield "Save it with -o tour.json (or .npy, .csv, .txt, .png, .svg, .html)."
+        return
+    if reason is None:
+        yield "Try a longer --time-limit, or another --seed or --strategy."
+        return
+    if reason.certificate:
+        yield f"Certificate checked: {reason.certificate}."
+        if not saved:
+            yield "Save it with -o no.json."
+    elif answer.note:
+        yield f"The answer stands, but {answer.note}."
+    elif reason.proof:
+        yield "Proof checked."
+        if not saved:
+            yield "Draw it with -o proof.svg."
+    if reason.hint:
+        yield reason.hint

@@ -44,7 +44,7 @@ def command(
     try:
         with progress_line(quiet) as show:
             found = starts(model, time_limit=time_limit, progress=show)
-        code = Exit.UNDECIDED if found.note else Exit.YES if len(found.start_cells) else Exit.NO
+        code = _exit_code(found)
     except Interrupted as stop:
         found, code = stop.result, Exit.INTERRUPTED
     if as_json:
@@ -53,6 +53,12 @@ def command(
         _describe(found, saved=bool(outputs))
     save_all(found, outputs or [], picture, quiet)
     raise Stop(code)
+
+
+def _exit_code(found: Starts) -> Exit:
+    if found.note:
+        return Exit.UNDECIDED
+    return Exit.YES if len(found.start_cells) else Exit.NO
 
 
 def _open_model(source: str, flags: options.Flags, quiet: bool) -> Model:

@@ -60,21 +60,29 @@ def _harmless(text: str) -> str:
 @contextmanager
 def progress_line(quiet: bool = False, patience: float = QUIET_SECONDS) -> Iterator[Callable[[str], None]]:
     """A function that shows its text beside a spinner, once the work has proved long, on a terminal."""
-    began = time.perf_counter()
-    if quiet or not sys.stderr.isatty():
-        yield lambda text: None
-        return
+    began = time.monotonic()
+    is_wanted = not quiet and sys.stderr.isatty()
+    update: Callable[[str], None] | None = None
+    with ExitStack() as stack:
+
+        def show(text: str) -> None:
+            nonlocal update
+            if update:
+                update(text)
+            elif is_wanted and time.monotonic() - began >= patience:
+                update = stack.enter_context(_spinner(text, began))
+
+        yield show
+
+
+@contextmanager
+def _spinner(text: str, began: float) -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     line = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = line.add_task("")
-    with ExitStack() as stack:
-
-        def show(text: str) -> None:
-            line.update(task, description=text)
-            if not line.live.is_started and time.perf_counter() - began >= patience:
-                stack.enter_context(line)
-
-        yield show
+    task = line.add_task(_harmless(text))
+    line.tasks[0].start_time = began
+    with line:
+        yield lambda text: line.update(task, description=_harmless(text))

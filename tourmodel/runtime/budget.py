@@ -56,8 +56,8 @@ class Budget:
     def check(self) -> None:
         """Raise if the work should stop."""
         if not self.remaining:
-            excuse = f" while {COMPILING}" if self.stage == COMPILING else ""
-            raise OutOfTimeError(f"the time limit of {self.limit:g} s passed{excuse}")
+            during = f" while {COMPILING}" if self.stage == COMPILING else ""
+            raise OutOfTimeError(f"the time limit of {self.limit:g} s passed{during}")
 
     def say(self, stage: str) -> None:
         """Name the next stage for the progress line, if there is time to begin it."""

@@ -18,10 +18,9 @@ def memory_left(own: int = 0) -> float:
     for group in _groups("memory"):
         for name, pinned in zip(("memory.max", "memory.limit_in_bytes"), PINNED, strict=True):
             with suppress(ValueError):  # no such file, or the limit is "max"
-                (limit,), words = map(int, _words(group / name)), _words(group / "memory.stat")
-                held = sum(
-                    int(size) for key, size in zip(words[::2], words[1::2], strict=False) if key in pinned
-                )
+                limit = int(_text(group / name))
+                sizes = dict(line.split() for line in _text(group / "memory.stat").splitlines())
+                held = sum(int(sizes.get(key, 0)) for key in pinned)
                 left = min(left, limit - max(own, held))
     return left
 

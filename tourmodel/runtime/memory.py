@@ -20,7 +20,8 @@ def available() -> float:
         held = psutil.Process().memory_info()
         ceiling = resource.getrlimit(resource.RLIMIT_AS)[0]
         if ceiling != resource.RLIM_INFINITY:
-            limits.append(ceiling - held.vms - RUNNING - LOADING * ("numba" not in sys.modules))
+            to_load = 0 if "numba" in sys.modules else LOADING
+            limits.append(ceiling - held.vms - RUNNING - to_load)
         limits.append(cgroups.memory_left(held.rss))
     return max(0.0, min(limits))
 

@@ -33,11 +33,17 @@ def duration(seconds: float | None) -> str:
     if seconds is None:
         return BLANK
     number, unit = (seconds * 1000, "ms") if seconds < 0.9995 else (seconds, "s")
-    return f"{number:,.{(number < 9.995) + (number < 99.95)}f} {unit}"
+    if number < 9.995:
+        return f"{number:.2f} {unit}"
+    if number < 99.95:
+        return f"{number:.1f} {unit}"
+    return f"{number:,.0f} {unit}"
 
 
 def first_few(lines: list[str]) -> list[str]:
-    return lines[:MOST_REMARKS] + [f"and {len(lines) - MOST_REMARKS:,} more"] * (len(lines) > MOST_REMARKS)
+    if len(lines) <= MOST_REMARKS:
+        return lines
+    return [*lines[:MOST_REMARKS], f"and {len(lines) - MOST_REMARKS:,} more"]
 
 
 def printable(text: str) -> str:
@@ -68,9 +74,9 @@ def as_html(table: Table) -> str:
     """Each cell names its column, for a style that stacks them on a narrow screen."""
 
     def tag(name: str, column: int, cell: Cell, more: str) -> str:
-        marks = f"{cell.mark} {'left' * (column in table.left)}".strip()
+        marks = f"{cell.mark} left".strip() if column in table.left else cell.mark
         text = _breakable(cell.text) if column in table.left or name == "th" else escape(cell.text)
-        detail = f"<small>{escape(cell.detail)}</small>" * bool(cell.detail)
+        detail = f"<small>{escape(cell.detail)}</small>" if cell.detail else ""
         return f'<{name} class="{marks}" {more}>{text}{detail}</{name}>'
 
     def line(cells: list[Cell]) -> str:
@@ -90,8 +96,10 @@ def for_notebook(tables: list[Table], sentences: list[str]) -> str:
     """Long tables show their first rows. The class keeps dollar signs from being read as mathematics."""
     parts = [f'<div class="tourmodel tex2jax_ignore mathjax_ignore"><style>{NOTEBOOK_STYLE}</style>']
     for table in tables:
-        cut = f" The first {NOTEBOOK_ROWS} of {len(table.body):,} rows." * (len(table.body) > NOTEBOOK_ROWS)
-        parts.append(as_html(table._replace(body=table.body[:NOTEBOOK_ROWS], legend=table.legend + cut)))
+        if len(table.body) > NOTEBOOK_ROWS:
+            legend = f"{table.legend} The first {NOTEBOOK_ROWS} of {len(table.body):,} rows."
+            table = table._replace(body=table.body[:NOTEBOOK_ROWS], legend=legend)
+        parts.append(as_html(table))
     return "".join([*parts, *(f"<p>{escape(sentence)}</p>" for sentence in sentences), "</div>"])
 
 
