@@ -1,11 +1,11 @@
 """Clauses for disjoint cycles that cover a graph, and the subtour cuts that make them one cycle."""
 
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
-from tourmodel.clauses.formula import FALSE, TRUE, Formula, grouped
+from tourmodel.clauses.formula import FALSE, MOST_DIRECT, TRUE, Formula, grouped
 from tourmodel.model.moves import Moves
 
 MOST_FOR_PARITY = 6  # open moves on a border, up to which a cut says that an even number are made
@@ -16,7 +16,7 @@ class Cover(Formula):
 
     `pairs` is ascending, with the lower node first. `fixed` marks the moves that must be made. If the
     cover is `directed`, `arcs[i]` goes from `tails[i]` to `heads[i]`: first every pair forward, then every
-    pair backward. Only then may nodes be `optional`, or the `dummy` form a cycle with one other node.
+    pair backward. Only then may the `dummy` form a cycle with one other node.
     """
 
     def __init__(
@@ -43,8 +43,10 @@ class Cover(Formula):
         self.add(self.uses[self.is_forced])
         if directed:
             self._one_arc_each_way(dummy)
-        else:
+        elif self.covers_all:
             self._two_moves_each()
+        else:
+            self._two_moves_or_none()
 
     def _new_uses(self) -> np.ndarray:
         return self.new(len(self.pairs))
@@ -56,6 +58,18 @@ class Cover(Formula):
         for count in np.unique(lacking).tolist():
             for _, rows in grouped(uses, owners, np.flatnonzero(lacking == count)):
                 self.exactly(count, rows)
+
+    def _two_moves_or_none(self) -> None:
+        for nodes, rows in grouped(np.tile(self.uses, 2), self.tails, np.arange(self.size)):
+            visits, width = self.visits[nodes, None], rows.shape[1]
+            self.add(-rows, visits)
+            if not 2 <= width <= MOST_DIRECT:
+                self.exactly(2, np.hstack([rows, -visits, -visits]))
+                continue
+            if width > 2:
+                self.add_rows(-rows[:, list(combinations(range(width), 3))].reshape(-1, 3))
+            all_but_one = rows[:, list(combinations(range(width), width - 1))]
+            self.add(-visits, *np.moveaxis(all_but_one, -1, 0))
 
     def _one_arc_each_way(self, dummy: int | None) -> None:
         self.arcs = self.new(len(self.tails))
@@ -69,22 +83,25 @@ class Cover(Formula):
             for nodes, rows in grouped(self.arcs, owners, np.arange(self.size)):
                 self.exactly(1, rows if self.covers_all else np.column_stack([rows, -self.visits[nodes]]))
 
-    def cut(self, region: np.ndarray) -> list[list[int]]:
-        """Clauses that one cycle keeps: it crosses the border of `region` if it has a node on each side."""
+    def cut(self, region: np.ndarray, visits_outside: bool = False) -> list[list[int]]:
+        """Clauses that one cycle keeps: it crosses the border of `region` if it has a node on each side.
+
+        They are fewer if it is known that every cycle that counts `visits_outside`.
+        """
         inside = np.zeros(self.size, bool)
         inside[region] = True
         out = self._border(inside)
         clauses: list[list[int]] = []
         if self.covers_all and (inside.all() or not inside.any()):
             return clauses
-        unless = [] if self.covers_all else [self._none_of(side, clauses) for side in (inside, ~inside)]
-        unless = [literal for literal in unless if literal != FALSE]
+        sides = [] if self.covers_all else [inside] if visits_outside else [inside, ~inside]
+        unless = [literal for side in sides if (literal := self._none_of(side, clauses)) != FALSE]
         border = out % max(1, len(self.pairs))
         if self.directed:
             back = np.where(out == border, out + len(self.pairs), border)
             clauses += [[*self.arcs[way].tolist(), *unless] for way in (out, back)]
         else:
-            clauses.append(self.uses[border].tolist())
+            clauses.append([*self.uses[border].tolist(), *unless])
         free = self.uses[border[~self.is_forced[border]]]
         if self._is_simple and len(free) <= MOST_FOR_PARITY:
             clauses += (free * _odd_signs(len(free), (len(border) - len(free)) % 2)).tolist()

@@ -54,11 +54,11 @@ class Clauses(NamedTuple):
 
 
 class Formula:
-    """Variables count from 1. Each of `blocks` has a clause in each row, with zeros as padding."""
+    """Variables count from 1. Each of `blocks` is a list of clauses, or rows of them padded with zeros."""
 
     def __init__(self) -> None:
         self.variables = 1
-        self.blocks = [np.array([[TRUE]], np.int32)]
+        self.blocks: list[np.ndarray | list[Sequence[int]]] = [np.array([[TRUE]], np.int32)]
 
     def __len__(self) -> int:
         return sum(map(len, self.blocks))
@@ -138,7 +138,8 @@ class Formula:
 
     def flat(self, more: Sequence[Sequence[int]] = ()) -> Clauses:
         """All the clauses, and then `more`."""
-        return Clauses.joined([*map(Clauses.of_rows, self.blocks), Clauses.of(more)])
+        parts = [Clauses.of(block) if isinstance(block, list) else Clauses.of_rows(block) for block in self.blocks]
+        return Clauses.joined([*parts, Clauses.of(more)])
 
 
 def grouped(

@@ -7,6 +7,7 @@ import numpy as np
 
 from tourmodel.clauses.formula import FALSE, TRUE
 from tourmodel.clauses.steps import add_steps
+from tourmodel.clauses.terms import TermClauses
 from tourmodel.clauses.tours import TourClauses
 from tourmodel.errors import UnsupportedError
 from tourmodel.model.model import Model
@@ -14,6 +15,7 @@ from tourmodel.model.pairs import crossing_pairs
 from tourmodel.rules.clues import Clues
 from tourmodel.rules.one_way import OneWay
 from tourmodel.rules.order import Order
+from tourmodel.rules.rule import Rule
 from tourmodel.rules.sums import Sums, Total, lines_of
 from tourmodel.rules.symmetry import Symmetry
 from tourmodel.rules.uncrossed import Uncrossed
@@ -106,6 +108,10 @@ def keep_visit(rule: Visit, clauses: TourClauses) -> None:
     """`clauses.visits` has a variable only for a square that no rule needs."""
 
 
+def keep_constraints(rule: Rule, clauses: TourClauses) -> None:
+    TermClauses(clauses).require(clauses.model.terms.constraints)
+
+
 # A new rule goes last, so that the variables of stored certificates keep their numbers.
 ENCODERS: dict[str, Callable[[Any, TourClauses], None]] = {
     "clues": keep_clues,
@@ -115,4 +121,5 @@ ENCODERS: dict[str, Callable[[Any, TourClauses], None]] = {
     "symmetry": keep_symmetry,
     "uncrossed": keep_uncrossed,
     "visit": keep_visit,
+    "constraints": keep_constraints,
 }

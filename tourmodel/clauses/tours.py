@@ -27,7 +27,7 @@ class TourClauses(Cover):
         size = self.squares + (not model.closed)
         reserve(size * (BYTES_PER_SQUARE + BYTES_PER_LEAP * len(model.geometry.leaps)), "the SAT model")
         self._keys, fixed = self._move_keys()
-        directed |= bool(DIRECTED_RULES & model.rules.keys()) or not model.covers_all or self.squares == 1
+        directed |= _needs_directions(model)
         pairs = np.column_stack(np.divmod(self._keys, self.squares + 1))
         optional = np.flatnonzero(model.optional[model.board.cells])
         super().__init__(size, pairs, np.isin(self._keys, fixed), directed, optional, self.dummy)
@@ -116,3 +116,13 @@ class TourClauses(Cover):
         """Where moves are in `pairs`, or -1."""
         places = np.searchsorted(self._keys, keys := self._key(a, b))
         return np.where(np.append(self._keys, -1)[places] == keys, places, -1)
+
+
+def _needs_directions(model: Model) -> bool:
+    if DIRECTED_RULES & model.rules.keys() or model.board.size == 1:
+        return True
+    own = model.rules.get("constraints")
+    if own is None:
+        return not model.covers_all  # needlessly for a closed tour, but stored certificates have those arcs
+    may_be_one_square = not (model.closed or model.covers_all) and len(model.needed_cells) < 2
+    return own.is_numbered or not own.is_reversible or may_be_one_square

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
-from tourmodel.search.exact.cpsat.encoding import TourCircuit, keep_one_direction
+from tourmodel.search.exact.cpsat.encoding import TourCircuit, one_direction
 from tourmodel.search.exact.cpsat.rules import encode
 from tourmodel.search.exact.cpsat.running import run_solver
 from tourmodel.search.job import Job
@@ -21,7 +21,7 @@ def enumerate_circuits(model: Model, job: Job, take: Callable[[Tour], bool]) -> 
     Each set of moves comes once, or once for each direction and numbering that some rule tells apart.
     """
     circuit = encode(model)
-    keep_one_direction(circuit)
+    circuit.model.add(one_direction(circuit))
     taker = _Taker(circuit, take)
     # One worker is the default of `run_solver`, and matters here: several would lose or repeat solutions.
     status, _ = run_solver(circuit.model, job, taker, enumerate_all_solutions=True, linearization_level=0)

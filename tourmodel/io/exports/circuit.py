@@ -9,7 +9,7 @@ from ortools.sat.python import cp_model
 from tourmodel.io.exports.legend import node_labels
 from tourmodel.model.model import Model
 from tourmodel.search.exact.cpsat.circuit import DUMMY, Connect, add_circuit
-from tourmodel.search.exact.cpsat.objectives import GOALS
+from tourmodel.search.exact.cpsat.objectives import add_objective
 from tourmodel.search.exact.cpsat.rules import encode
 
 HOW_TO_READ = [
@@ -23,17 +23,16 @@ def named(model: Model, connect: Connect) -> cp_model.CpModel:
     """With its objective, and with names on the variables from which the tour is read."""
     circuit = encode(model, connect)
     if model.objective:
-        GOALS[model.objective](circuit)
+        add_objective(circuit)
     points = model.board.points(model.board.cells).tolist()
     name = {node: "_".join(map(str, point)) for node, point in zip(circuit.graph, points, strict=True)}
     for (a, b), arc in circuit.arcs.items():
-        arc.name = (
-            f"first_{name[b]}"
-            if a is DUMMY
-            else f"last_{name[a]}"
-            if b is DUMMY
-            else f"move_{name[a]}_to_{name[b]}"
-        )
+        if a is DUMMY:
+            arc.name = f"first_{name[b]}"
+        elif b is DUMMY:
+            arc.name = f"last_{name[a]}"
+        else:
+            arc.name = f"move_{name[a]}_to_{name[b]}"
     if model.closed and (circuit.is_numbered or model.given_ends):
         for node, first in circuit.firsts.items():
             circuit.model.add(circuit.model.new_bool_var(f"first_{name[node]}") == first)

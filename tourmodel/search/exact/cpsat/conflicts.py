@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from tourmodel.answer.proof import Reason
@@ -9,6 +10,7 @@ from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
 from tourmodel.proofs.hints import TRY_OPEN
+from tourmodel.rules.order import Order
 from tourmodel.rules.rule import Rule
 from tourmodel.runtime.words import listed
 from tourmodel.search.job import Job
@@ -27,11 +29,27 @@ def refutation(model: Model, job: Job, solver: str, is_refuted: Callable[[Model,
     if rules and job.explains and not is_own:
         rules = conflict(model, job, clues_clash if clash else lambda weaker: is_refuted(weaker, job))
     in_turn = sorted(rules, key=lambda rule: (not rule.is_basic, rule.is_numbered))
-    kept = [rule.words(model.board) for rule in in_turn] + ["your own constraints"] * is_own
+    kept = [rule.words(model.board) for rule in in_turn]
+    if is_own:
+        kept.append("your own constraints")
     keeping = f" that keeps {listed(kept)}" if kept else ""
     only_closing = model.closed and clash and not clues_clash(model.replace(closed=False))
     text = f"An exhaustive search by {solver} found none{keeping}."
-    return Reason("search", text, hint=TRY_OPEN * only_closing, clash=rules)
+    return Reason("search", text, hint=TRY_OPEN if only_closing else "", clash=rules)
+
+
+def misplaced_end(model: Model) -> Reason | None:
+    """The "no" of an order that lists a square before the start, or one after the end."""
+    if (order := model.rules.get("order")) is None:
+        return None
+    for pair in pairwise(order.parts):
+        for key, cell, place in (("start", pair[1], "first"), ("end", pair[0], "last")):
+            if key in model.rules and cell in model.rules[key].needs:
+                before, after = map(model.board.name, pair)
+                cause = f"{model.board.name(cell)} is the {key}, and so comes {place}"
+                text = f"The order puts {before} before {after}, but {cause}."
+                return Reason("search", text, clash=(model.rules[key], Order(pair)))
+    return None
 
 
 def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tuple[Rule, ...]:

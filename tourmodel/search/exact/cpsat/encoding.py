@@ -13,7 +13,7 @@ from tourmodel.errors import InputError
 from tourmodel.model.model import Model
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.runtime.memory import reserve
-from tourmodel.search.exact.cpsat.circuit import DUMMY, Arc, Circuit, Connect, Literal, total
+from tourmodel.search.exact.cpsat.circuit import DUMMY, Arc, Circuit, Connect, Literal, add_circuit, total
 
 BYTES_PER_ARC = 2000
 
@@ -27,6 +27,8 @@ class TourCircuit(Circuit):
     def __init__(self, question: Model, connect: Connect) -> None:
         reserve(BYTES_PER_ARC * len(question.moves.to), f"CP-SAT on {question.board}")
         self.question, board = question, question.board
+        self.is_linear = connect is not add_circuit  # then it keeps to what an integer program can hold
+        self.terms: Any = None  # their encoder, once there is one
         self.start, self.end = question.start, question.end
         optional = board.squares(np.flatnonzero(question.optional))
         super().__init__(question.graph, question.closed, self.start, self.end, optional, connect)
@@ -117,15 +119,15 @@ class TourCircuit(Circuit):
         return square if square in self.graph else board.square(board.cell(square))
 
 
-def keep_one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> None:
-    """Of a tour and its reverse only one need be searched. Keep the tour with the arcs `made`."""
+def one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> Any:
+    """A constraint that keeps just one of a tour and its reverse, if either will do: that with arcs `made`."""
     model = circuit.question
     if circuit.is_numbered or not model.is_reversible or (not model.closed and model.given_ends):
-        return
+        return True
     node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
     others = sorted(
         circuit.graph[node] if circuit.closed else circuit.graph, key=lambda b: (node, b) not in made
     )
     leaves_for = total([place * circuit.arcs[node, other] for place, other in enumerate(others)])
     comes_from = total([place * circuit.arcs[other, node] for place, other in enumerate(others)])
-    circuit.model.add(leaves_for <= comes_from)
+    return leaves_for <= comes_from

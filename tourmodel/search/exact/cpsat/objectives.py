@@ -1,78 +1,46 @@
 """The objectives, and the search for their optimum."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import Square
-from tourmodel.model.pairs import crossing_pairs, straight_pairs
-from tourmodel.rules.objectives import costs_in
-from tourmodel.search.exact.cpsat.circuit import DUMMY, Arc, Literal, total
-from tourmodel.search.exact.cpsat.encoding import TourCircuit, keep_one_direction
+from tourmodel.clauses.term_encoder import Linear, TermEncoder, weighted_sum
+from tourmodel.errors import InternalError
+from tourmodel.search.exact.cpsat.circuit import DUMMY, Arc
+from tourmodel.search.exact.cpsat.encoding import TourCircuit, one_direction
 from tourmodel.search.exact.cpsat.running import SOLVED, run_solver
+from tourmodel.search.exact.cpsat.terms import term_encoder
 from tourmodel.search.job import Job
 
 WORKERS = 8  # even on two cores: it is what brings in CP-SAT's varied subsolvers
 PROVERS = {"num_workers": 3, "num_full_subsolvers": 3, "subsolvers": ["max_lp", "no_lp", "core"]}
 
 
-def most_squares(circuit: TourCircuit) -> None:
-    circuit.model.maximize(len(circuit.graph) - total(list(circuit.skips.values())))
+def all_turns(terms: TermEncoder) -> Linear:
+    cells = terms.model.board.cells.tolist()
+    return weighted_sum((1, terms.turns(cell)) for cell in cells)
 
 
-def fewest_turns(circuit: TourCircuit) -> None:
-    """Every square is a turn, except the ends and those that the tour runs straight through."""
-    straights: defaultdict[Square, list[Literal]] = defaultdict(list)
-    for one, other in straight_pairs(circuit.question):
-        straights[one[1]].append(both(circuit, circuit.uses(*one), circuit.uses(*other)))
-    for ways in straights.values():
-        circuit.model.add_at_most_one(ways)
-    circuit.model.minimize(
-        inner_squares(circuit) - total([way for ways in straights.values() for way in ways])
-    )
-
-
-def inner_squares(circuit: TourCircuit) -> Any:
-    """How many squares the tour both enters and leaves, once it is made as small as it can be."""
-    most = len(circuit.graph) - 2 * (not circuit.closed)
-    if not circuit.skips:
-        return max(0, most)
-    inner = circuit.model.new_int_var(0, len(circuit.graph), "")
-    circuit.model.add(inner >= most - total(list(circuit.skips.values())))
-    return inner
-
-
-def fewest_crossings(circuit: TourCircuit) -> None:
-    pairs = crossing_pairs(circuit.question)
-    circuit.model.minimize(total([both(circuit, circuit.uses(*a), circuit.uses(*b)) for a, b in pairs]))
-
-
-def cheapest(circuit: TourCircuit) -> None:
-    model, arcs = circuit.question, [arc for arc in circuit.arcs if DUMMY not in arc]
-    a, b = np.array([[circuit.cells[a], circuit.cells[b]] for a, b in arcs], np.int64).reshape(-1, 2).T
-    prices = costs_in(model.rules).prices(model.geometry, a, b).tolist()
-    circuit.model.minimize(cp_model.LinearExpr.weighted_sum([circuit.arcs[arc] for arc in arcs], prices))
-
-
-GOALS = {
-    "cheapest": cheapest,
-    "longest": most_squares,
-    "fewest-turns": fewest_turns,
-    "fewest-crossings": fewest_crossings,
+MEASURES: dict[str, Callable[[TermEncoder], Linear]] = {
+    "cheapest": TermEncoder.cost,
+    "longest": TermEncoder.length,
+    "fewest-turns": all_turns,
+    "fewest-crossings": TermEncoder.crossings,
 }
 
 
-def both(circuit: TourCircuit, one: Literal, other: Literal) -> Literal:
-    made = circuit.model.new_bool_var("")
-    circuit.model.add_bool_and(one, other).only_enforce_if(made)
-    circuit.model.add_bool_or(~one, ~other, made)
-    return made
+def add_objective(circuit: TourCircuit) -> None:
+    model, terms = circuit.question, term_encoder(circuit)
+    (goal,), (term,) = model.goals, model.terms.objectives
+    value = terms.expression(MEASURES[goal.name](terms) if term is None else terms.number(term))
+    if goal.sense > 0:
+        circuit.model.minimize(value)
+    else:
+        circuit.model.maximize(value)
 
 
 class Offers(cp_model.CpSolverSolutionCallback):
@@ -86,33 +54,29 @@ class Offers(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
-def optimise(
-    circuit: TourCircuit, job: Job, parameters: Mapping[str, Any], proving: bool = False
-) -> cp_model.CpSolverStatus:
-    """Offer each better tour to `job`, and tighten its bound. Return the solver's status.
+def optimise(circuit: TourCircuit, job: Job, parameters: Mapping[str, Any]) -> bool:
+    """Offer each tour better than `job.best`, and tighten the bound. False if there is no tour at all.
 
-    `proving` says that `job.best` is probably optimal, so that the work should go into the bound.
+    The circuit must have its objective, and is left as it is.
     """
-    objective = circuit.question.objective or ""
-    GOALS[objective](circuit)
-    made = set() if job.best is None else arcs_of(job.best)
+    program = circuit.model.clone()
     if not job.constrain:
-        keep_one_direction(circuit, made)
-    if made:
-        hint(circuit, made, job)
+        program.add(one_direction(circuit, () if job.best is None else arcs_of(job.best)))
+    if job.best is not None:
+        hint(circuit, program, job.best, job)
 
     def tighten(bound: float) -> None:
         if math.isfinite(bound):
-            job.tighten(round(bound), objective)
+            job.tighten(round(bound), circuit.question.objective)
 
     job.say("optimising with CP-SAT")
-    settings = PROVERS if proving and not job.workers else {"num_workers": job.workers or WORKERS}
-    status, solver = run_solver(
-        circuit.model, job, Offers(circuit, job), on_bound=tighten, **{**settings, **parameters}
-    )
+    settings = {"num_workers": job.workers or WORKERS, **parameters}
+    status, solver = run_solver(program, job, Offers(circuit, job), on_bound=tighten, **settings)
     if status in SOLVED:
         tighten(solver.best_objective_bound)
-    return status
+    if status == cp_model.INFEASIBLE and job.best is not None:
+        raise InternalError("CP-SAT refuted a model that has a tour")
+    return status != cp_model.INFEASIBLE
 
 
 def arcs_of(tour: Tour) -> set[Arc]:
@@ -120,15 +84,18 @@ def arcs_of(tour: Tour) -> set[Arc]:
     return set(pairwise([*squares, squares[0]] if tour.model.closed else [DUMMY, *squares, DUMMY]))
 
 
-def hint(circuit: TourCircuit, made: set[Arc], job: Job) -> None:
+def hint(circuit: TourCircuit, program: cp_model.CpModel, tour: Tour, job: Job) -> None:
     """Hint every variable, as a partial hint does harm. The solver works out the rest from the arcs."""
+    made = arcs_of(tour)
     for arc, literal in circuit.arcs.items():
-        circuit.model.add_hint(literal, arc in made)
+        program.add_hint(literal, arc in made)
+    if circuit.closed and circuit.is_numbered and not tour.model.given_ends:
+        program.add_hint(circuit.firsts[next(iter(tour))], True)
     status, solver = run_solver(
-        circuit.model, job, fix_variables_to_their_hinted_value=True, stop_after_first_solution=True
+        program, job, fix_variables_to_their_hinted_value=True, stop_after_first_solution=True
     )
-    circuit.model.clear_hints()
+    program.clear_hints()
     if status in SOLVED:
         values = solver.response_proto.solution
-        circuit.model.proto.solution_hint.vars.extend(range(len(values)))
-        circuit.model.proto.solution_hint.values.extend(values)
+        program.proto.solution_hint.vars.extend(range(len(values)))
+        program.proto.solution_hint.values.extend(values)

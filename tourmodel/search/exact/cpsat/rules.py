@@ -12,6 +12,7 @@ from tourmodel.model.model import Model
 from tourmodel.model.pairs import crossing_pairs
 from tourmodel.model.steps import can_narrow, possible_steps
 from tourmodel.rules.clues import Clues
+from tourmodel.rules.constraints import Constraints
 from tourmodel.rules.one_way import OneWay
 from tourmodel.rules.order import Order
 from tourmodel.rules.rule import Rule
@@ -22,6 +23,7 @@ from tourmodel.rules.visit import Visit
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.search.exact.cpsat.circuit import Connect, add_circuit, total
 from tourmodel.search.exact.cpsat.encoding import TourCircuit
+from tourmodel.search.exact.cpsat.terms import term_encoder
 
 
 def encode(model: Model, connect: Connect = add_circuit) -> TourCircuit:
@@ -48,6 +50,11 @@ def keep_clues(rule: Clues, circuit: TourCircuit) -> None:
             checkpoint()
             domain = cp_model.Domain.from_values((np.flatnonzero(possible) + 1).tolist())
             circuit.model.add_linear_expression_in_domain(step, domain)
+
+
+@keep.register
+def keep_constraints(rule: Constraints, circuit: TourCircuit) -> None:
+    term_encoder(circuit).require(circuit.question.terms.constraints)
 
 
 @keep.register

@@ -8,7 +8,7 @@ from tourmodel.clauses.formula import Clauses
 from tourmodel.clauses.propagation import HOLDS, NONE
 from tourmodel.clauses.rules import encode
 from tourmodel.clauses.tours import VERSION
-from tourmodel.errors import InternalError
+from tourmodel.errors import InternalError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.runtime.memory import reserve
 from tourmodel.search.exact.sat.solver import Solver
@@ -28,18 +28,21 @@ def certify(model: Model, job: Job) -> Certificate:
     clauses = encode(model)
     cuts = [clauses.cut(region) for region in regions]
     every_cut = [clause for cut in cuts for clause in cut]
-    with Solver(job, with_proof=True) as solver:
-        for block in clauses.blocks:
-            solver.add(block)
-        solver.add(every_cut)
-        solver.solve()
-        lemmas, last_uses = _read_log(solver.proof())
+    try:
+        with Solver(job, with_proof=True) as solver:
+            for block in [*clauses.blocks, every_cut]:
+                solver.add(block)
+            solver.solve()
+            log = solver.proof()
+    except OSError as error:
+        raise UndecidedError(f"the proof's temporary file cannot be written: {error.strerror}") from None
+    lemmas, last_uses = _read_log(log)
 
     job.say("trimming the certificate")
     given = clauses.flat(every_cut)
     verdict, last_uses = propagation.check(clauses.variables, given, lemmas, last_uses, every_lemma=False)
     if verdict != HOLDS:
-        raise InternalError("CaDiCaL's refutation does not hold")
+        raise UndecidedError("CaDiCaL's log does not hold, as when the disk was full for a while")
     cut_uses, lemma_uses = np.split(last_uses[len(clauses) :], [len(every_cut)])
     if clauses.covers_all:  # or else a cut has variables of its own, and later ones would be renumbered
         owners = np.repeat(np.arange(len(cuts)), list(map(len, cuts)))
@@ -52,15 +55,15 @@ def certify(model: Model, job: Job) -> Certificate:
 
 def _refuting_regions(model: Model, job: Job) -> list[np.ndarray]:
     """A region and the rest have one border, so none of these holds the dummy, or over half of a graph."""
-    search = TourSearch(model, job)
-    if search.run():
+    tours = TourSearch(model, job)
+    if tours.run():
         raise InternalError(f"{job.strategy} found no tour, but CaDiCaL found one")
-    size, dummy = search.clauses.size, search.clauses.dummy
+    size, dummy = tours.clauses.size, tours.clauses.dummy
     return [
         np.delete(np.arange(size), region)
         if (2 * len(region) > size if dummy is None else dummy in region)
         else region
-        for region in search.regions
+        for region in tours.cycles.regions
     ]
 
 

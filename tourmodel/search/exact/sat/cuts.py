@@ -1,11 +1,12 @@
-"""Solve for a cycle cover, join its cycles by swaps, cut off those that are left, and solve again."""
+"""Solve for a cycle cover, cut off its subtours, and solve again."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from tourmodel.clauses.cover import Cover
+from tourmodel.clauses.formula import TRUE
 from tourmodel.model.moves import Moves
 from tourmodel.problem.components import find_parts
 from tourmodel.problem.cycles import Cycles, swap_all, trace
@@ -18,29 +19,22 @@ CONFLICTS_AT_A_TIME = 2000  # between two looks at the effort
 EFFORT_PER_CONFLICT, EFFORT_PER_NODE = 100, 4  # in propagations, the second for each round
 
 
-class CutSearch:
+class SubtourSearch:
     """A search for one cycle that can be resumed. `regions` are those whose borders it has cut.
 
-    A cycle that is not a whole solution of the clauses may break a rule, and counts only if `keeps_rules`.
+    Where nodes are optional, a cycle is a subtour only if the tour must also go elsewhere. An *anchor* is a
+    set of nodes of which every solution visits one, so a cycle that misses an anchor is a subtour.
     """
 
-    def __init__(
-        self,
-        cover: Cover,
-        job: Job,
-        swaps: bool = True,
-        keeps_rules: Callable[[np.ndarray], bool] | None = None,
-    ) -> None:
+    def __init__(self, cover: Cover, job: Job) -> None:
         reserve(cover.variables, len(cover))
-        self.cover, self.job, self.swaps, self.keeps_rules = cover, job, swaps, keeps_rules
-        self.solver, self.rounds, self.rng = Solver(job, phase=0), 0, new_rng(job.seed)
+        self.cover, self.job = cover, job
+        self.solver, self.rounds = Solver(job, phase=0), 0
         self.regions: list[np.ndarray] = []
         self.cycle = np.empty(0, np.int32)
+        self._anchors = [{node} for node in np.flatnonzero(cover.visits == TRUE).tolist()]
         for block in cover.blocks:
             self.solver.add(block)
-        rooms = find_parts(Moves.from_pairs(cover.size, cover.pairs[~cover.is_forced]))
-        if cover.is_forced.any() and len(large := np.flatnonzero(rooms.sizes > 2)) > 1:
-            self.cut([rooms.members(room) for room in large])  # their parity is hard to learn
 
     @property
     def effort(self) -> int:
@@ -57,42 +51,103 @@ class CutSearch:
                 return found
         return None
 
-    def cut(self, regions: list[np.ndarray]) -> None:
+    def cut(self, regions: Sequence[np.ndarray], visits_outside: bool = True) -> None:
         self.regions += regions
-        self.solver.add_cuts([clause for region in regions for clause in self.cover.cut(region)])
+        self.solver.add_cuts([clause for region in regions for clause in self.cover.cut(region, visits_outside)])
 
     def _is_one_cycle(self) -> bool:
-        """Make one cycle of the solution, or else cut it off."""
-        self.rounds += 1
-        mates, locked = self._mates()
-        cycles = joined = trace(mates)
-        candidates = [cycles.order] if cycles.number == 1 else []
-        if not self.cover.covers_all and cycles.number > 1:
-            needed = cycles.label[self.cover.visits == 1]
-            candidates = [cycles.nodes(needed[0] if len(needed) else 0)]
-        elif self.swaps and cycles.number > 1:
-            optional = np.zeros(len(mates), bool)
-            joined = swap_all(
-                CycleCover(self.cover.moves, self._fixed_first(mates), locked, optional, self.rng, -1)
-            )
-            candidates = [joined.order, joined.order[::-1]] if joined.number == 1 else []
-        for self.cycle in candidates:
-            if cycles.number == 1 or not self.keeps_rules or self.keeps_rules(self.cycle):
-                return True
-        self.cut(_regions(cycles if self.keeps_rules else joined))
-        return False
+        """Cut off the solution's subtours. A cycle that meets every anchor may do by itself, so try that."""
+        while len(cycles := self._cycles()) > 1:
+            if not (cycles := self._cut_subtours(cycles)):
+                return False
+            longest = max(cycles, key=len)
+            elsewhere = np.delete(self.cover.visits, longest)
+            found = self.solver.solve(-elsewhere, conflicts=CONFLICTS_AT_A_TIME)
+            if found is None:
+                self.cut([np.array(longest)], visits_outside=False)
+            elif not found:
+                is_in_core = np.isin(-self.cover.visits, self.solver.core())
+                self._anchors.append(set(np.flatnonzero(is_in_core).tolist()))
+                self._cut_subtours(cycles)
+            if not found:
+                return False
+        self.cycle = np.array(cycles[0], np.int32)
+        return True
 
-    def _mates(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each node's neighbours on its cycle, the next one first, and how many of its moves are fixed."""
+    def _cut_subtours(self, cycles: list[list[int]]) -> list[list[int]]:
+        """Return the cycles that are not known to be subtours."""
+        subtours, others = [], []
+        for cycle in cycles:
+            nodes = set(cycle)
+            if any(map(nodes.isdisjoint, self._anchors)):
+                subtours.append(np.array(cycle))
+            else:
+                others.append(cycle)
+        self.cut(subtours)
+        return others
+
+    def _cycles(self) -> list[list[int]]:
+        """Those of the solution, each in its direction if it has one."""
+        self.rounds += 1
+        mates = self._mates()
+        ahead, behind = mates.T.tolist()
+        cycles, is_traced = [], (mates[:, 0] == np.arange(len(mates))).tolist()
+        for first in range(len(mates)):
+            if is_traced[first]:
+                continue
+            cycle, before, node = [], behind[first], first
+            while not is_traced[node]:
+                is_traced[node] = True
+                cycle.append(node)
+                before, node = node, behind[node] if ahead[node] == before else ahead[node]
+            cycles.append(cycle)
+        return cycles
+
+    def _mates(self) -> np.ndarray:
+        """Each node's neighbours on its cycle, the next one first. A node that is left out has itself."""
         cover, values = self.cover, self.solver.values
         mates = np.repeat(np.arange(cover.size, dtype=np.int32), 2).reshape(-1, 2)
         if cover.directed:
-            tails, heads = cover.tails[made := values[cover.arcs]], cover.heads[made]
+            made = values[cover.arcs]
+            tails, heads = cover.tails[made], cover.heads[made]
             mates[tails, 0], mates[heads, 1] = heads, tails
         else:
             is_made = np.tile(values[np.abs(cover.uses)] == (cover.uses > 0), 2)[cover.leaving]
-            mates[:] = cover.moves.to[is_made].reshape(-1, 2)
-        return mates, np.bincount(cover.pairs[cover.fixed].ravel(), minlength=cover.size).astype(np.uint8)
+            mates[values[cover.visits]] = cover.moves.to[is_made].reshape(-1, 2)
+        return mates
+
+
+class CutSearch(SubtourSearch):
+    """For a cover of every node: join its cycles by swaps first, and cut off only those that are left.
+
+    A joined cycle is no solution of the clauses and may break a rule, so it counts only if `keeps_rules`.
+    """
+
+    def __init__(self, cover: Cover, job: Job, keeps_rules: Callable[[np.ndarray], bool] | None = None) -> None:
+        super().__init__(cover, job)
+        self.keeps_rules, self.rng = keeps_rules, new_rng(job.seed)
+        parts = find_parts(Moves.from_pairs(cover.size, cover.pairs[~cover.is_forced]))
+        large = np.flatnonzero(parts.sizes > 2)
+        if cover.is_forced.any() and len(large) > 1:
+            self.cut([parts.members(part) for part in large])  # their parity is hard to learn
+
+    def _is_one_cycle(self) -> bool:
+        self.rounds += 1
+        cover, mates = self.cover, self._mates()
+        cycles = trace(mates)
+        if cycles.number == 1:
+            self.cycle = cycles.order
+            return True
+        locked = np.bincount(cover.pairs[cover.fixed].ravel(), minlength=cover.size).astype(np.uint8)
+        optional = np.zeros(len(mates), bool)
+        joined = swap_all(CycleCover(cover.moves, self._fixed_first(mates), locked, optional, self.rng, -1))
+        if joined.number == 1:
+            for cycle in (joined.order, joined.order[::-1]):
+                if not self.keeps_rules or self.keeps_rules(cycle):
+                    self.cycle = cycle
+                    return True
+        self.cut(_regions(cycles if self.keeps_rules else joined))
+        return False
 
     def _fixed_first(self, mates: np.ndarray) -> np.ndarray:
         fixed = self.cover.pairs[self.cover.fixed]
@@ -104,6 +159,5 @@ class CutSearch:
 
 def _regions(cycles: Cycles) -> list[np.ndarray]:
     """The nodes of each cycle. Of two that cover the graph, one will do."""
-    is_halved = cycles.number == 2 and len(cycles.order) == len(cycles.label)
-    chosen = [int(cycles.sizes.argmin())] if is_halved else range(cycles.number)
+    chosen = [int(cycles.sizes.argmin())] if cycles.number == 2 else range(cycles.number)
     return [cycles.nodes(cycle).copy() for cycle in chosen]

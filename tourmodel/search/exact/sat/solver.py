@@ -5,6 +5,7 @@ follows from counts of work, never from the clock: the same seed gives the same 
 """
 
 import math
+import os
 import random
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -38,7 +39,7 @@ class Solver:
         self.values = np.zeros(1, bool)
         self.conflicts = self.propagations = 0
         self._branches = self._variables = 0
-        self._slice = FIRST_SLICE
+        self._slice, self._with_proof = FIRST_SLICE, with_proof
         self._needs_nudge = job.seed != 0 and not with_proof
         self._engine = self._start(with_proof, options)
 
@@ -54,6 +55,8 @@ class Solver:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._with_proof:
+            self._flush_log()
         self._engine.delete()
 
     def add(self, clauses: Iterable[Sequence[int]] | np.ndarray, counted_as: str = "constraints") -> None:
@@ -99,12 +102,22 @@ class Solver:
         return self._engine.get_core() or []
 
     def proof(self) -> bytes:
-        """The log of a solver `with_proof`, in binary DRAT. python-sat's own reader is too slow."""
+        """The log of a solver `with_proof`, in binary DRAT. python-sat's own reader is too slow.
+
+        CaDiCaL ignores a write that fails, so one more is made here, to raise the OSError of a full disk.
+        """
+        self._flush_log()
+        with open(self._engine.prfile.fileno(), "r+b", buffering=0, closefd=False) as log:
+            log.seek(0, os.SEEK_END)
+            log.write(b"\0")
+            log.seek(0)
+            return log.readall()[:-1]
+
+    def _flush_log(self) -> None:
+        """python-sat closes the file under C's buffer, which would go to the next file with that descriptor."""
         from pysat.solvers import pysolvers
 
         pysolvers.flushpr(self._engine.prfp)
-        self._engine.prfile.seek(0)
-        return self._engine.prfile.read()
 
     def _run(self, assumed: list[int], conflicts: int) -> bool | None:
         self.job.check()
