@@ -138,7 +138,9 @@ class Formula:
 
     def flat(self, more: Sequence[Sequence[int]] = ()) -> Clauses:
         """All the clauses, and then `more`."""
-        parts = [Clauses.of(block) if isinstance(block, list) else Clauses.of_rows(block) for block in self.blocks]
+        parts = [
+            Clauses.of(block) if isinstance(block, list) else Clauses.of_rows(block) for block in self.blocks
+        ]
         return Clauses.joined([*parts, Clauses.of(more)])
 
 

@@ -380,7 +380,9 @@ class TermEncoder(ABC):
     def cost(self) -> Linear:
         model = self.model
         a, b = model.board.cells[model.moves.pairs()].T
-        forth, back = (costs_in(model.rules).prices(model.geometry, *way).tolist() for way in ((a, b), (b, a)))
+        forth, back = (
+            costs_in(model.rules).prices(model.geometry, *way).tolist() for way in ((a, b), (b, a))
+        )
         parts = []
         for low, high, there, here in zip(a.tolist(), b.tolist(), forth, back, strict=True):
             parts += self.priced(low, high, there, here)

@@ -120,7 +120,9 @@ class TermClauses(TermEncoder):
         reaches = [TRUE] + [self.new_bool() for _ in range(size)]
         add = self.clauses.append
         for i, (one, one_more) in enumerate(zip(left, [*left[1:], FALSE], strict=True)):
-            for j, (other, other_more) in enumerate(zip(right[: size - i + 1], [*right[1:], FALSE], strict=False)):
+            for j, (other, other_more) in enumerate(
+                zip(right[: size - i + 1], [*right[1:], FALSE], strict=False)
+            ):
                 if i + j:
                     add([-one, -other, reaches[i + j]])
                 if i + j < size:
@@ -158,7 +160,9 @@ class TermClauses(TermEncoder):
 
 
 def _subsets(count: int, low: int, high: int) -> float:
-    return math.comb(count, count - low + 1) + math.comb(count, high + 1) if count < MOST_SUBSETS else math.inf
+    return (
+        math.comb(count, count - low + 1) + math.comb(count, high + 1) if count < MOST_SUBSETS else math.inf
+    )
 
 
 def _at_most(bits: list[int], bound: int) -> list[list[int]]:

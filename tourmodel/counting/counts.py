@@ -3,14 +3,13 @@
 from tourmodel.board.board import is_integer
 from tourmodel.counting.questions import check_question
 from tourmodel.counting.result import Count
-from tourmodel.counting.sweeping import count_by_sweeping
+from tourmodel.counting.sweeping import can_sweep, count_by_sweeping
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InputError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
 from tourmodel.model.orbits import symmetry_group
 from tourmodel.runtime.budget import Progress
 from tourmodel.runtime.words import plural
-from tourmodel.search.exact.frontier.sweep import RULES
 from tourmodel.search.job import DEFAULT_TIME_LIMIT, Job
 
 
@@ -69,7 +68,7 @@ def _count(tally: Tally, job: Job) -> None:
     if tally.distinct:
         job.say("finding the symmetries")
         tally.motions = symmetry_group(tally.model)[1:]
-    if tally.model.demands <= RULES and tally.model.board.size > 1:
+    if can_sweep(tally.model):
         count_by_sweeping(tally, job)
     if not tally.is_settled:
         tally.count_by_listing(job, tally.limit)

@@ -1,6 +1,7 @@
 """The result of `count`."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,6 +13,7 @@ from tourmodel.runtime.display import Displayed
 from tourmodel.runtime.words import listed
 
 NAMED_MOVES = 12  # of those in which two tours differ
+LONGEST_RULES = 120  # characters, beyond which a headline names only the rules' keys
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +33,7 @@ class Count(Displayed):
     text: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
-        return f"<Count: {'at least ' * (not self.complete)}{digits(self.count)}>"
+        return f"<Count: {'' if self.complete else 'at least '}{digits(self.count)}>"
 
     def to_json(self) -> str:
         """What `count --json` prints."""
@@ -40,11 +42,15 @@ class Count(Displayed):
     def json_parts(self) -> Iterator[str]:
         """The same in pieces, so that a long list need not be held twice."""
         yield f'{{"count": {digits(self.count)}, "complete": {json.dumps(self.complete)}'
-        yield ', "directed": true' * self.directed + ', "distinct": true' * self.distinct
+        if self.directed:
+            yield ', "directed": true'
+        if self.distinct:
+            yield ', "distinct": true'
         for place, tour in enumerate(self.tours):
             yield ", " if place else ', "tours": ['
             yield json.dumps(tour.model.board.points(tour.cells).tolist())
-        yield "]" * bool(self.tours)
+        if self.tours:
+            yield "]"
         yield f', "note": {json.dumps(self.note)}}}' if self.note else "}"
 
 
@@ -67,21 +73,37 @@ def sentences(result: Count, model: Model, limit: int | None, symmetries: int) -
 
 
 def _headline(result: Count, model: Model, limit: int | None) -> str:
-    kind = f"{'distinct ' * result.distinct}{'directed ' * result.directed}"
-    kind += f"{'closed' if model.closed else 'open'} tour{'s' * (result.count != 1)}"
-    tours = f"{digits(result.count, ',')} {kind} on {model}"
-    if not result.count and result.complete:
-        return f"{tours}. `tourmodel solve` says why there is none."
-    if not result.count:
-        return f"Undecided on {model}: {result.note}. No tour was found, but some may exist."
-    if result.complete:
-        unique = f"the solution is unique{', up to symmetry' * result.distinct}"
-        text = f"{tours}: {unique}." if limit and result.count == 1 else f"{tours}."
-    elif result.count == limit:
-        text = f"At least {tours}: {'the solution is not unique' if limit == 2 else 'that is the limit'}."
+    adjectives = {"distinct": result.distinct, "directed": result.directed, "closed": model.closed}
+    kind = [word for word, applies in (adjectives | {"open": not model.closed}).items() if applies]
+    tours = (
+        f"{digits(result.count, ',')} {' '.join(kind)} {'tour' if result.count == 1 else 'tours'} on {model}"
+    )
+    if result.complete and limit and result.count == 1:
+        text = f"{tours}: the solution is unique{', up to symmetry' if result.distinct else ''}."
+    elif result.count == limit == 2:
+        text = f"At least {tours}: the solution is not unique."
     else:
-        return f"At least {tours}. The total is undecided: {result.note}."
+        tours += _keeping(model, result.count)
+        if not result.count and result.complete:
+            return f"{tours}. `tourmodel solve` says why there is none."
+        if not result.count:
+            return f"Undecided on {model}: {result.note}. No tour was found, but some may exist."
+        if not result.complete and result.count != limit:
+            return f"At least {tours}. The total is undecided: {result.note}."
+        text = f"{tours}." if result.complete else f"At least {tours}: that is the limit."
     return f"{text} Not all are shown: {result.note}." if result.note else text
+
+
+def _keeping(model: Model, count: int) -> str:
+    """The rules, so that nobody takes the count for that of the bare board."""
+    rules = [rule for rule in model.rules.values() if rule.key != "costs" and rule.parts]
+    words = listed([rule.words(model.board) for rule in rules]) if rules else ""
+    if len(words) > LONGEST_RULES:
+        words = f"the model's {listed([rule.key for rule in rules])}"
+    if count != 1:
+        words = re.sub(r"(^|, | and )its ", r"\1their ", words)
+    keeping = f" that {'keeps' if count == 1 else 'keep'} {words}" if rules else ""
+    return keeping if model.covers_all else f"{keeping}, where squares may be left out"
 
 
 def _difference(first: Tour, second: Tour) -> str:
@@ -99,7 +121,7 @@ def _directions(result: Count, model: Model) -> str:
         ways = "Each direction that keeps the rules counts"
     else:
         ways = "A tour is a set of moves, so it and its reverse count once (see --directed)"
-    return f"{ways}{', wherever its numbering begins' * model.closed}."
+    return f"{ways}, wherever its numbering begins." if model.closed else f"{ways}."
 
 
 def _symmetries(model: Model, symmetries: int) -> str:

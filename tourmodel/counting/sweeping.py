@@ -4,14 +4,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from tourmodel.counting.distinct import fixed_cycles
+from tourmodel.board.board import GraphBoard
+from tourmodel.counting.distinct import fixed_by_both, fixed_cycles
 from tourmodel.counting.side_search import side_search
 from tourmodel.counting.tally import Tally
 from tourmodel.errors import InternalError, UndecidedError, UnsupportedError
+from tourmodel.model.model import Model
+from tourmodel.rules.symmetry import Symmetry
 from tourmodel.search.exact.frontier.counting import count_cycles
 from tourmodel.search.exact.frontier.forecast import hopeless
 from tourmodel.search.exact.frontier.ordering import CHEAP, HOPELESS, PACE, Order, best_order
-from tourmodel.search.exact.frontier.sweep import Sweep
+from tourmodel.search.exact.frontier.quotients import powers, symmetric_part
+from tourmodel.search.exact.frontier.sweep import RULES, Sweep
 from tourmodel.search.job import Job
 
 SMALL = 300  # squares up to which choosing an order costs less than looking for a proof
@@ -22,23 +26,29 @@ LISTABLE = 10**6  # a limit that listing might reach
 LISTED = 200_000  # squares, over all tours, that are listed in case a board too wide to sweep has no more
 
 
+def can_sweep(model: Model) -> bool:
+    if model.demands == {"symmetry"}:
+        return len(powers(_image(model))) > 1
+    return model.demands <= RULES and model.board.size > 1
+
+
 def count_by_sweeping(tally: Tally, job: Job) -> None:
     """Sweep at once if that is cheap. If not, look first for a proof, and for lower bounds.
 
     Return with the tally unsettled if the time is better spent on listing.
     """
     model = tally.model
-    order = best_order(model) if model.board.size <= SMALL else None
+    order = _best_order(model) if model.board.size <= SMALL else None
     is_cheap = order is not None and order.states <= CHEAP
     few = tally.limit if tally.limit and tally.limit <= FEW else 1
     if not is_cheap and tally.keeps_tours and few != tally.limit:
         return
-    with side_search(tally, job, few, delay=min(job.limit / 10, 5) * is_cheap) as await_search:
+    with side_search(tally, job, few, delay=min(job.limit / 10, 5) if is_cheap else 0) as await_search:
         if not is_cheap:
             await_search(min(job.limit / 3, 20))
         try:
             job.say("choosing an order of squares")
-            if not tally.is_settled and (order := order or best_order(model)):
+            if not tally.is_settled and (order := order or _best_order(model)):
                 _sweep_as_needed(tally, job, order)
         except (UndecidedError, UnsupportedError):
             await_search(job.limit)
@@ -54,12 +64,32 @@ def count_by_sweeping(tally: Tally, job: Job) -> None:
         raise hopeless(order)
 
 
+def _image(model: Model) -> np.ndarray:
+    """The node to which the model's symmetry takes each node."""
+    cells = model.board.cells
+    return np.searchsorted(cells, Symmetry(model.symmetry).image(cells, model.board))
+
+
+def _folded(model: Model) -> tuple[Model, np.ndarray]:
+    """The graph that a sweep crosses, and each square's node in it: with a symmetry, a node is an orbit."""
+    if not model.symmetry:
+        return model, np.arange(model.board.size)
+    leaders, orbit = np.unique(powers(_image(model)).min(axis=0), return_inverse=True)
+    return Model(GraphBoard(range(len(leaders)), orbit[model.moves.pairs()]), closed=model.closed), orbit
+
+
+def _best_order(model: Model) -> Order | None:
+    return best_order(_folded(model)[0])
+
+
 def _sweep_as_needed(tally: Tally, job: Job, order: Order) -> None:
     """A thinned sweep gives a lower bound: first if the exact one is in doubt, and else if that gives up."""
     model = tally.model
     if order.states >= HOPELESS and model.board.size > LONG:
         return
-    nodes, keep = order.refined(model), THINNED // min(model.board.size, LONG)
+    folded, orbit = _folded(model)
+    nodes = np.argsort(np.argsort(order.refined(folded))[orbit], kind="stable")
+    keep = THINNED // min(model.board.size, LONG)
     if is_in_doubt := order.states > PACE * min(job.limit, 30):
         _sweep(tally, job, nodes, keep)
     try:
@@ -74,22 +104,38 @@ def _sweep_as_needed(tally: Tally, job: Job, order: Order) -> None:
 
 def _sweep(tally: Tally, job: Job, nodes: np.ndarray, keep: int | None = None) -> None:
     """By Burnside's lemma, the distinct tours are the average number that a symmetry leaves as they are."""
-    model, sweep = tally.model, Sweep.of(tally.model, nodes)
-    cells, symmetries = model.board.cells[nodes], 1 + len(tally.motions)
+    model, symmetries = tally.model, 1 + len(tally.motions)
+    cells = model.board.cells[nodes]
+    sweep = Sweep.of(model.replace(symmetry=None), nodes)
+    node_at = np.zeros(model.board.mask.size, np.int64)
+    node_at[cells] = np.arange(len(cells))
+
+    def on_nodes(images: np.ndarray) -> np.ndarray:
+        return np.append(node_at[images], len(cells))[: sweep.size]  # the dummy stays put
+
+    if model.symmetry:
+        symmetry = on_nodes(Symmetry(model.symmetry).image(cells, model.board))
+        if (part := symmetric_part(sweep, symmetry)) is None:
+            tally.record(0, exact=True)
+            return
+        sweep = part
+        kept, reversed_, exact = fixed_cycles(sweep, symmetry, job, keep)
+        cycles = kept + reversed_
+    else:
+        cycles, exact = count_cycles(sweep, job, keep)
     runs_both_ways = tally.directed and len(model.given_ends) < (2 if model.closed else 1)
-    cycles, exact = count_cycles(sweep, job, keep)
-    lone = cells[_lone_squares(sweep)] if not model.closed else cells[:0]
-    total = cycles * (1 + runs_both_ways) + len(lone)
+    directions = 2 if runs_both_ways else 1
+    lone = cells[:0] if model.closed else cells[_lone_squares(sweep)]
+    total = cycles * directions + len(lone)
     tally.record(-(-total // symmetries), exact and (symmetries == 1 or not total))
     if not exact or tally.is_settled:
         return
-    turn = np.zeros(model.board.mask.size, np.int64)
-    turn[cells] = np.arange(len(cells))
     for to in tally.motions:
-        kept, reversed_ = fixed_cycles(sweep, np.append(turn[to[cells]], len(cells))[: sweep.size], job)
-        total += (
-            kept * (1 + runs_both_ways) + reversed_ * (not tally.directed) + np.sum(to[lone] == lone).item()
-        )
+        if model.symmetry:
+            kept, reversed_ = fixed_by_both(sweep, symmetry, on_nodes(to[cells]), job)
+        else:
+            kept, reversed_, _ = fixed_cycles(sweep, on_nodes(to[cells]), job)
+        total += kept * directions + (0 if tally.directed else reversed_) + int(np.sum(to[lone] == lone))
     if total % symmetries:
         raise InternalError(f"the symmetric tours of {model} do not add up")
     tally.record(total // symmetries, exact=True)

@@ -8,6 +8,7 @@ import numpy as np
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.distinct import canonical_form
 from tourmodel.counting.listing import list_tours, reverse_of
+from tourmodel.counting.listing_forecast import ListingForecast
 from tourmodel.counting.result import Count, sentences
 from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
@@ -55,13 +56,14 @@ class Tally:
             tours, number, is_settled = tuple(self.tours), self.number, self.is_settled
             complete = is_settled and not self.is_at_limit
         is_short = not is_settled or (self.keeps_tours and len(tours) < number)
-        result = Count(number, complete, self.directed, tours, note * is_short, self.distinct)
+        result = Count(number, complete, self.directed, tours, note if is_short else "", self.distinct)
         lines = sentences(result, self.model, self.limit, 1 + len(self.motions))
         return dataclasses.replace(result, text="\n".join(lines))
 
     def count_by_listing(self, job: Job, wanted: int | None) -> None:
         """Count one by one, up to `wanted`."""
         found, kept, forms = 0, list[Tour](), set[bytes]()
+        forecast = ListingForecast(self.model, job)
         room = max(TRIFLE, available() / 2) / (4 * self.model.board.size + 600)
 
         def is_new(tour: Tour) -> bool:
@@ -84,6 +86,8 @@ class Tally:
             if len(kept) > room:
                 raise MemoryError
             job.stage = "listing tours"
+            if wanted is None and not self.keeps_tours:
+                forecast.note_tour()
             return found != wanted
 
         if list_tours(self.model, job, take):

@@ -75,7 +75,9 @@ class LinearTerms(TermEncoder):
 
     def step(self, cell: int) -> Linear:
         square = self.squares[cell]
-        return self._integer(self.circuit.steps[square], int(square not in self.circuit.skips), len(self.squares))
+        return self._integer(
+            self.circuit.steps[square], int(square not in self.circuit.skips), len(self.squares)
+        )
 
     def one_of(self, literals: Sequence[int]) -> int:
         possible = [literal for literal in literals if literal != FALSE]

@@ -98,14 +98,13 @@ class Forecast:
             # Small steps are slower for their size, so they say little about much larger ones.
             doubt = min(TIME_DOUBT, max(1, later_arrivals.max() / max(1, arrivals)) ** 0.5)
             self._stop_if_past(self.needs, pace * work / doubt, (memory - held) / doubt**0.5)
-            self.outlook = f", about {_duration(pace * work)} to go"
+            self.outlook = f", about {duration(pace * work)} to go"
         figures = f"{in_words(held + self.plan_bytes)}{self.outlook}, {self.layers.states:,} states"
         self._say("counting", self.steps, figures)
 
     def _say(self, stage: str, step: int, figures: str) -> None:
-        self.job.say(
-            f"{stage}{' a lower bound' * self.is_thinned}: step {step:,} of {self.sweep.size:,}, {figures}"
-        )
+        doing = f"{stage} a lower bound" if self.is_thinned else stage
+        self.job.say(f"{doing}: step {step:,} of {self.sweep.size:,}, {figures}")
 
     @cached_property
     def _most_patterns(self) -> np.ndarray:
@@ -137,7 +136,7 @@ class Forecast:
 
     def _advice(self, needs: Needs) -> str:
         seconds, free = max(needs.seconds, self.job.elapsed), available() + self.layers.memory
-        text = f"the exact count needs {needs.about} {_duration(seconds)}"
+        text = f"the exact count needs {needs.about} {duration(seconds)}"
         text += f" and {in_words(needs.memory)} of memory"
         flag = f"try --time-limit {_rounded(3 * seconds):.0f}"
         if needs.memory <= free:
@@ -151,7 +150,7 @@ def hopeless(order: Order | None) -> UndecidedError:
     text = "the board is too wide to count exactly"
     if order and (seconds := order.states / PACE) < 1000 * UNITS["years"]:
         memory = in_words(float(f"{STATE_BYTES * order.states / len(order.nodes):.1g}"))
-        text += f", which would take very roughly {_duration(seconds)} and {memory} of memory"
+        text += f", which would take very roughly {duration(seconds)} and {memory} of memory"
     return UndecidedError(text)
 
 
@@ -162,7 +161,7 @@ def _bounds(sizes: np.ndarray, stretch: list[Transitions]) -> Iterator[tuple[flo
         yield len(sizes), sizes.sum(), arrivals
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     """To two figures, in a unit that suits."""
     unit = next((unit for unit, length in UNITS.items() if seconds >= 2 * length), "s")
     return f"{_rounded(seconds / UNITS.get(unit, 1)):,.0f} {unit}"

@@ -12,6 +12,24 @@ import numpy as np
 from tourmodel.search.exact.frontier.sweep import Sweep
 
 
+def powers(to: np.ndarray) -> np.ndarray:
+    """The different powers of a permutation, a row each, from the identity on."""
+    rows = [np.arange(len(to))]
+    while not np.array_equal(power := to[rows[-1]], rows[0]):
+        rows.append(power)
+    return np.array(rows)
+
+
+def symmetric_part(sweep: Sweep, to: np.ndarray) -> Sweep | None:
+    """The moves whose images are all moves, required if one of them is. None if a required move is lost."""
+    keys = np.sort(powers(to)[:, sweep.pairs]) @ [sweep.size, 1]
+    kept = np.isin(keys, keys[0]).all(axis=0)
+    if sweep.required[~kept].any():
+        return None
+    required = np.isin(keys, keys[0, sweep.required]).any(axis=0)
+    return Sweep(sweep.pairs[kept], required[kept], sweep.optional)
+
+
 class Quotient(NamedTuple):
     """The orbits of a symmetry, numbered in the order in which the sweep first meets them."""
 
@@ -24,10 +42,7 @@ class Quotient(NamedTuple):
     @staticmethod
     def of(sweep: Sweep, to: np.ndarray) -> "Quotient":
         """The symmetry takes the node v to `to[v]`."""
-        powers = [np.arange(sweep.size)]
-        while not np.array_equal(power := to[powers[-1]], powers[0]):
-            powers.append(power)
-        images = np.array(powers)
+        images = powers(to)
         _, orbit, sizes = np.unique(images.min(axis=0), return_inverse=True, return_counts=True)
         keys = np.sort(images[:, sweep.pairs]) @ [sweep.size, 1]
         pairs, required = (values[keys[0] == keys.min(axis=0)] for values in (sweep.pairs, sweep.required))

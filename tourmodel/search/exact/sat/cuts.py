@@ -53,7 +53,9 @@ class SubtourSearch:
 
     def cut(self, regions: Sequence[np.ndarray], visits_outside: bool = True) -> None:
         self.regions += regions
-        self.solver.add_cuts([clause for region in regions for clause in self.cover.cut(region, visits_outside)])
+        self.solver.add_cuts(
+            [clause for region in regions for clause in self.cover.cut(region, visits_outside)]
+        )
 
     def _is_one_cycle(self) -> bool:
         """Cut off the solution's subtours. A cycle that meets every anchor may do by itself, so try that."""
@@ -123,7 +125,9 @@ class CutSearch(SubtourSearch):
     A joined cycle is no solution of the clauses and may break a rule, so it counts only if `keeps_rules`.
     """
 
-    def __init__(self, cover: Cover, job: Job, keeps_rules: Callable[[np.ndarray], bool] | None = None) -> None:
+    def __init__(
+        self, cover: Cover, job: Job, keeps_rules: Callable[[np.ndarray], bool] | None = None
+    ) -> None:
         super().__init__(cover, job)
         self.keeps_rules, self.rng = keeps_rules, new_rng(job.seed)
         parts = find_parts(Moves.from_pairs(cover.size, cover.pairs[~cover.is_forced]))
