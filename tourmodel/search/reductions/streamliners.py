@@ -1,0 +1,247 @@
+"""Streamliners (Gomes and Sellmann, 2004): extra rules under which a tour with sums of steps is easy to find.
+
+A tour found so is a tour of the model, and a "no" says nothing.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from tourmodel.model.model import Model
+from tourmodel.model.terms import Op, Term, in_order
+from tourmodel.problem.problem import Problem
+from tourmodel.rules.sums import Total, lines_of
+from tourmodel.search.job import Job, Outcome
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
+
+    from tourmodel.search.exact.cpsat.runs import RunNumbering
+
+RUN = 4  # steps; and the side of the block that holds a run
+MOST_RUNS = 256  # the model has a Boolean for each run and each place among them
+FEWEST_ADDED = 3  # steps in a sum, from which it is worth streamlining
+FIRST_EFFORT = 1.5  # deterministic seconds for a mix of streamliners in its first turn
+
+# It adds its rule to a copy of the numbering's model, and returns false if the board does not suit it.
+Streamliner = Callable[["RunNumbering", "CpModel"], bool]
+
+
+class Mix(NamedTuple):
+    """Streamliners that are tried together, from `first_turn` on.
+
+    `in_cycles` splits each block of the board into cycles of four moves, and asks that each be one run of the
+    tour. For the knight those are the classical squares and diamonds.
+    """
+
+    first_turn: int
+    in_cycles: bool
+    streamliners: tuple[Streamliner, ...]
+
+
+def suits(model: Model) -> bool:
+    """Whether the model visits every square and has sums of steps, and is not too large."""
+    if not model.covers_all or not RUN < model.board.size <= RUN * MOST_RUNS:
+        return False
+    sums = [term for term in in_order(model.terms.constraints) if term.op == Op.SUM]
+    added = [sum(arg.op == Op.STEP for arg in term.args) for term in sums]
+    return "sums" in model.rules or max(added, default=0) >= FEWEST_ADDED
+
+
+def turns(problem: Problem, job: Job) -> Iterator[Outcome | None]:
+    """Give each mix twice the work of its last turn, until one has a tour or none can."""
+    from ortools.sat.python import cp_model
+
+    from tourmodel.search.exact.cpsat.running import SOLVED, run_solver
+
+    model, mixes = problem.model, list(MIXES)
+    numbered = cache(partial(_numbered, model))
+    for turn in itertools.count():
+        for mix in [mix for mix in mixes if mix.first_turn <= turn]:
+            job.say("searching with CP-SAT under extra rules")
+            numbering = numbered(mix.in_cycles)
+            program = numbering and numbering.model.clone()
+            if not numbering or not all(add(numbering, program) for add in mix.streamliners):
+                mixes.remove(mix)
+                continue
+            effort, seed = FIRST_EFFORT * 2 ** (turn - mix.first_turn), (job.seed + turn) % (2**31 - 1)
+            status, solver = run_solver(
+                program, job, linearization_level=0, max_deterministic_time=effort, random_seed=seed
+            )
+            if status == cp_model.INFEASIBLE:
+                mixes.remove(mix)
+            elif status in SOLVED:
+                tour = numbering.circuit.tour(solver.boolean_value)
+                if model.objective:
+                    job.offer(tour)
+                else:
+                    yield tour
+                return
+        if not mixes:
+            return
+        yield None
+
+
+def _numbered(model: Model, in_cycles: bool) -> "RunNumbering | None":
+    from tourmodel.search.exact.cpsat.circuit import add_circuit
+    from tourmodel.search.exact.cpsat.encoding import TourCircuit
+    from tourmodel.search.exact.cpsat.rules import keep
+    from tourmodel.search.exact.cpsat.runs import RunNumbering
+
+    runs = _four_cycles(model) if in_cycles else [[node] for node in range(model.board.size)]
+    if not runs or len(runs) > MOST_RUNS:
+        return None
+    circuit, squares = TourCircuit(model, add_circuit), list(model.graph)
+    numbering = RunNumbering(circuit, [[squares[node] for node in run] for run in runs])
+    for rule in model.further_rules:
+        keep(rule, circuit)
+    return numbering
+
+
+def _blocks(model: Model, side: int) -> list[list[int]]:
+    """The nodes in each block of the board. A graph has no blocks."""
+    blocks = defaultdict(list)
+    if not model.is_graph:
+        for node, corner in enumerate((model.board.points(model.board.cells) // side).tolist()):
+            blocks[tuple(corner)].append(node)
+    return list(blocks.values())
+
+
+def _four_cycles(model: Model) -> list[list[int]] | None:
+    """Cycles that share out the squares, each within a block. The blocks are as small as will do."""
+    near = [set(model.moves.neighbours(node).tolist()) for node in range(model.board.size)]
+
+    @cache
+    def split(nodes: frozenset[int]) -> list[list[int]] | None:
+        if not nodes:
+            return []
+        first = min(nodes)
+        for left, right in itertools.combinations(sorted(near[first] & nodes), 2):
+            for opposite in sorted(near[left] & near[right] & nodes - {first}):
+                cycle = [first, left, opposite, right]
+                if (rest := split(nodes.difference(cycle))) is not None:
+                    return [cycle, *rest]
+        return None
+
+    for side in (2, RUN):
+        splits = [len(block) <= RUN**2 and split(frozenset(block)) for block in _blocks(model, side)]
+        if splits and all(splits):
+            return [cycle for cycles in splits for cycle in cycles or ()]
+    return None
+
+
+def _fair_sums(model: Model) -> list[list[int]]:
+    """The sets of nodes that are asked, or may be, to have the average step as their average."""
+    board, rule = model.board, model.rules.get("sums")
+    sets: list[Sequence[int]] = []
+    for item in rule.parts if rule else ():
+        if not isinstance(item, Total):
+            sets += [cells.tolist() for cells, _ in lines_of(item, board)]
+        elif 2 * item.total == len(item.cells) * (board.size + 1):
+            sets.append(item.cells)
+    for term in in_order(model.terms.constraints):
+        if term.op == Op.EQUAL:
+            sets += _fair_sides(term.args[0], term.data[0], board.size)
+    return [np.searchsorted(board.cells, sorted(cells)).tolist() for cells in sets if len(cells)]
+
+
+def _fair_sides(term: Term, value: int, squares: int) -> list[list[int]]:
+    """The cells on each side of an equation between steps, if average steps would keep it."""
+    if term.op != Op.SUM or any(arg.op != Op.STEP for arg in term.args):
+        return []
+    constant, *weights = term.data
+    if 2 * (value - constant) != sum(weights) * (squares + 1):
+        return []
+    sides = defaultdict(list)
+    for weight, arg in zip(weights, term.args, strict=True):
+        sides[weight].append(arg.data[0])
+    return list(sides.values())
+
+
+def _balance(sets: list[list[int]], values: list, twice_mean: int, program: "CpModel") -> bool:
+    """Each set that can has the mean of all the values as its own mean."""
+    possible = [nodes for nodes in sets if len(nodes) * twice_mean % 2 == 0]
+    for nodes in possible:
+        program.add(sum(values[node] for node in nodes) == len(nodes) * twice_mean // 2)
+    return bool(possible)
+
+
+def _balance_steps(sets: list[list[int]], numbering: "RunNumbering", program: "CpModel") -> bool:
+    steps = list(numbering.circuit.steps.values())
+    return _balance(sets, steps, len(steps) + 1, program)
+
+
+def halves(numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each half of a sum has its share of the total."""
+    sets = _fair_sums(numbering.circuit.question)
+    return _balance_steps(
+        [nodes[: len(nodes) // 2] for nodes in sets if len(nodes) >= RUN], numbering, program
+    )
+
+
+def blocks(side: int, numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each block has its share of all the steps."""
+    return _balance_steps(_blocks(numbering.circuit.question, side), numbering, program)
+
+
+def offsets(piece: int, numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each `piece` of so many squares of a sum has its share of the offsets within runs."""
+    circuit = numbering.circuit
+    sets = [
+        nodes[at : at + piece] for nodes in _fair_sums(circuit.question) for at in range(0, len(nodes), piece)
+    ]
+    _balance(sets, [numbering.offset(square) for square in circuit.graph], numbering.size - 1, program)
+    return True
+
+
+def runs_in_blocks(numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each run of four steps stays in one block."""
+    parts = _blocks(numbering.circuit.question, RUN)
+    if len(parts) < 2 or any(len(nodes) % RUN for nodes in parts):
+        return False
+    for nodes, first in itertools.product(parts, range(0, len(numbering.at), RUN)):
+        is_elsewhere = program.new_bool_var("")
+        for place in range(first, first + RUN):
+            program.add_exactly_one([is_elsewhere, *(numbering.at[node][place] for node in nodes)])
+    return True
+
+
+def symmetric(axis: int | None, reverses: bool, numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Flipping the board along `axis`, or along all, reverses the numbering, or else shifts it by half."""
+    circuit, model, count = numbering.circuit, numbering.circuit.question, len(numbering.at)
+    mask = model.board.mask
+    if model.is_graph or not np.array_equal(mask, np.flip(mask, axis)):
+        return False
+    if not reverses and (count % 2 or not model.closed):
+        return False
+    images = np.flip(np.arange(mask.size).reshape(mask.shape), axis)[mask]
+    for square, image in zip(circuit.graph, model.board.squares(images), strict=True):
+        own = numbering.at[numbering.run_of[square]] + numbering.offsets[square]
+        at, offset = numbering.at[numbering.run_of[image]], numbering.offsets[image]
+        moved = at[::-1] + offset[::-1] if reverses else at[count // 2 :] + at[: count // 2] + offset
+        for one, other in zip(own, moved, strict=True):
+            program.add(one == other)
+    return True
+
+
+mirrored, flipped = partial(symmetric, -1, True), partial(symmetric, 0, True)
+turned, turned_back = partial(symmetric, None, False), partial(symmetric, None, True)
+
+MIXES = (
+    Mix(0, True, (partial(offsets, RUN), partial(blocks, RUN))),
+    Mix(0, True, (partial(offsets, RUN * MOST_RUNS),)),
+    Mix(1, False, (runs_in_blocks, halves)),
+    Mix(1, False, (runs_in_blocks, turned)),
+    Mix(1, False, (mirrored, halves)),
+    Mix(2, False, (halves, partial(blocks, 2))),
+    Mix(2, False, (runs_in_blocks,)),
+    Mix(2, False, (mirrored,)),
+    Mix(2, False, (flipped,)),
+    Mix(2, False, (turned,)),
+    Mix(2, False, (turned_back,)),
+    Mix(2, False, ()),
+)
