@@ -1,0 +1,62 @@
+"""Every encoder of a model's own rules against the oracle, on random expressions."""
+
+import numpy as np
+import pytest
+from ortools.sat.python import cp_model
+
+import tourmodel as tm
+from tests.clauses.random_rules import identity, with_constraint, with_objective
+from tourmodel.answer.check_tour import tour_faults
+from tourmodel.clauses import terms
+from tourmodel.search.exact.cpsat.circuit import add_circuit
+from tourmodel.search.exact.cpsat.rules import encode
+from tourmodel.search.exact.cpsat.running import run_solver
+from tourmodel.search.exact.mtz import order_variables
+from tourmodel.search.exact.sat.strategy import TourSearch
+from tourmodel.search.job import Job
+
+SEEDS = range(int(__import__("os").environ.get("SEEDS", 60)))
+
+
+def by_cpsat(model, connect):
+    circuit, tours = encode(model, connect), []
+
+    class Collector(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self):
+            tours.append(circuit.tour(self.boolean_value))
+
+    run_solver(circuit.model, Job(), Collector(), enumerate_all_solutions=True, linearization_level=0)
+    return tours
+
+
+def by_clauses(model):
+    search, tours = TourSearch(model, Job()), []
+    literals, solver = np.append(search.clauses.uses, search.clauses.visits), search.cycles.solver
+    while search.run():
+        tours.append(search.tour())
+        solver.add([np.where(solver.values[literals], -literals, literals).tolist()])
+    return tours
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_encoder_has_the_tours_of_the_oracle(seed, monkeypatch):
+    model, expected = with_constraint(seed)
+    if seed % 3 == 0:  # small sums too by the encodings for large ones
+        monkeypatch.setattr(terms, "MOST_SUBSETS", 0)
+        monkeypatch.setattr(terms, "MOST_UNARY", 1000 * (seed % 2))
+    native = by_cpsat(model, add_circuit)
+    assert len({tuple(tour.cells) for tour in native}) == len(native), "a helper variable is free"
+    for tours in (native, by_cpsat(model, order_variables), by_clauses(model)):
+        assert set(map(identity, tours)) == set(map(identity, expected)), repr(model)
+        assert not any(map(tour_faults, tours)), repr(model)
+    assert tm.count(model, time_limit=None).count == len(set(map(identity, expected))), repr(model)
+    if not expected:
+        assert tm.solve(model, strategy="sat", certify=True, time_limit=None).reason.certificate
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_optima_are_those_of_the_oracle(seed):
+    model, optimum = with_objective(seed)
+    for strategy in ("cpsat", "mtz"):
+        answer = tm.solve(model, strategy=strategy, workers=1, time_limit=None)
+        assert answer.objective == answer.bound == optimum, repr(model)
