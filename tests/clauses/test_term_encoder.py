@@ -1,6 +1,5 @@
 """Every encoder of a model's own rules against the oracle, on random expressions."""
 
-import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
@@ -9,6 +8,7 @@ from tests.clauses.random_rules import identity, with_constraint, with_objective
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.clauses import terms
 from tourmodel.search.exact.cpsat.circuit import add_circuit
+from tourmodel.search.exact.cpsat.encoding import one_direction
 from tourmodel.search.exact.cpsat.rules import encode
 from tourmodel.search.exact.cpsat.running import run_solver
 from tourmodel.search.exact.mtz import order_variables
@@ -20,6 +20,7 @@ SEEDS = range(int(__import__("os").environ.get("SEEDS", 60)))
 
 def by_cpsat(model, connect):
     circuit, tours = encode(model, connect), []
+    circuit.model.add(one_direction(circuit))
 
     class Collector(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self):
@@ -31,10 +32,9 @@ def by_cpsat(model, connect):
 
 def by_clauses(model):
     search, tours = TourSearch(model, Job()), []
-    literals, solver = np.append(search.clauses.uses, search.clauses.visits), search.cycles.solver
     while search.run():
         tours.append(search.tour())
-        solver.add([np.where(solver.values[literals], -literals, literals).tolist()])
+        search.rule_out_last()
     return tours
 
 
@@ -51,7 +51,7 @@ def test_every_encoder_has_the_tours_of_the_oracle(seed, monkeypatch):
         assert not any(map(tour_faults, tours)), repr(model)
     assert tm.count(model, time_limit=None).count == len(set(map(identity, expected))), repr(model)
     if not expected:
-        assert tm.solve(model, strategy="sat", certify=True, time_limit=None).reason.certificate
+        assert tm.solve(model, strategy="cpsat", certify=True, time_limit=None).reason.certificate
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])

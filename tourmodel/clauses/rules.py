@@ -109,6 +109,8 @@ def keep_visit(rule: Visit, clauses: TourClauses) -> None:
 
 
 def keep_constraints(rule: Rule, clauses: TourClauses) -> None:
+    if rule.is_numbered:
+        _ = clauses.firsts  # a tour is read from them, even if every step has cancelled out
     TermClauses(clauses).require(clauses.model.terms.constraints)
 
 

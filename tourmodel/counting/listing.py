@@ -13,6 +13,7 @@ from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.search.exact.clues.strategy import step_search
+from tourmodel.search.exact.sat import strategy as sat
 from tourmodel.search.job import Job
 from tourmodel.solving import settle
 
@@ -43,6 +44,13 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
             if not take_if_new(tour):
                 return False
             steps.exclude(tour)
+        return True
+    if sat.suits(model):
+        search = sat.TourSearch(model, job)
+        while search.run():
+            if not take_if_new(search.tour()):
+                return False
+            search.rule_out_last()
         return True
     is_slow_to_solve = model.is_numbered and not model.demands <= {"clues", "order"}
     if model.board.size <= ENUMERABLE or is_slow_to_solve or not model.covers_all:

@@ -4,6 +4,8 @@ import math
 import random
 from contextlib import suppress
 
+import numpy as np
+
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.listing import list_tours, moves_not_in
 from tourmodel.errors import UndecidedError
@@ -62,9 +64,17 @@ def _lasts(model: Model, tosses: int, coin: random.Random, job: Job) -> bool:
         moves = [*moves_not_in(*tours), *moves_not_in(*reversed(tours))]
         if not moves:  # each is a single square
             return False
-        key, move = coin.choice(["require", "forbid"]), model.board.squares(coin.choice(moves))
-        model = model.replace(**{key: [*(getattr(model, key) or ()), move]})
+        model = _deciding(model, coin.choice(moves), is_made=coin.random() < 0.5)
     return True
+
+
+def _deciding(model: Model, move: np.ndarray, is_made: bool) -> Model:
+    """`forbid` would change what `near` and `moves` mean in a model's own rules, so those get one more."""
+    if "constraints" not in model.rules:
+        key = "require" if is_made else "forbid"
+        return model.replace(**{key: [*(getattr(model, key) or ()), model.board.squares(move)]})
+    a, b = np.searchsorted(model.board.cells, move)
+    return model.replace(constraints=[*model.constraints, f"uses(squares[{a}], squares[{b}]) == {is_made}"])
 
 
 def _two_tours(model: Model, job: Job) -> list[Tour]:

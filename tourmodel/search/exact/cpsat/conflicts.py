@@ -59,10 +59,13 @@ def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tup
     of one search, clues could not narrow the steps, which refutes most.
     """
     parts = [(key, part) for key, rule in model.rules.items() for part in rule.parts]
+    # Forbidden moves are part of what `near` and `moves` mean in a model's own rules.
+    kept = [part for part in parts if part[0] == "forbid" and "constraints" in model.rules]
+    parts = [part for part in parts if not (kept and part[0] == "forbid")]
     with suppress(OutOfTimeError):
         job.say("looking for the rules that conflict")
-        _drop_needless(parts, lambda rest: is_refuted(_with_only(model, rest)), job)
-    return tuple(rule for rule in _with_only(model, parts).rules.values() if rule.parts)
+        _drop_needless(parts, lambda rest: is_refuted(_with_only(model, kept + rest)), job)
+    return tuple(rule for rule in _with_only(model, kept + parts).rules.values() if rule.parts)
 
 
 def is_briefly_refuted(model: Model, job: Job) -> bool:

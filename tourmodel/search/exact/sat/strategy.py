@@ -41,6 +41,14 @@ class TourSearch:
     def tour(self) -> Tour:
         return self._tour_of(self.cycles.cycle)
 
+    def rule_out_last(self) -> None:
+        """From now on, find no tour with the moves of the last."""
+        cycle, clauses = self.cycles.cycle, self.clauses
+        differs = -clauses.move(cycle, np.roll(cycle, 1))
+        if len(cycle) == 2:  # the dummy and one square, whose move longer tours make too
+            differs = np.append(differs[0], np.delete(clauses.visits, cycle))
+        self.cycles.solver.add([differs.tolist()])
+
     def _tour_of(self, cycle: np.ndarray) -> Tour:
         if not (self.model.closed and self.model.is_numbered):
             return TourGraph(self.model).tour(cycle)
