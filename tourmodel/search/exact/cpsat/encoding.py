@@ -120,7 +120,7 @@ class TourCircuit(Circuit):
 
 
 def one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> Any:
-    """A constraint that keeps just one of a tour and its reverse, if either will do: that with arcs `made`."""
+    """A constraint that keeps one of a tour and its reverse, if either will do: that with arcs `made`."""
     model = circuit.question
     if circuit.is_numbered or not model.is_reversible or (not model.closed and model.given_ends):
         return True

@@ -114,7 +114,7 @@ class Solver:
             return log.readall()[:-1]
 
     def _flush_log(self) -> None:
-        """python-sat closes the file under C's buffer, which would go to the next file with that descriptor."""
+        """python-sat closes the file under C's buffer, which would go to the next file to be opened."""
         from pysat.solvers import pysolvers
 
         pysolvers.flushpr(self._engine.prfp)
