@@ -20,6 +20,7 @@ from tourmodel.io import square_runs
 from tourmodel.io.long_toml import parse_toml
 from tourmodel.io.square_runs import SquareRun
 from tourmodel.model.model import Model, advice_on
+from tourmodel.model.spec import noted
 from tourmodel.runtime.memory import reserve
 
 KEYS = tuple(inspect.signature(Model).parameters)
@@ -141,12 +142,15 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any], paths: lis
     keys = known_keys(keys)
     for name, source in _map_files(keys).items():
         keys["maps"][name] = _beside(path, source)
+    is_replaced = bool(keys.get("constraints")) and "constraints" in overrides
     keys = _with_board(overridden(keys, overrides))
     board = keys["board"]
     if names_file(board):
         board = board if "board" in overrides else _beside(path, board)
         paths.append(Path(board).absolute())
     reading = read_source(board, Choices.from_keys(keys))
+    if is_replaced:
+        reading = noted(reading, "the constraints given in place of the file's own, which are not kept")
     return keys | {"board": replace(reading, title=None)}
 
 

@@ -35,7 +35,15 @@ def moved(answer: Answer, model: Model) -> Answer:
 
 def score_alike(one: Model, other: Model) -> bool:
     """Whether a tour has the same value in both, so that an answer's claims carry over."""
-    return (one.objective, one.closed) == (other.objective, other.closed)
+    if (one.objective, one.closed) != (other.objective, other.closed):
+        return False
+    return "expression" not in one.demands or _names(one) == _names(other)
+
+
+def _names(model: Model) -> tuple[Any, ...]:
+    """What the names in an expression stand for."""
+    maps = {name: marks.by_cell for name, marks in model.maps.items()}
+    return model.board.shape, model.board.size, model.piece, model.forbidden_moves, model.define, maps
 
 
 def moved_cells(cells: np.ndarray, old: Board, new: Board, noun: str) -> np.ndarray:

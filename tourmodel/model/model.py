@@ -51,6 +51,7 @@ ADVICE = {
     "size": "Did you mean 'board'?",
     "map": "Did you mean 'board' or 'maps'?",
 }
+MOST_NOTES = 3
 GROUND_AT_ONCE = 10_000  # squares up to which expressions are worked out, and so judged, as a model is made
 
 
@@ -92,7 +93,7 @@ class Model(Displayed):
         tiling: str = "square",
         piece: Any = "knight",
         closed: bool = True,
-        objective: str | Iterable[str] | None = None,
+        objective: str | Sequence[str] | None = None,
         maps: Mapping[str, Any] | None = None,
         define: Mapping[str, str] | None = None,
         **rules: Any,
@@ -127,8 +128,8 @@ class Model(Displayed):
             objective = read_objective(objective)
         vars(self).update(title=title, closed=closed, objective=objective, _holders=WeakValueDictionary())
         vars(self).update(rules=self._read_rules(values, reading))
-        self._read_expressions(maps, define)
-        vars(self).update(reading=self._price(reading))
+        notes = [*self._read_expressions(maps, define), *self._price(reading)]
+        vars(self).update(reading=noted(reading, *notes))
         asked: list[tuple[str, Rule | Objective]] = [*self.rules.items()]
         asked += [("objective", goal) for goal in self.goals]
         vars(self).update(covers_all=not any(part.leaves_out for _, part in asked))
@@ -153,8 +154,8 @@ class Model(Displayed):
                 rules[key] = rule
         return rules
 
-    def _read_expressions(self, maps: Any, define: Any) -> None:
-        """Set the goals, and give the constraints their names."""
+    def _read_expressions(self, maps: Any, define: Any) -> list[str]:
+        """Set the goals, and give the constraints their names. Return notes for the user."""
         names, own = names_of(self.objective), self.rules.get("constraints")
         formulas = [name for name in names if name not in OBJECTIVES]
         if own or formulas or maps is not None or define is not None:
@@ -175,9 +176,11 @@ class Model(Displayed):
                 for text in own.parts:
                     scope.read(text)
             vars(self)["rules"]["constraints"] = Constraints(tuple(own.parts), scope)
+        texts = [*self.constraints, *(goal.expression for goal in goals if isinstance(goal, Formula))]
+        return scope.absent_marks(texts)[:MOST_NOTES] if self._scope else []
 
-    def _price(self, reading: Reading) -> Reading:
-        """Take in a graph's weights if anything counts the cost. Return the reading with any note on that."""
+    def _price(self, reading: Reading) -> list[str]:
+        """Take in a graph's weights if anything counts the cost. Return notes for the user."""
         rules, own = vars(self)["rules"], self.rules.get("constraints")
         is_ruled = isinstance(own, Constraints) and own.mentions("cost")
         if is_ruled or any(goal.mentions("cost") for goal in self.goals):
@@ -189,8 +192,8 @@ class Model(Displayed):
                 rules["constraints"] = dataclasses.replace(rules.pop("constraints"), costs=costs)
         elif reading.weights is not None or "costs" in rules:
             unused = "costs" if "costs" in rules else "weights"
-            return noted(reading, f"the {unused}, but they are ignored without --objective cheapest")
-        return reading
+            return [f"the {unused}, but they are ignored without --objective cheapest"]
+        return []
 
     def replace(self, **changes: Any) -> "Model":
         """A model like this one, with some keys changed. If only rules change, they share a move graph.

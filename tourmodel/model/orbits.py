@@ -1,13 +1,15 @@
 """The symmetries of a whole model: those that take every tour to a tour."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from tourmodel.board.geometry import TWISTED
 from tourmodel.board.tiling import SQUARES
-from tourmodel.model.model import Model
+from tourmodel.model.model import GROUND_AT_ONCE, Model
+from tourmodel.model.terms import Op, Term, in_order
 from tourmodel.runtime.budget import checkpoint
 
 
@@ -43,14 +45,51 @@ def symmetry_group(model: Model) -> list[np.ndarray]:
 
 
 def _kept(model: Model, motions: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
-    """An expression can name any square or direction, so a model with one is given no symmetry."""
-    if model.is_graph or model.demands & {"constraints", "expression"}:
+    if model.is_graph:
         return
     board = model.board
     for to in map(np.ravel, motions):
         checkpoint()
-        if board.holds(to[board.cells]).all() and all(r.is_kept_by(to, board) for r in model.rules.values()):
+        is_kept = board.holds(to[board.cells]).all() and all(
+            rule.is_kept_by(to, board) for key, rule in model.rules.items() if key != "constraints"
+        )
+        if is_kept and _keeps_terms(model, to):
             yield to
+
+
+def _keeps_terms(model: Model, to: np.ndarray) -> bool:
+    """Whether the model's own rules and objectives are the same terms, but for their order, once moved.
+
+    A rule whose image says the same in other terms is not seen to be symmetric.
+    """
+    if not model.demands & {"constraints", "expression"}:
+        return True
+    if model.board.size > GROUND_AT_ONCE:
+        return False
+    rules = [
+        part for term in model.terms.constraints for part in (term.args if term.op is Op.ALL else [term])
+    ]
+    goals = [term for term in model.terms.objectives if term]
+    terms, forms = in_order([*rules, *goals]), dict[Any, int]()
+
+    def numbered(cells: Sequence[int]) -> tuple[set[int], list[int]]:
+        numbers: dict[Term, int] = {}
+        for term in terms:
+            form = _form(term, [numbers[arg] for arg in term.args], cells)
+            numbers[term] = forms.setdefault((term.op, form), len(forms))
+        return {numbers[term] for term in rules}, [numbers[term] for term in goals]
+
+    return numbered(range(len(to))) == numbered(to.tolist())
+
+
+def _form(term: Term, args: list[int], cells: Sequence[int]) -> Any:
+    """What tells a term from others of its kind, given a number for each arg and where each cell goes."""
+    if not term.args and term.op is not Op.SUM:
+        moved = tuple(cells[cell] for cell in term.data)
+        return frozenset(moved) if term.op is Op.USES else moved
+    if term.op is Op.SUM:
+        return term.data[0], tuple(sorted(zip(args, term.data[1:], strict=True)))
+    return term.data, tuple(args if term.op is Op.CHOICE else sorted(args))
 
 
 def _motions(model: Model) -> Iterator[np.ndarray]:

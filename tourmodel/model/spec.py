@@ -49,8 +49,8 @@ def read_geometry(
     return noted(reading, note_on_signs(piece, len(geometry.leaps))), geometry
 
 
-def noted(reading: Reading, note: str) -> Reading:
-    return dataclasses.replace(reading, note="; ".join(filter(None, [reading.note, note])))
+def noted(reading: Reading, *notes: str) -> Reading:
+    return dataclasses.replace(reading, note="; ".join(filter(None, [reading.note, *notes])))
 
 
 def board_keys(read: Board, board: Board, in_bulk: bool = False) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import math
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -53,11 +54,15 @@ class BoardMap(Mapping[Square, Mark]):
     def __repr__(self) -> str:
         return repr(dict(zip(self, self.by_cell.values(), strict=True)))
 
+    @cached_property
+    def marks(self) -> frozenset[Mark]:
+        return frozenset(self.by_cell.values())
+
     def spec(self) -> str | dict[str, Mark]:
         """The form that a model file has: a grid if that can hold the marks, and else a table."""
         shape, count = self.board.shape, len(self.by_cell)
         is_sparse = self.board.mask.size > 10_000 + 20 * count
-        if len(shape) == 2 and not is_sparse and all(map(_is_word, set(self.by_cell.values()))):
+        if len(shape) == 2 and not is_sparse and all(map(_is_word, self.marks)):
             words = np.full(shape, "-", object)
             words.flat[list(self.by_cell)] = list(map(str, self.by_cell.values()))
             return "".join(" ".join(row) + "\n" for row in words)

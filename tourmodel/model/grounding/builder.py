@@ -45,7 +45,7 @@ class Builder:
         key = (op, args, data) if key is None else (op, key)
         term = self._terms.get(key)
         if term is None:
-            term = self._terms[key] = Term(op, args, data, bounded(least), bounded(most))
+            term = self._terms[key] = Term(op, args, data, bounded(int(least)), bounded(int(most)))
         return term
 
     def term(self, value: Value) -> Term:

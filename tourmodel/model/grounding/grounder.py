@@ -12,6 +12,7 @@ from tourmodel.model.terms import Term, Terms
 from tourmodel.rules.costs import Costs
 from tourmodel.rules.language.compiler import Code, Compiler, Loop
 from tourmodel.rules.language.interpreter import whole
+from tourmodel.rules.language.limits import MeaningError
 from tourmodel.rules.language.scope import Scope
 
 
@@ -43,10 +44,14 @@ class Grounder:
         value = OpenCompiler.evaluate(self._scope, expression, run)
         if isinstance(value, Guarded):
             value = [item for _, item in value.entries]
-        if not isinstance(value, Term) and not (is_constraint and isinstance(value, Either)):
-            whole(expression, value, run.layout.describe)
-        finish = OpenCompiler(self._scope, expression).placed(expression.tree, lambda run: run.truth(value))
-        term = run.build.term(finish(run) if is_constraint else value)
+        while isinstance(value, Either):
+            value = value.otherwise if isinstance(value.then, int | Term) else value.then
+        if not isinstance(value, Term):
+            value = whole(expression, value, run.layout.describe)
+        try:
+            term = run.build.term(run.truth(value) if is_constraint else value)
+        except MeaningError as failure:
+            raise expression.error(expression.tree, failure) from None
         self._ground[text, is_constraint] = term, run.spent - before
         return term
 

@@ -9,13 +9,20 @@ from typing import Any, NamedTuple, Self
 
 from tourmodel.rules.language.limits import MeaningError
 from tourmodel.rules.language.scope import Scope
-from tourmodel.rules.language.syntax import TOUR_VALUES, Expression, ExpressionError, chain, names_in
+from tourmodel.rules.language.syntax import (
+    FIXED_VALUES,
+    TOUR_VALUES,
+    Expression,
+    ExpressionError,
+    chain,
+    names_in,
+)
 
 Code = Callable[[Any], Any]
 Variables = Mapping[str, object]  # each name's key in an evaluation's `variables`
 Comprehension = ast.GeneratorExp | ast.ListComp
 
-FAILURES = (MeaningError, TypeError, ZeroDivisionError, RecursionError)
+FAILURES = (MeaningError, TypeError, ZeroDivisionError, RecursionError, MemoryError)
 ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply"}
 ARITHMETIC |= {ast.FloorDiv: "divide", ast.Mod: "modulo", ast.Pow: "power"}
 COMPARISONS: dict[type, Callable[[Any, Any, Any], Any]] = {
@@ -120,7 +127,11 @@ class Compiler:
             case ast.Dict():
                 lists = [ast.List(node.keys), ast.List(node.values)]  # type: ignore[arg-type]
                 return self.method(node, "table", self.codes(lists, variables))
-        return self.placed(node, self.steering(node, variables))
+        looped = self.looped
+        code = self.steering(node, variables)
+        if isinstance(node, ast.BoolOp | ast.IfExp):  # the loops in these may never run
+            self.looped = looped
+        return self.placed(node, code)
 
     def steering(self, node: ast.expr, variables: Variables) -> Code:
         match node:
@@ -247,9 +258,8 @@ class Compiler:
 
     def known_length(self, node: ast.expr, variables: Variables) -> int:
         """How many rounds a loop over this is sure to take."""
-        is_fixed = isinstance(node, ast.Name) and node.id not in variables
-        if is_fixed and node.id in ("squares", "moves", "rows", "columns"):  # type: ignore[attr-defined]
-            return len(self.scope.value(node.id))  # type: ignore[attr-defined]
+        if isinstance(node, ast.Name) and node.id in FIXED_VALUES and node.id not in variables:
+            return len(self.scope.value(node.id))
         return 0
 
     def binder(self, target: ast.expr, variables: Variables) -> Callable[[Any, Any], None]:
@@ -278,4 +288,6 @@ def located(expression: Expression, node: ast.AST, failure: Exception) -> Expres
         return expression.error(node, "this divides by zero")
     if isinstance(failure, RecursionError):
         return expression.error(node, "this is nested too deeply")
-    return expression.error(node, str(failure).replace("'NoneType'", "None").replace("'Place'", "a square"))
+    if isinstance(failure, MemoryError):
+        return expression.error(node, "this does not fit in memory")
+    return expression.error(node, failure)

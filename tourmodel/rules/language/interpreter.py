@@ -123,7 +123,7 @@ def whole(expression: Expression, value: Any, describe: Callable[[Any], str]) ->
         return int(value)
     cure = f". {USE_ALL}, or sum(...) to count" if isinstance(value, list | tuple) else ""
     raise expression.error(
-        expression.tree, f"this is {describe(value)}, and not true, false or a number{cure}"
+        expression.tree, f"this gives {describe(value)}, and not true, false or a number{cure}"
     )
 
 

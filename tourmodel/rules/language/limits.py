@@ -1,5 +1,6 @@
 """What an expression may cost. A model may come from a stranger, so work is charged before it is done."""
 
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from tourmodel.runtime.budget import checkpoint
@@ -8,9 +9,11 @@ from tourmodel.runtime.memory import reserve
 MAX_LENGTH = 100_000  # characters of one expression
 MAX_TOTAL_LENGTH = 300_000  # of all the expressions of a model
 MAX_NESTING = 100  # counting that of the definitions which an expression uses
+MAX_VARIABLES = 100  # that one part of an expression can see
 MAX_NUMBER = 10**15  # a double holds it exactly, and a solver can add thousands of them in 64 bits
 BASE_STEPS, STEPS_PER_SQUARE = 10_000_000, 500
 STEPS_PER_LOOK = 2_000_000  # between two looks at the clock and at the memory
+LOOKS_TO_JUDGE = 3  # in a row, at which a loop must be on course to pass the limit
 BYTES_PER_STEP = 40  # the most that a step keeps
 
 
@@ -55,19 +58,39 @@ class Meter:
 
     def allocate(self, items: int) -> None:
         """Pay for a list of so many items."""
-        self.spend(items)
+        self.spend(4 * items)
         reserve(BYTES_PER_STEP * items, "a list in the model's expressions")
+
+    def paying(self, items: Iterable[Any], steps: int) -> Iterator[Any]:
+        for item in items:
+            self.spend(steps)
+            yield item
+
+    def pacing(self, items: Collection[Any], steps: int) -> Iterator[Any]:
+        """As `paying`, but a loop that goes on at a pace far too slow is refused long before the limit."""
+        spent_then, done_then, slow_looks = self.spent, 0, 0
+        for done, item in enumerate(items):
+            if self.spent - spent_then > STEPS_PER_LOOK:
+                to_come = (self.spent - spent_then) * (len(items) - done) // (done - done_then)
+                slow_looks = slow_looks + 1 if to_come > 4 * self.limit else 0
+                if slow_looks == LOOKS_TO_JUDGE:
+                    self.expect(to_come)
+                spent_then, done_then = self.spent, done
+            self.spend(steps)
+            yield item
 
     def weigh(self, value: Any) -> int:
         """Pay for comparing or hashing `value`, whose parts may be shared many times. Return the price."""
-        before, waiting = self.spent, [value]
-        while waiting:
-            value = waiting.pop()
-            if isinstance(value, dict):
-                value = [*value, *value.values()]
-            if isinstance(value, list | tuple):
-                self.spend(3 * len(value))
-                waiting += value
-            elif isinstance(value, str):
-                self.spend(len(value) // 64)
-        return 1 + self.spent - before
+        before, level = self.spent, [value]
+        for _ in range(MAX_NESTING):
+            below: list[Any] = []
+            for part in level:
+                if isinstance(part, list | tuple | dict):
+                    self.spend(2 + 4 * len(part))
+                    below += part.items() if isinstance(part, dict) else part
+                elif isinstance(part, str):
+                    self.spend(len(part) // 64)
+            if not below:
+                return 1 + self.spent - before
+            level = below
+        raise MeaningError(f"a list here is nested more than {MAX_NESTING} deep, which is the limit")

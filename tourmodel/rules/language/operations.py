@@ -1,13 +1,15 @@
 """Python's operators and functions on plain values, within the limits."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from tourmodel.rules.language.limits import STEPS_PER_LOOK, MeaningError, Meter, bounded
+from tourmodel.rules.language.limits import MeaningError, Meter, bounded
 from tourmodel.rules.language.places import Layout, Marked, Place, Places
 
+SHORT_LOOP = 16  # rounds that are paid for at once
 SEQUENCES = (list, tuple, str)
+COLLECTIONS = (*SEQUENCES, range, dict)
 SMALL = frozenset({int, bool, type(None), Place})  # the types that take one step to compare
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -89,7 +91,7 @@ class Operations(Meter):
 
     def contains(self, item: Any, items: Any) -> Any:
         price = 1 if type(item) in SMALL else self.weigh(item)
-        if type(items) is Places and type(item) is Place:
+        if type(items) is Places and (type(item) is Place or _is_move(item)):
             return item in items.members
         if isinstance(items, range):
             return isinstance(item, int) and int(item) in items
@@ -128,7 +130,7 @@ class Operations(Meter):
 
     def items(self, value: Any) -> Iterable[Any]:
         """What a loop or a function such as `sum` goes through. A generator pays as it goes."""
-        if isinstance(value, list | tuple | range | dict | str):
+        if isinstance(value, COLLECTIONS):
             self.spend(len(value))
         elif not isinstance(value, Iterable):
             raise MeaningError(f"{self.layout.describe(value)} is not a list, and cannot be looped over")
@@ -136,18 +138,13 @@ class Operations(Meter):
 
     def rounds(self, value: Any, steps: int, least: int) -> Iterable[Any]:
         """The items of a loop whose rounds take `steps` each, and at `least` so many with inner loops."""
-        if not isinstance(value, Sized):
-            return self._paying(self.items(value), steps)
+        if not isinstance(value, COLLECTIONS):
+            return self.paying(self.items(value), steps)
         self.expect(len(value) * least)
-        if len(value) * steps > STEPS_PER_LOOK:
-            return self._paying(self.items(value), steps)
+        if len(value) > SHORT_LOOP:
+            return self.pacing(value, steps)
         self.spend(len(value) * steps)
-        return value  # type: ignore[return-value]
-
-    def _paying(self, items: Iterable[Any], steps: int) -> Iterator[Any]:
-        for item in items:
-            self.spend(steps)
-            yield item
+        return value
 
     def call_sum(self, values: Any, total: Any = 0) -> Any:
         for value in self.items(values):
@@ -164,6 +161,8 @@ class Operations(Meter):
         return any(self.items(values))
 
     def _compared(self, values: Any) -> list[Any]:
+        if isinstance(values, range | str):
+            self.allocate(len(values))
         values = list(self.items(values))
         if not SMALL.issuperset(map(type, values)):
             self.weigh(values)
@@ -175,6 +174,8 @@ class Operations(Meter):
 
     def call_different(self, values: Any) -> Any:
         values = self._compared(values)
+        if any(isinstance(value, list | dict) for value in values):
+            raise MeaningError("different does not take lists. Write tuples")
         return len(set(values)) == len(values)
 
     def _extreme(self, choose: Callable[..., Any], given: tuple[Any, ...]) -> Any:
@@ -192,7 +193,7 @@ class Operations(Meter):
         return abs(value)
 
     def call_len(self, values: Any) -> Any:
-        if not isinstance(values, list | tuple | range | dict | str):
+        if not isinstance(values, COLLECTIONS):
             raise self.mismatch("len", values)
         return len(values)
 
@@ -224,3 +225,7 @@ class Operations(Meter):
 
     def call_regions(self, marks: Any) -> list[Places]:
         return self.layout.regions(marks)
+
+
+def _is_move(value: Any) -> bool:
+    return type(value) is tuple and all(type(end) is Place for end in value)

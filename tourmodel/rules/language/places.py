@@ -17,6 +17,7 @@ from tourmodel.rules.language.limits import MeaningError, bounded
 from tourmodel.runtime.memory import reserve
 
 OFF = -1  # the cell of a place off the board
+WHOLE = frozenset({int, bool})
 
 
 class Place(tuple):
@@ -86,7 +87,7 @@ class Layout:
         raise MeaningError(f"{self.describe(value)} is not a square, such as {example}")
 
     def _is_point(self, value: Any) -> bool:
-        return len(value) == len(self.board.shape) and all(isinstance(at, int) for at in value)
+        return len(value) == len(self.board.shape) and WHOLE.issuperset(map(type, value))
 
     def places(self, cells: np.ndarray) -> Places:
         reserve(200 * len(cells), f"listing the squares of {self.board}")
@@ -171,16 +172,11 @@ class Layout:
                 return self.place_at(self.board.locate(given[0]))
             except InputError as error:
                 raise MeaningError(error) from None
-        if self.is_graph and isinstance(given, tuple) and self._is_label(given):
-            return self.square(str(given))
+        if self.is_graph and len(given) > 1 and all(isinstance(part, int) for part in given):
+            return self.square(str(given))  # as the nodes of a grid graph are labelled
         if self.is_graph or not self._is_point(given):
             raise MeaningError(f"square{self.describe(given)} names no square of {self.board}")
         return Place(given)
-
-    @staticmethod
-    def _is_label(given: tuple[Any, ...]) -> bool:
-        """Whether it may be a node of a grid graph."""
-        return all(isinstance(part, int) for part in given)
 
     def leap(self, value: Any) -> tuple[int, ...]:
         if self.is_graph:
@@ -192,7 +188,8 @@ class Layout:
 
     def shifted(self, place: Place, leap: Any) -> Place:
         """`place + leap`, across any joined edges."""
-        to = list(map(bounded, map(add, place, self.leap(leap))))
+        to = list(map(add, place, self.leap(leap)))
+        bounded(max(map(abs, to)))
         if self.geometry.wrap in TWISTED and to[1] // self._width % 2:
             to[0] = self._height - 1 - to[0]
         for axis in self.geometry.wrapped:
@@ -201,12 +198,13 @@ class Layout:
 
     def line(self, start: Any, leap: Any) -> Iterator[Place]:
         """The places that one leap after another reaches. Round a wrap, the last is the start."""
-        start, leap = self.place(start), self.leap(leap)
+        leap = self.leap(leap)
+        start = self.shifted(self.place(start), [0] * len(leap))
         if not any(leap):
             raise MeaningError("a leap of all zeros goes nowhere")
         beyond = map(partial(self._multiple, start, leap), itertools.count(1))
         if self.cell(start) == OFF:
-            return itertools.islice(beyond, max(self.board.shape))
+            return itertools.islice(beyond, max(self.board.shape) + max(map(abs, start)))
         return self._until_edge(beyond, start)
 
     def _multiple(self, start: Place, leap: tuple[int, ...], times: int) -> Place:

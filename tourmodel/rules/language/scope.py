@@ -87,6 +87,13 @@ class Scope:
             self._expressions[text] = syntax.read(text, self)
         return self._expressions[text]
 
+    def absent_marks(self, texts: Collection[str]) -> list[str]:
+        """Those that `where` asks for and their map lacks, in words. A rule on them holds without effect."""
+        expressions = [*self.definitions.values(), *map(self.read, texts)]
+        asked = {pair for expression in expressions for pair in expression.marks if pair[0] in self.maps}
+        absent = [(name, mark) for name, mark in asked if mark not in self.maps[name].marks]
+        return sorted(f"the map {name}, which has no {shown(mark)}" for name, mark in absent)
+
     def known(self) -> Collection[str]:
         return [*RESERVED, *self.maps, *self.definitions]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from tourmodel.errors import InputError, shown
-from tourmodel.rules.language.limits import MAX_LENGTH, MAX_NESTING, MeaningError, bounded
+from tourmodel.rules.language.limits import MAX_LENGTH, MAX_NESTING, MAX_VARIABLES, MeaningError, bounded
 
 MANY = 10**6
 FIXED_VALUES = ("squares", "rows", "columns", "moves")
@@ -97,6 +97,7 @@ class Expression:
     parameters: tuple[str, ...] | None = None
     tree: ast.expr = field(init=False)
     mentions: set[str] = field(default_factory=set)  # the built-in names that it uses, in definitions too
+    marks: set[tuple[str, Any]] = field(default_factory=set)  # the arguments of each `where(map, 'mark')`
     depth: int = 0
 
     def error(self, node: ast.AST, cause: object) -> ExpressionError:
@@ -260,6 +261,8 @@ class _Checker:
 
     def comprehension(self, node: ast.GeneratorExp | ast.ListComp, local: frozenset[str], depth: int) -> None:
         later = {name for loop in node.generators for name in names_in(loop.target)}
+        if len(local | later) > MAX_VARIABLES:
+            raise self.refuse(node, f"there are more than {MAX_VARIABLES} variables, which is the limit")
         for loop in node.generators:
             depth += 1
             self.check(loop.iter, local, depth, is_looped=True)
@@ -299,6 +302,9 @@ class _Checker:
             raise self.refuse(node.keywords[0], f"arguments have no names here. Write {form}")
         if not fewest <= len(node.args) <= most:
             raise self.refuse(node, f"{name} does not take {len(node.args)} arguments. Write {form}")
+        match name, node.args:
+            case "where", [ast.Name(id=marked), ast.Constant(value=mark)] if marked not in local:
+                self.expression.marks.add((marked, mark))
         for argument in node.args:
             is_looped = (
                 name in AGGREGATES and argument is node.args[0] and (name == "sum" or len(node.args) == 1)
