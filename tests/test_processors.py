@@ -27,6 +27,7 @@ def woven(seed):
 
 def straightened(seed):
     from tourmodel.search.heuristic.straightening.runs import Run
+
     from tourmodel.search.job import Job
 
     tours = []

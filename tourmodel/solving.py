@@ -12,8 +12,9 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
-from tourmodel.rules.objectives import beats
+from tourmodel.rules.objectives import beats, score_text
 from tourmodel.runtime.budget import Progress
+from tourmodel.runtime.words import listed
 from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
 from tourmodel.search.named import BACKTRACK
 from tourmodel.search.strategy import Strategy
@@ -85,23 +86,23 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
         tour = outcome if isinstance(outcome, Tour) else None
         reason = outcome if isinstance(outcome, Reason) else None
         bound = None if reason else job.bound
-        return Answer(
-            model,
-            tour,
-            reason,
-            bound,
-            job.strategy or strategy.name,
-            job.elapsed,
-            note,
-            counts=dict(job.counts),
-        )
+        name = job.finder if tour is not None and tour is job.best else job.strategy
+        name = name or strategy.name
+        return Answer(model, tour, reason, bound, name, job.elapsed, note, counts=dict(job.counts))
 
     def best_so_far(note: str) -> Answer:
-        best = job.best
-        return answer(None if best is None else _checked(model, best, job), note)
+        if (best := job.best) is not None:
+            return answer(_checked(model, best, job), note)
+        if unkept := [part.words(model.board) for part in job.unkept[:3]]:
+            note += f", and the nearest miss did not keep {listed(unkept, len(job.unkept))}"
+        return answer(None, note)
 
     def describe(stage: str) -> str:
-        return stage if job.best is None else f"{stage}: best {job.best.value:,}, bound {job.bound}"
+        return (
+            stage
+            if job.best is None
+            else f"{stage}: best {score_text(job.best.value or 0)}, bound {job.bound}"
+        )
 
     try:
         return answer(job.supervise(lambda: settle(model, job, strategy), progress, describe))

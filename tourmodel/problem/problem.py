@@ -9,6 +9,7 @@ import numpy as np
 from tourmodel.model.model import Model
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.rules.objectives import costs_in
+from tourmodel.rules.symmetry import Symmetry
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,37 @@ class Problem:
             against = self.graph.moves.arcs(heads, tails)
             allowed[against[against >= 0]] = False
         return allowed
+
+    @cached_property
+    def images(self) -> np.ndarray:
+        """Row k has each node's image under the symmetry applied k times, from 0.
+
+        The dummy is its own image, and so is a square whose image is a hole.
+        """
+        graph, board, rule = self.graph, self.model.board, self.model.rules.get("symmetry")
+        images, cells = [np.arange(graph.size, dtype=np.int32)], board.cells if rule else None
+        while isinstance(rule, Symmetry) and len(images) < (4 if rule.kind == "quarter-turn" else 2):
+            cells = rule.image(cells, board)
+            images.append(images[0].copy())
+            images[-1][: graph.squares] = graph.nodes(np.where(board.holds(cells), cells, board.cells))
+        return np.array(images)
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """For each arc, whether its move may be made one way or the other, and its images too."""
+        moves, model, board = self.graph.moves, self.model, self.model.board
+        tails, heads = moves.origins(), moves.to
+        usable = self.allowed
+        if "one_way" in model.rules:
+            usable = usable | usable[moves.arcs(heads, tails)]
+        if isinstance(rule := model.rules.get("symmetry"), Symmetry):
+            alone, cells = np.append(usable, False), board.cells
+            for image in self.images[1:]:
+                cells = rule.image(cells, board)
+                has_image = np.append(board.holds(cells), True)
+                usable = usable & alone[moves.arcs(image[tails], image[heads])]
+                usable &= has_image[tails] & has_image[heads]
+        return usable
 
     @cached_property
     def prices(self) -> np.ndarray:

@@ -140,6 +140,15 @@ class TourGraph:
         is_backward = model.start_cell == cells[-1] or model.end_cell == cells[0]
         return Tour(model, cells[::-1].copy() if is_backward else cells)
 
+    def mates(self, tour: Tour) -> np.ndarray:
+        """For each node, the next one of a tour and the one before. A node that is left out has itself."""
+        mates = np.repeat(np.arange(self.size, dtype=np.int32), 2).reshape(-1, 2)
+        nodes = (
+            self.nodes(tour.cells) if self.dummy is None else np.append(self.nodes(tour.cells), self.dummy)
+        )
+        mates[nodes, 0], mates[nodes, 1] = np.roll(nodes, -1), np.roll(nodes, 1)
+        return mates
+
     def proof(self, weight: np.ndarray, regions: Iterable[tuple[int, np.ndarray]] = ()) -> Proof:
         """The proof that has these weights on nodes and on regions of nodes."""
         values = np.unique(weight[: self.squares][weight[: self.squares] != 0])[::-1]

@@ -1,7 +1,8 @@
 """What a strategy is handed beside the model, and what it hands back."""
 
+import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tourmodel.answer.proof import Reason
@@ -9,10 +10,12 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.errors import InputError
 from tourmodel.rules.objectives import beats
+from tourmodel.rules.rule import Rule
 from tourmodel.runtime.budget import Budget
 
 T = TypeVar("T")
 Outcome = Tour | Reason  # a strategy that has neither raises UndecidedError
+Turns = Iterator[Outcome | None]  # a method at work: None after each turn that settles nothing
 
 DEFAULT_SEED = 0
 DEFAULT_TIME_LIMIT = 60.0
@@ -37,7 +40,11 @@ class Job(Budget):
         self.constrain: Callable[[Any], None] | None = None  # the user's own constraints
         self.strategy = ""  # the one at work, which the answer names
         self.best: Tour | None = None
-        self.bound: int | None = None
+        self.bound: Any = None  # a number, or a list of them for a list of objectives
+        self.finder = ""  # the strategy that found the best tour
+        self.draft: Tour | None = None  # a tour that keeps only some of the rules, to start from
+        self.unkept: Sequence[Rule] = ()  # the parts of rules that the nearest miss so far breaks
+        self._offering = threading.Lock()
 
     def within(self, seconds: float, work: Callable[["Job"], T]) -> T:
         """Give `work` a job of its own, which ends after `seconds` or when this one does."""
@@ -56,10 +63,11 @@ class Job(Budget):
     def offer(self, tour: Tour) -> None:
         """Keep `tour` if it is the best so far. It survives the time limit and Ctrl+C."""
         value = tour.value  # worked out here, under the time limit, and not by whoever reads `best`
-        if self.best is None or beats(tour.model.objective, value, self.best.value):
-            self.best = tour
+        with self._offering:
+            if self.best is None or beats(tour.model.objective, value, self.best.value):
+                self.best, self.finder = tour, self.strategy
 
-    def tighten(self, bound: int, objective: str | None) -> None:
+    def tighten(self, bound: Any, objective: Any) -> None:
         """Record that no tour has a value better than `bound`."""
         if self.bound is None or beats(objective, self.bound, bound):
             self.bound = bound
@@ -67,3 +75,47 @@ class Job(Budget):
     @property
     def is_optimal(self) -> bool:
         return self.best is not None and self.best.value == self.bound
+
+
+class Branch(Job):
+    """The job of a reduced problem. It has its parent's limits, and a best tour and a bound of its own.
+
+    `report` is called whenever either of those improves.
+    """
+
+    def __init__(self, parent: Job, report: Callable[["Branch"], None]) -> None:
+        vars(self).update(vars(parent), best=None, bound=None, draft=None)
+        self._offering, self._whole, self._report = threading.Lock(), parent, report
+
+    @property
+    def stage(self) -> str:
+        return self._whole.stage
+
+    @stage.setter
+    def stage(self, stage: str) -> None:
+        self._whole.stage = stage
+
+    @property
+    def strategy(self) -> str:
+        return self._whole.strategy
+
+    @strategy.setter
+    def strategy(self, name: str) -> None:
+        self._whole.strategy = name
+
+    @property
+    def unkept(self) -> Sequence[Rule]:
+        return self._whole.unkept
+
+    @unkept.setter
+    def unkept(self, parts: Sequence[Rule]) -> None:
+        self._whole.unkept = parts
+
+    def offer(self, tour: Tour) -> None:
+        super().offer(tour)
+        if self.best is tour:
+            self._report(self)
+
+    def tighten(self, bound: Any, objective: Any) -> None:
+        super().tighten(bound, objective)
+        self._report(self)

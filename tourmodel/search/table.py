@@ -5,21 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from tourmodel.errors import InputError, did_you_mean, located, shown
-from tourmodel.model.model import Model
 from tourmodel.runtime.words import listed
 from tourmodel.search import custom
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.loading import late
 from tourmodel.search.named import NAMED
 from tourmodel.search.strategy import EVERY_RULE, Strategy
 
-
-def _auto(model: Model, job: Job) -> Outcome:
-    from tourmodel.search.auto import search
-
-    return search(model, job)
-
-
-AUTO = Strategy("auto", _auto, EVERY_RULE, takes_constraints=True)
+AUTO = Strategy("auto", late("auto:search"), EVERY_RULE, takes_constraints=True, takes_lists=True)
 STRATEGIES = {strategy.name: strategy for strategy in (AUTO, *NAMED)}
 
 
@@ -54,4 +46,4 @@ def is_users(given: Any) -> bool:
 
 def _users(name: str, function: Callable[..., Any]) -> Strategy:
     """It is handed any model, as the checker judges what it returns."""
-    return Strategy(name, custom.as_search(name, function), EVERY_RULE)
+    return Strategy(name, custom.as_search(name, function), EVERY_RULE, takes_lists=True)

@@ -7,8 +7,6 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.search.heuristic.routes.cheapest import two_moves_bound
-from tourmodel.search.heuristic.routes.directed import by_forbidding, by_splitting
 from tourmodel.search.heuristic.routes.visiting import by_paths
 from tourmodel.search.job import Job
 
@@ -49,33 +47,6 @@ def test_paths_between_stops_never_beat_the_optimum_nor_bound_it_wrongly():
             assert tour_faults(job.best) == [] and job.best.value >= optimum
             met += job.is_optimal
     assert met >= 15 and refuted
-
-
-def test_two_moves_a_square_is_a_bound():
-    for seed in range(20):
-        rng, model, _, moves = random_keys(seed, [{"board": "3x4", "piece": "king"}])
-        model = model.replace(costs=costs(rng, moves), objective="cheapest")
-        assert 0 < two_moves_bound(model) <= exactly(model).objective
-
-
-def test_one_way_moves_agree_with_cpsat():
-    seen = set()
-    for seed in range(30):
-        rng, model, _, moves = random_keys(
-            seed, [{"board": "3x3", "piece": "king"}, {"board": "3x4", "piece": "wazir"}]
-        )
-        model = model.replace(one_way=moves[1 : rng.randint(2, len(moves))])
-        has_tour, outcome, tour = (
-            bool(exactly(model).tour),
-            by_splitting(model, Job()),
-            by_forbidding(model, Job()),
-        )
-        assert isinstance(outcome, tm.Tour) == has_tour, repr(model)
-        assert not any(tour_faults(found) for found in (outcome, tour) if isinstance(found, tm.Tour)), repr(
-            model
-        )
-        seen.add((has_tour, bool(tour)))
-    assert seen == {(False, False), (True, False), (True, True)}
 
 
 def test_the_shortest_loop_through_three_squares_of_a_large_board():

@@ -5,7 +5,7 @@ import tourmodel as tm
 from tests.random_models import small_model
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.errors import OutOfTimeError
-from tourmodel.search.heuristic.waypoints.strategy import find, persist, search
+from tourmodel.search.heuristic.waypoints.strategy import find
 from tourmodel.search.job import Job
 
 MODELS = [
@@ -85,7 +85,7 @@ def test_symmetry_is_kept_too(model, kind):
 
 def test_a_symmetry_that_no_tour_has_is_refuted_whatever_the_order():
     model = tm.Model("20x20", symmetry="quarter-turn", order=["a1", "h8"])
-    assert [rule.key for rule in search(model, Job()).clash] == ["symmetry"]
+    assert [rule.key for rule in tm.solve(model).reason.clash] == ["symmetry"]
 
 
 @pytest.mark.parametrize("end", ["start", "end"])
@@ -130,14 +130,7 @@ def test_every_tour_of_an_awkward_small_model_is_sound():
     ids=str,
 )
 def test_rules_that_cannot_be_met_give_nothing(keys):
-    assert search(tm.Model("12x12", **keys), Job()) is None
-
-
-def test_dense_clues_are_left_to_an_exact_search():
-    model = tm.Model("12x12")
-    puzzle = model.replace(clues={square: at + 1 for at, square in enumerate(tm.solve(model).tour.squares)})
-    assert search(puzzle, Job()) is None
-    assert persist(puzzle, Job()) is None
+    assert find(tm.Model("12x12", **keys), Job(), 3) is None
 
 
 def test_a_seed_gives_one_tour():
@@ -150,4 +143,4 @@ def test_it_stops_when_told_to():
     job = Job()
     job.halt[0] = 1
     with pytest.raises(OutOfTimeError):
-        search(planted(MODELS[0], "order", 0), job)
+        find(planted(MODELS[0], "order", 0), job, 3)

@@ -1,20 +1,19 @@
 """Settle a graph by dynamic programming as far as it is narrow, and leave the rest to CaDiCaL."""
 
 import itertools
-from collections.abc import Iterator
 
 import numpy as np
 
 from tourmodel.answer.proof import Reason
 from tourmodel.model.moves import Moves
 from tourmodel.problem.cycles import trace
-from tourmodel.problem.tour_graph import TourGraph
+from tourmodel.problem.problem import Problem
 from tourmodel.runtime.memory import reserve
 from tourmodel.search.exact.decomposition.gadgets import GadgetCover
 from tourmodel.search.exact.decomposition.parts import Elimination, moves_made
 from tourmodel.search.exact.decomposition.states import WIDEST
 from tourmodel.search.exact.sat.cuts import CutSearch
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.job import Job, Turns
 
 NARROW = 10  # nodes on a border, up to which parts grow before CaDiCaL has had its turns
 FIRST_STATES, MOST_STATES = 8_000_000, 32_000_000  # the elimination's effort in the first turn, and in all
@@ -25,12 +24,12 @@ SPLITTING = "splitting the graph into parts"
 NO_TOUR = Reason("search", "An exhaustive search, part by part, found none.")
 
 
-def decompose(graph: TourGraph, job: Job) -> Iterator[Outcome | None]:
+def turns(problem: Problem, job: Job) -> Turns:
     """Yield the outcome, or None after each turn that settles nothing. Each turn is twice the last.
 
     The graph must have three nodes or more, and a tour must visit all.
     """
-    job.strategy = "decomposition"
+    graph = problem.graph
     pairs, degrees = graph.moves.pairs(), graph.moves.degrees()
     fixed = np.isin(pairs @ np.array([graph.size, 1]), graph.fixed @ np.array([graph.size, 1]))
     forced = fixed | (degrees[pairs] == 2).any(axis=1)

@@ -5,7 +5,6 @@ them that share no square then make the route, which nearly always meets the bou
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -14,30 +13,20 @@ from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import GraphBoard
-from tourmodel.errors import UndecidedError
 from tourmodel.model.model import Model
+from tourmodel.problem.problem import Problem
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.rules.costs import Costs, PriceTable
 from tourmodel.search.heuristic.routes.paths import FAR, Router
-from tourmodel.search.heuristic.weave.longest import longest
-from tourmodel.search.job import Job, Outcome
-from tourmodel.search.named import CPSAT
-from tourmodel.search.plain import TINY
+from tourmodel.search.job import Job, Outcome, Turns
 
 MOST_STOPS = 60
 TRIES = 6
 
 
-def search(model: Model, job: Job) -> Outcome | None:
-    if model.board.size <= TINY:
-        return None
-    if model.goal:
-        job.tighten(model.goal.plain_bound(model.setting), model.objective)
-    job.strategy = "routes"
-    outcome = by_paths(model, job) if len(model.needed_cells) <= MOST_STOPS else None
-    if outcome or job.best is not None or not (tour := _by_weave(model, job)):
-        return outcome
-    return _offered(tour, job)
+def turns(problem: Problem, job: Job) -> Turns:
+    if len(problem.model.needed_cells) <= MOST_STOPS and (outcome := by_paths(problem.model, job)):
+        yield outcome
 
 
 def by_paths(model: Model, job: Job) -> Outcome | None:
@@ -104,7 +93,9 @@ def _best_sequence(model: Model, router: Router, job: Job) -> list[int] | None:
 
     def solved(part: Job) -> Outcome:
         part.workers, part.explains = 1, False
-        return CPSAT.run(small, part)
+        from tourmodel.search.exact.cpsat.strategy import search
+
+        return search(small, part)
 
     job.say("ordering the squares to visit")
     if not isinstance(best := job.within(job.limit, solved), Tour):
@@ -133,18 +124,3 @@ def _routed(model: Model, router: Router, stops: list[int], generator: np.random
         np.array([node for at, stop in enumerate(stops) for node in (stop, *inside.get(at, ()))])
     )
     return Tour.from_cycle(model, cells) if model.closed else Tour(model, cells)
-
-
-def _by_weave(model: Model, job: Job) -> Tour | None:
-    """With many squares to visit, the longest tour that visits them will do."""
-    if model.demands - {"visit", "cheapest"}:
-        return None
-
-    def found(part: Job) -> Tour | None:
-        with suppress(UndecidedError):
-            longest(TourGraph(model.replace(objective="longest")), part)
-        return part.best
-
-    job.say("weaving a tour through the squares to visit")
-    tour = job.within(job.limit, found)
-    return tour and Tour(model, tour.cells)

@@ -7,6 +7,7 @@ import numpy as np
 from tourmodel.answer.tour import Tour
 from tourmodel.model.model import Model
 from tourmodel.model.moves import partners
+from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.symmetry import Ways
@@ -19,7 +20,7 @@ from tourmodel.search.heuristic.waypoints.plan import Plan, Planner
 from tourmodel.search.heuristic.waypoints.ring import in_order, new_exchange, new_ring
 from tourmodel.search.heuristic.waypoints.routes import find_routes
 from tourmodel.search.heuristic.waypoints.symmetric_plan import SymmetricPlanner
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.job import Job, Turns
 
 SMALL = 100  # squares up to which an exact search is done before the kernels could load
 SPARSE, SPARSE_AT_LAST = 12, 4  # squares for each clue, below which the first and the last search stand aside
@@ -30,22 +31,11 @@ STRANDING_TOLL = 4
 PATIENCE = 200_000  # about so many tries without progress end an attempt, or fewer on a small board
 
 
-def search(model: Model, job: Job) -> Outcome | None:
-    """A few attempts, to go before an exact search. None proves nothing."""
-    if model.symmetry and (objection := Ways(model).objection()):
-        return objection
-    return find(model, job, FIRST_ATTEMPTS, 0) if _suits(model, SPARSE) else None
-
-
-def persist(model: Model, job: Job) -> Tour | None:
-    """More attempts, the more so on a board that is too large for CP-SAT to do well."""
-    attempts = min(max(model.board.size // SMALL, FEWEST_ATTEMPTS), MOST_ATTEMPTS)
-    return find(model, job, attempts, 1) if _suits(model, SPARSE_AT_LAST) else None
-
-
-def _suits(model: Model, squares_per_clue: int) -> bool:
-    is_sparse = model.board.size > max(SMALL, squares_per_clue * len(model.clue_steps))
-    return is_sparse and (not model.symmetry or Ways(model).apply)
+def turns(problem: Problem, job: Job) -> Turns:
+    if problem.model.symmetry and not Ways(problem.model).apply:
+        return
+    for series in range(5):
+        yield find(problem.model, job, 2 << series, series)
 
 
 def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:

@@ -1,40 +1,50 @@
-"""The strategy `weave`."""
+"""The weave as methods: stamped, for every square, or for as many as can be."""
 
-from itertools import islice
+import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import UndecidedError
-from tourmodel.model.model import Model
-from tourmodel.problem.tour_graph import TourGraph
+from tourmodel.problem.problem import Problem
 from tourmodel.search.heuristic.weave import stamping
 from tourmodel.search.heuristic.weave.longest import longest
 from tourmodel.search.heuristic.weave.weaving import reserve_for, weave
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.job import Job, Turns
 
-ROUNDS = 12
+ROUNDS_ALONE = 12
 
 
-def search(model: Model, job: Job) -> Outcome:
-    if stamping.suits(model) and (stamped := stamping.stamp(model, job)) is not None:
-        return improved(stamped, job)
-    graph = TourGraph(model)
-    reserve_for(graph)
-    if not model.covers_all:
-        return longest(graph, job)
-    for outcome in islice(weave(graph, job), ROUNDS):
-        if isinstance(outcome, Outcome):
-            return improved(outcome, job)
+def stamped(problem: Problem, job: Job) -> Turns:
+    if not stamping.suits(problem.model):
+        return
+    outcome = stamping.stamp(problem.model, job)
+    if isinstance(outcome, Tour) and problem.model.objective:
+        job.tighten(len(outcome), "longest")
+    if outcome is not None:
+        yield outcome
+
+
+def woven(problem: Problem, job: Job) -> Turns:
+    """After every second round, the place where the weave is stuck is searched exhaustively."""
+    reserve_for(problem.graph)
+    for turn, stuck in enumerate(weave(problem.graph, job)):
+        if not isinstance(stuck, np.ndarray):
+            yield stuck
+        elif turn % 2:
+            from tourmodel.search.exact.refuting import refute_in_windows
+
+            yield refute_in_windows(problem.graph, stuck, job)
+        else:
+            yield None
+
+
+def woven_alone(problem: Problem, job: Job) -> Turns:
+    reserve_for(problem.graph)
+    for _, stuck in zip(range(ROUNDS_ALONE), weave(problem.graph, job), strict=False):
+        yield None if isinstance(stuck, np.ndarray) else stuck
     raise UndecidedError("the weave could neither join its cycles nor prove that they stay apart")
 
 
-def improved(outcome: Outcome, job: Job) -> Outcome:
-    """Work on the model's objective, if it has one, from a tour of every square."""
-    if not isinstance(outcome, Tour) or not (objective := outcome.model.objective):
-        return outcome
-    job.offer(outcome)
-    if not outcome.model.covers_all:
-        job.tighten(len(outcome), objective)
-        return outcome
-    from tourmodel.search.heuristic.straightening.improving import improve
-
-    return improve(outcome.model, job)
+def woven_longest(problem: Problem, job: Job) -> Turns:
+    if job.best is None:  # or else stamping has done what the weave can
+        reserve_for(problem.graph)
+        yield longest(problem.graph, job)

@@ -1,25 +1,25 @@
-"""Choose the ends of a path through the sector, have the weave find one, and join it to its images."""
+"""Symmetric tours: find a path through one square of each orbit, and join it to its images."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
-from tourmodel.errors import UndecidedError
+from tourmodel.errors import InputError
 from tourmodel.model.model import Model
+from tourmodel.problem.problem import Problem
 from tourmodel.proofs.symmetry import Ways
-from tourmodel.search.job import Job, Outcome
-from tourmodel.search.named import WEAVE
-from tourmodel.search.plain import SMALL_SQUARES
-from tourmodel.search.reductions.symmetric.quotient import Quotient
+from tourmodel.search.job import Job
+from tourmodel.search.reductions.quotient import Quotient
+from tourmodel.search.reductions.reduction import Reduced
 
 SECTOR_TRIES, GRAPH_TRIES = 3, 24
-SQUARES_PER_ONE_WAY = 32  # with fewer, forbidding those moves and their images leaves too few
-HUGE = 4_000_000  # squares
 CHOICES = 200  # of ends, among which to look for some of the right colours
+ROUNDS, POLISH = 4, 7
+ADDITIVE = ("longest", "fewest-turns", "fewest-crossings")  # objectives that each copy of a sector has alike
 
 
 class Ends(NamedTuple):
@@ -30,68 +30,57 @@ class Ends(NamedTuple):
     shifts: bool
 
 
-def in_sector(model: Model, job: Job) -> Outcome | None:
+def in_sector(problem: Problem, job: Job) -> Iterator[Reduced]:
     """The quick way, which needs no move graph of the board: a path that never leaves the sector."""
-    if "one_way" in model.rules:
-        return _avoiding_one_way(model, job)
-    if model.board.size <= SMALL_SQUARES or not (ways := Ways(model)).apply:
-        return None
-    if (
-        reason := ways.objection()
-    ):  # on a board of moderate size, a proof that can be checked gets its turn first
-        return reason if model.board.size > HUGE else None
-    quotient, generator = Quotient(ways), np.random.default_rng(job.seed)
-    if (sector := quotient.sector) is None:
-        return None
-    excess = _excess(sector)
-    choices = (ends for ends in islice(_ends(quotient, generator), CHOICES) if _suit(model, ends, excess))
-    for ends in islice(choices, SECTOR_TRIES):
+    model, quotient = problem.model, _quotient(problem.model)
+    if quotient is None or (sector := quotient.sector) is None:
+        return
+    if model.objective in ADDITIVE:
+        sector = sector.replace(objective=model.objective)
+
+    def lift(ends: Ends, path: Tour) -> np.ndarray:
+        cells = path.cells + path.cells // quotient.shape[1] * (model.board.shape[1] - quotient.shape[1])
+        return _unfolded(quotient, cells, ends.shifts).cells
+
+    excess = _excess(sector) if sector.covers_all else None
+    choices = islice(_ends(quotient, np.random.default_rng(job.seed)), CHOICES)
+    for ends in islice((ends for ends in choices if _suit(model, ends, excess)), SECTOR_TRIES):
         first, last = (None if cell is None else model.board.square(cell) for cell in ends[:2])
-        if path := _path(sector.replace(start=first, end=last), job):
-            cells = path.cells + path.cells // quotient.shape[1] * (model.board.shape[1] - quotient.shape[1])
-            return _unfolded(quotient, cells, ends.shifts)
-    return None
+        yield Reduced(
+            Problem(sector.replace(start=first, end=last)), partial(lift, ends), None, False, ROUNDS, POLISH
+        )
 
 
-def in_quotient(model: Model, job: Job) -> Outcome | None:
+def in_quotient(problem: Problem, job: Job) -> Iterator[Reduced]:
     """A path may cross the sector's edges as often as it likes, as odd shapes and given moves need."""
-    if not (ways := Ways(model)).apply:
-        return None
-    if (reason := ways.objection()) or model.board.size <= SMALL_SQUARES:
-        return reason
-    quotient, generator = Quotient(ways), np.random.default_rng(job.seed)
+    model, quotient, generator = problem.model, _quotient(problem.model), np.random.default_rng(job.seed)
+    if quotient is None:
+        return
+
+    def lift(ends: Ends, path: Tour) -> np.ndarray | None:
+        """Of two moves between two orbits, the other may have been the required one."""
+        if (cells := quotient.lifted(quotient.cells[path.cells], ends.shifts)) is None:
+            return None
+        tour = _unfolded(quotient, cells, ends.shifts)
+        required = np.array(sorted(model.fixed_moves), int).reshape(-1, 2)
+        return tour.cells if tour.makes(*required.T).all() else None
+
+    objective = "longest" if model.objective == "longest" else None
     for ends in islice(_ends(quotient, generator), GRAPH_TRIES):
         first, last = (
-            None if cell is None else [int(np.searchsorted(quotient.cells, cell))] for cell in ends[:2]
+            None if cell is None else [int(quotient.cells.searchsorted(cell))] for cell in ends[:2]
         )
-        path = _path(quotient.graph(generator).replace(start=first, end=last), job)
-        if path and (cells := quotient.lifted(quotient.cells[path.cells], ends.shifts)) is not None:
-            tour = _unfolded(quotient, cells, ends.shifts)
-            if not (
-                model.fixed_moves and tour_faults(tour)
-            ):  # of two moves between two orbits, one was required
-                return tour
-    return None
+        folded = quotient.graph(generator).replace(start=first, end=last, objective=objective)
+        yield Reduced(Problem(folded), partial(lift, ends), rounds=ROUNDS, polish=POLISH)
 
 
-def _avoiding_one_way(model: Model, job: Job) -> Tour | None:
-    """A tour that makes none of a few one-way moves keeps them all. That there is none proves nothing."""
-    moves = {(min(move), max(move)) for move in model.rules["one_way"].parts}
-    if len(moves) * SQUARES_PER_ONE_WAY > model.board.size or moves & model.fixed_moves:
-        return None
-    forbid = [model.board.points(move).tolist() for move in sorted(moves | model.forbidden_moves)]
-    stricter = model.replace(one_way=None, forbid=forbid)
-    outcome = in_sector(stricter, job) or in_quotient(stricter, job)
-    return Tour(model, outcome.cells) if isinstance(outcome, Tour) else None
-
-
-def _path(model: Model, job: Job) -> Tour | None:
+def _quotient(model: Model) -> Quotient | None:
+    """None unless the symmetry would allow a tour of every square."""
     try:
-        outcome = WEAVE.run(model, job)
-    except UndecidedError:
-        job.check()
+        ways = Ways(model if model.covers_all else model.replace(objective=None, visit=None))
+    except InputError:  # the board lacks the symmetry
         return None
-    return outcome if isinstance(outcome, Tour) else None
+    return Quotient(ways) if ways.apply and not ways.objection() else None
 
 
 def _ends(quotient: Quotient, generator: np.random.Generator) -> Iterator[Ends]:

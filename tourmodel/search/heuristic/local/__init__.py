@@ -1,0 +1,1 @@
+"""One local search for every rule and objective: simulated annealing on a cycle cover, with penalties."""

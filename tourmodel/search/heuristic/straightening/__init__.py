@@ -1,1 +1,0 @@
-"""Fewer turns or crossings, on boards too large to optimise whole."""
