@@ -21,7 +21,7 @@ def seconds(*arguments: str) -> float:
 
 
 def main() -> None:
-    from tourmodel.comparison.ranges import sizes_in
+    from tourmodel.experiments.ranges import sizes_in
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", default="1..20x1..25", help="a range; the default has 500 boards")

@@ -14,11 +14,11 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `__getat
     from tourmodel.answer.answer import Answer, Status
     from tourmodel.answer.proof import Proof, Reason
     from tourmodel.answer.tour import Tour
-    from tourmodel.batches.batching import batch
-    from tourmodel.comparison.comparing import compare
     from tourmodel.counting.counts import count
     from tourmodel.counting.start_squares import starts
     from tourmodel.errors import InputError, TourModelError
+    from tourmodel.experiments.batch.run import batch
+    from tourmodel.experiments.compare.run import compare
     from tourmodel.io.exports.exporting import export
     from tourmodel.io.model_file import load
     from tourmodel.io.verifying import verify
@@ -39,8 +39,8 @@ _HOMES = {
     "Status": "answer.answer",
     "Tour": "answer.tour",
     "TourModelError": "errors",
-    "batch": "batches.batching",
-    "compare": "comparison.comparing",
+    "batch": "experiments.batch.run",
+    "compare": "experiments.compare.run",
     "count": "counting.counts",
     "export": "io.exports.exporting",
     "load": "io.model_file",

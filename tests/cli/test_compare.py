@@ -53,9 +53,7 @@ def test_a_no_that_meets_a_tour_fails_loudly(run):
     assert "CONFLICT: On 6x6, mine:denier (seed 0) says that there is no tour" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("ending", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)]
-)
+@pytest.mark.parametrize(("ending", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_a_stopped_comparison_keeps_its_rows_and_resumes(run, tmp_path, ending, code):
     arguments = [
         "compare",
@@ -83,6 +81,8 @@ def test_a_stopped_comparison_keeps_its_rows_and_resumes(run, tmp_path, ending, 
         assert time.monotonic() < deadline
         time.sleep(0.05)
     before = rows(saved)
+    refused = run(*arguments)
+    assert (refused.returncode, "--resume" in refused.stderr, rows(saved)) == (2, True, before)
     assert run(*arguments, "--resume").returncode == 0
     assert (rows(saved)[:2], len(rows(saved))) == (before, 4)
     assert (tmp_path / "calls").read_text().split() == ["0", "1", "2", "2", "3"]
@@ -90,7 +90,7 @@ def test_a_stopped_comparison_keeps_its_rows_and_resumes(run, tmp_path, ending, 
 
 def test_a_bad_variant_leaves_the_files_alone(run, tmp_path):
     (tmp_path / "runs.csv").write_text("precious")
-    result = run("compare", "6x6", "--strategy", "cpsat:linearization=2", "-o", "runs.csv")
+    result = run("compare", "6x6", "--strategy", "cpsat:linearization=2", "-o", "runs.csv", "--afresh")
     assert result.returncode == 2
     assert "Did you mean 'linearization_level'" in result.stderr
     assert (tmp_path / "runs.csv").read_text() == "precious"

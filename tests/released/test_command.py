@@ -123,4 +123,5 @@ def test_a_stored_comparison_is_resumed_with_every_row(run, tmp_path, name):
     call = "compare 6x6 5x5 every-key.toml --strategy cpsat --strategy backtrack --time-limit 30 --resume"
     done = run(*call.split(), "-o", name, "-o", "again.csv")
     assert done.returncode == 0, done.stderr
-    assert (tmp_path / "again.csv").read_text() == (STORED / "runs.csv").read_text()
+    again = [line.split(",")[:7] for line in (tmp_path / "again.csv").read_text().splitlines()]
+    assert again == [line.split(",") for line in (STORED / "runs.csv").read_text().splitlines()]

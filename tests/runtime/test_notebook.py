@@ -8,7 +8,7 @@ from tourmodel.runtime.notebook import Display
 SETUP = """
 import sys, time, tourmodel as tm
 from tourmodel.runtime import notebook
-from tourmodel.batches.batching import batch
+from tourmodel.experiments.batch.run import batch
 from tourmodel.runtime.budget import Budget
 
 notebook.PATIENCE, put, shown = 0, notebook.Display._put, []

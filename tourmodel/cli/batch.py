@@ -1,20 +1,17 @@
 """tourmodel batch"""
 
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from tourmodel.cli import compare, options
-from tourmodel.cli import parameters as typer
-from tourmodel.cli.terminal import Exit, emit, note, progress_line
+from tourmodel.cli.parameters import Argument, Option, Stop
+from tourmodel.cli.terminal import Exit, emit, note
 from tourmodel.errors import Interrupted
-from tourmodel.runtime.tabular import first_few, printable
+from tourmodel.runtime.tabular import first_few
 
 if TYPE_CHECKING:
-    from tourmodel.batches.results import Batch
+    from tourmodel.experiments.batch.result import Batch
 
 EXAMPLES = """\
 tourmodel batch 1..10x1..10
@@ -29,19 +26,15 @@ def command(
     flags: options.Flags,
     sources: Annotated[
         list[str],
-        typer.Argument(
-            metavar="MODEL...", help="Sizes, ranges such as 3..12x3..12, and model or board files."
-        ),
+        Argument(metavar="MODEL...", help="Sizes, ranges such as 3..12x3..12, and model or board files."),
     ],
-    count: Annotated[bool, typer.Option("--count", help="Count the tours of each, instead.")] = False,
-    directed: Annotated[
-        bool, typer.Option("--directed", help="Count a tour and its reverse as two.")
-    ] = False,
+    count: Annotated[bool, Option("--count", help="Count the tours of each, instead.")] = False,
+    directed: Annotated[bool, Option("--directed", help="Count a tour and its reverse as two.")] = False,
     distinct: Annotated[
-        bool, typer.Option("--distinct", help="Count rotations and reflections of a tour as one.")
+        bool, Option("--distinct", help="Count rotations and reflections of a tour as one.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Stop each count at N tours.")] = None,
-    strategy: Annotated[str, typer.Option(metavar="NAME", help="As for solve.")] = "auto",
+    limit: Annotated[int | None, Option(metavar="N", help="Stop each count at N tours.")] = None,
+    strategy: Annotated[str, Option(metavar="NAME", help="As for solve.")] = "auto",
     seed: options.Seed = 0,
     time_limit: compare.TimeLimit = 60,
     memory_limit: compare.MemoryLimit = 4000,
@@ -49,13 +42,9 @@ def command(
     scheduler: compare.Scheduler = None,
     outputs: Annotated[list[Path] | None, options.outputs_option(".jsonl or .csv")] = None,
     resume: Annotated[
-        bool | None,
-        typer.Option(
-            "--resume/--afresh",
-            help="Whether to keep the results that the files hold. Unless told, only if they are unfinished.",
-            show_default=False,
-        ),
-    ] = None,
+        bool, Option("--resume", help="Try again, under these limits, the models that stopped short.")
+    ] = False,
+    afresh: compare.Afresh = False,
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -63,10 +52,12 @@ def command(
 
     Exit codes: 0 all were decided, 3 some were not, 2 some could not be read.
     """
-    from tourmodel.batches.batching import batch
+    from tourmodel.cli.scoreboard import Scoreboard, note_written
+    from tourmodel.experiments.batch.result import is_unreadable
+    from tourmodel.experiments.batch.run import batch
 
     try:
-        with _watching(quiet) as progress:
+        with Scoreboard(quiet, LOG_EVERY) as scoreboard:
             result = batch(
                 sources,
                 count=count,
@@ -81,52 +72,37 @@ def command(
                 scheduler=scheduler,
                 outputs=outputs or [],
                 resume=resume,
+                afresh=afresh,
                 answers=False,
-                progress=progress,
+                progress=scoreboard.show,
                 **flags,
             )
         code = Exit.YES if result.complete else Exit.UNDECIDED
-        if any(row.is_unreadable for row in result.rows):
+        if any(map(is_unreadable, result.rows)):
             code = Exit.BAD_INPUT
     except Interrupted as stop:
         result, code = stop.result, Exit.INTERRUPTED
     _conclude(result, as_json, quiet)
     if outputs and result.rows and not quiet:
-        note("\n".join(f"Wrote {path}" for path in outputs))
+        note_written(outputs)
         if code == Exit.INTERRUPTED:
-            note("The finished models are saved. Repeat the command to go on.")
-    raise typer.Exit(code)
-
-
-@contextmanager
-def _watching(quiet: bool) -> Iterator[Callable[["Batch", str], None]]:
-    """A progress line on a terminal, and elsewhere a line now and then."""
-    due, told = time.monotonic() + LOG_EVERY, ""
-
-    def watch(result: "Batch", stage: str) -> None:
-        nonlocal due, told
-        line = f"{len(result.rows):,} of {len(result.models):,} done; {stage}"
-        if stage.startswith("resuming"):
-            note(f"{stage.capitalize()}.")
-        elif sys.stderr.isatty():
-            show(printable(line))
-        elif line != told and time.monotonic() > due:
-            due, told = time.monotonic() + LOG_EVERY, line
-            note(line)
-
-    with progress_line(quiet) as show:
-        yield (lambda *_: None) if quiet else watch
+            again = "Repeat the command without --afresh" if afresh else "Repeat the command"
+            note(f"The finished models are saved. {again} to go on.")
+    raise Stop(code)
 
 
 def _conclude(result: "Batch", as_json: bool, quiet: bool) -> None:
+    from tourmodel.cli.scoreboard import print_results
+
     if not quiet:
         for line in first_few([f"Read {row.reading}" for row in result.rows if row.reading]):
             note(line)
     if as_json:
         emit([result.to_json(), "\n"])
     elif not quiet:
-        emit(f"{printable(line)}\n" for line in result.text.split("\n"))
+        print_results(result)
     if as_json or quiet or not sys.stdout.isatty():  # else they are in sight already
         failed = [row for row in result.rows if row.status == "error"]
-        for line in first_few([f"{row.model}: " * (row.model not in row.note) + row.note for row in failed]):
+        lines = [row.note if row.model in row.note else f"{row.model}: {row.note}" for row in failed]
+        for line in first_few(lines):
             note(f"error: {line}")

@@ -1,32 +1,32 @@
-"""A comparison on the terminal: while it runs, and when it is done."""
+"""An experiment on the terminal: while it runs, and when it is done."""
 
 import io
 import shutil
 import sys
 import time
+from pathlib import Path
 from typing import Self
 
-from rich import box
 from rich.console import Console, Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
 from tourmodel.cli.terminal import emit, note, say
-from tourmodel.comparison import tables
-from tourmodel.comparison.results import Comparison
+from tourmodel.experiments.dispatch import WAITING
+from tourmodel.experiments.experiment import Experiment
 from tourmodel.runtime import tabular
 
 STYLES = {"": "", "best": "bold", "faint": "dim", "alarm": "bold red"}
-UNBOUNDED = 100_000  # columns, for a file or a pipe
+NARROWEST = 10  # characters that a column may be folded to
 
 
 class Scoreboard:
-    """A live table on a terminal, and elsewhere a line for each run."""
+    """A live table on a terminal. Elsewhere a line for a finished run, at most one in `pause` seconds."""
 
-    def __init__(self, quiet: bool) -> None:
-        self.comparison: Comparison | None = None
-        self._quiet, self._told, self._stage, self._due = quiet, 0, "", 0.0
+    def __init__(self, quiet: bool, pause: float) -> None:
+        self._quiet, self._pause = quiet, pause
+        self._told, self._stage, self._due = 0, "", time.monotonic() + pause
         console = Console(stderr=True)
         self._live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
         self._is_live = sys.stderr.isatty() and not (quiet or console.is_dumb_terminal)
@@ -34,55 +34,70 @@ class Scoreboard:
     def __enter__(self) -> Self:
         if self._is_live:
             self._live.start()
+            self._due = 0.0
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._live.stop()
-
-    def show(self, comparison: Comparison, stage: str) -> None:
-        if self.comparison is None:
-            self.comparison, self._told = comparison, len(comparison.rows)
-            if comparison.rows and not self._quiet:
-                caveat = " A CSV records no limits or model flags, so be sure that they are the same."
-                resumed = f"Resuming after {len(comparison.rows):,} of {comparison.planned:,} runs."
-                note(resumed + caveat * (not comparison.machines))
         if self._is_live:
-            self._redraw(comparison, stage)
-        elif not self._quiet:
-            self._tell(comparison, stage)
+            self._live.stop()
 
-    def _redraw(self, comparison: Comparison, stage: str) -> None:
+    def show(self, experiment: Experiment, stage: str) -> None:
+        if self._quiet:
+            return
+        if stage == "resuming":
+            self._told = len(experiment.rows)
+            if self._told < experiment.planned:
+                note(f"Resuming after {self._told:,} of {experiment.planned:,} {experiment.noun}s.")
+            else:
+                note(f"The files hold every {experiment.noun} already. To run them again, give --afresh.")
+        elif self._is_live:
+            self._redraw(experiment, stage)
+        else:
+            self._tell(experiment, stage)
+
+    def _redraw(self, experiment: Experiment, stage: str) -> None:
         """Drawing takes a core from the runs, so it gets a twentieth of the time at most."""
         if (began := time.monotonic()) < self._due:
             return
-        table = tables.model_table(comparison)
-        latest = table._replace(body=table.body[-max(1, self._live.console.height - 6) :])
-        status = _text(f"{len(comparison.rows):,} of {comparison.planned:,} runs done; {stage}")
-        self._live.update(Group(_laid_out(latest), status), refresh=True)
+        room = max(1, self._live.console.height - 6)
+        latest = [_laid_out(table._replace(body=table.body[-room:])) for table in experiment.tables()[:1]]
+        status = _text(f"{len(experiment.rows):,} of {experiment.planned:,} done; {stage}")
+        self._live.update(Group(*latest, status), refresh=True)
         self._due = began + 20 * (time.monotonic() - began)
 
-    def _tell(self, comparison: Comparison, stage: str) -> None:
-        for row in comparison.rows[self._told :]:
+    def _tell(self, experiment: Experiment, stage: str) -> None:
+        for row in experiment.rows[self._told :]:
             self._told += 1
-            run = f"{row.model}, {row.strategy}, seed {row.seed}"
-            note(f"[{self._told}/{comparison.planned}] {run}: {row.status}, {tabular.duration(row.seconds)}")
-        if stage != self._stage and stage.startswith("waiting"):
+            if time.monotonic() >= self._due:
+                self._due = time.monotonic() + self._pause
+                run, seconds = experiment.label(experiment.key_of(row)), tabular.duration(row.seconds)
+                note(f"[{self._told}/{experiment.planned}] {run}: {row.status}, {seconds}")
+        if stage == WAITING != self._stage:
             note(stage.capitalize())
         self._stage = stage
 
 
-def print_table(table: tabular.Table) -> None:
-    is_terminal = sys.stdout.isatty()
-    width = shutil.get_terminal_size().columns if is_terminal else UNBOUNDED
-    Console(file=(text := io.StringIO()), force_terminal=is_terminal, width=width).print(_laid_out(table))
-    emit([text.getvalue()])
-    say(f"{table.legend}\n")
+def print_results(experiment: Experiment) -> None:
+    if not sys.stdout.isatty():
+        emit(f"{tabular.printable(line)}\n" for line in experiment.text.split("\n"))
+        return
+    for table in experiment.tables():
+        width = max(shutil.get_terminal_size().columns, NARROWEST * len(table.header))
+        Console(file=(text := io.StringIO()), force_terminal=True, width=width).print(_laid_out(table))
+        emit([text.getvalue()])
+        say(f"{table.legend}\n" if table.legend else "")
+    say("\n".join(experiment.sentences()))
+
+
+def note_written(paths: list[Path]) -> None:
+    for path in paths:
+        note(f"Wrote {path}")
 
 
 def _laid_out(table: tabular.Table) -> Table:
-    layout = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    layout = Table(box=None, pad_edge=False)
     for column, name in enumerate(table.header):
-        layout.add_column(_text(name), justify="right" if column else "left", overflow="fold")
+        layout.add_column(_text(name), justify="left" if column in table.left else "right", overflow="fold")
     for line in table.body:
         layout.add_row(*(_text(cell.text, STYLES[cell.mark]) for cell in line))
     return layout

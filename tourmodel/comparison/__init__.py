@@ -1,1 +1,0 @@
-"""Many runs, here or on a cluster, and their report."""

@@ -1,0 +1,1 @@
+"""Solve or count many models, in workers that serve one after another."""

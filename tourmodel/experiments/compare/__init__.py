@@ -1,0 +1,1 @@
+"""Time strategies against each other, each run in a process of its own."""

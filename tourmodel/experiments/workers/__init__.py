@@ -1,0 +1,1 @@
+"""Run work in other processes, under hard limits, here or on a cluster."""

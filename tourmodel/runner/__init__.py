@@ -1,1 +1,0 @@
-"""Run work in other processes, under hard limits, here or on a cluster. For `compare` and `batch`."""
