@@ -11,7 +11,7 @@ from tourmodel.answer.proof import Certificate
 from tourmodel.answer.tour import Tour
 from tourmodel.counting.start_map import Starts
 from tourmodel.errors import InputError, shown
-from tourmodel.io import certificate, step_grid
+from tourmodel.io import certificate, step_grid, tsplib_tour
 from tourmodel.model.model import Model
 from tourmodel.pictures.limits import SUFFIXES
 from tourmodel.pictures.options import Options
@@ -42,11 +42,12 @@ def save(
     paper: str | None = None,
     labels: str | Iterable[object] | None = None,
 ) -> None:
-    """Write an answer or a tour as .json, .txt, .csv or .npy, or draw it as .svg, .png, .pdf, .gif or .html.
+    """Write an answer or a tour as .json, .txt, .csv, .npy or .tour, or draw it.
 
-    A model is drawn as the question alone, and the result of `starts` as its map. The other arguments shape a
-    picture, as the flags of `draw` do. A certificate is written as .cnf and .drat, and the result of
-    `puzzle` as that command writes it. A failure leaves `path` as it was.
+    A picture is .svg, .png, .pdf, .gif or .html. A model is drawn as the question alone, and the result of
+    `starts` as its map. The other arguments shape a picture, as the flags of `draw` do. A certificate is
+    written as .cnf and .drat, and the result of `puzzle` as that command writes it. A failure leaves `path`
+    as it was.
     """
     if isinstance(answer, SavesItself):
         answer.write(Path(path), Options.read(style, colour, line_width, paper, labels))
@@ -78,15 +79,15 @@ def save(
 
 def _tour(answer: Answer) -> Tour:
     if answer.tour is None:
-        raise NothingToWriteError("there is no tour to write as a grid; .json holds any answer")
+        raise NothingToWriteError("there is no tour to write; .json holds any answer")
     return answer.tour
 
 
 def _certificate(answer: Answer) -> Certificate:
     if answer.reason is None or answer.reason.certificate is None:
-        advice = "; --strategy sat --certify makes one in place of the proof"
-        has_proof = bool(answer.reason and answer.reason.proof)
-        raise NothingToWriteError(f"the answer has no certificate{advice * has_proof}")
+        has_proof = answer.reason and answer.reason.proof
+        advice = "; --strategy sat --certify makes one in place of the proof" if has_proof else ""
+        raise NothingToWriteError(f"the answer has no certificate{advice}")
     return answer.reason.certificate
 
 
@@ -99,6 +100,7 @@ WRITERS: dict[str, Writer] = {
     ".txt": _text(lambda answer: step_grid.text_parts(answer.tour) if answer.tour else [answer.text, "\n"]),
     ".csv": _text(lambda answer: step_grid.csv_parts(_tour(answer))),
     ".npy": lambda answer, file: step_grid.write_npy(_tour(answer), file),
+    ".tour": _text(lambda answer: tsplib_tour.tour_parts(_tour(answer))),
     ".cnf": _text(lambda answer: certificate.cnf_parts(answer.model, _certificate(answer))),
     ".drat": _text(lambda answer: certificate.drat_parts(_certificate(answer))),
 }

@@ -102,6 +102,25 @@ def test_a_tour_reads_the_same_however_it_is_written(form, model):
     assert answer.model.spec() == {"board": "3x4", "closed": False}
 
 
+OWN_RULES = {
+    "maps": {"goal": "a - - -\n- - - -\n- - - b\n"},
+    "define": {"total": "sum(step(s) for s in where(goal))"},
+    "objective": "maximize total",
+}
+
+
+@pytest.mark.parametrize("form", [form for form in SAME_TOUR if SAME_TOUR[form] is not None])
+def test_own_rules_are_judged_on_every_form(form):
+    assert tm.verify(SAME_TOUR[form], **OWN_RULES, constraints=["total == 9"]).valid
+    (fault,) = tm.verify(SAME_TOUR[form], **OWN_RULES, constraints=["total == 8"]).faults
+    assert "total == 8" in fault
+
+
+@pytest.mark.parametrize("loop", ["0 1 .\n3 2 .\n. . .\n", "1,2,\n4,3,\n,,\n", ",,\n,1,2\n,4,3\n"])
+def test_a_loop_with_two_steps_in_each_row_is_no_list_of_coordinates(loop):
+    assert tm.verify(loop, "3x3", piece="wazir", visit=[]).squares == 4
+
+
 RING = "1 4 7\n6 {} 2\n3 8 5\n"
 
 

@@ -20,6 +20,7 @@ from tourmodel.io.verifying import Verdict
 STORED = Path(__file__).with_name("stored")
 LABELS = (
     st.integers(-5, 30)
+    | st.sampled_from([1, "1", 2, "2", " 2", "", "two\nlines", "a, b", "(1, 1)"])
     | st.from_regex(r"[A-Za-z]{1,4}( [a-z]{3})?", fullmatch=True)
     | st.tuples(st.integers(0, 3), st.integers(0, 3))
 )
@@ -40,7 +41,7 @@ def walks(draw):
     kind = draw(st.sampled_from(["flat", "flat", "wide", "box", "graph"]))
     keys = {"closed": False}
     if kind == "graph":
-        board = nx.complete_graph(draw(st.lists(LABELS, min_size=1, max_size=8, unique_by=str)))
+        board = nx.complete_graph(draw(st.lists(LABELS, min_size=1, max_size=8, unique=True)))
     else:
         sides = {"flat": [(1, 9)] * 2, "wide": [(1, 3), (53, 54)], "box": [(1, 3)] * draw(st.integers(3, 4))}
         board = np.ones([draw(st.integers(*side)) for side in sides[kind]], bool)
@@ -63,7 +64,7 @@ def walks(draw):
 
 
 @settings(max_examples=250)
-@given(walks(), st.sampled_from([".json", ".txt", ".csv", ".npy"]))
+@given(walks(), st.sampled_from([".json", ".txt", ".csv", ".npy", ".tour"]))
 def test_every_format_reads_back_with_its_model(folder, answer, suffix):
     tm.save(answer, path := folder / f"tour{suffix}")
     assert read_answer(path, answer.model).tour.cells.tolist() == answer.tour.cells.tolist()
@@ -86,6 +87,13 @@ def test_small_grids_are_not_taken_for_axes_or_coordinates(folder, grid):
     for suffix in (".txt", ".csv", ".npy"):
         tm.save(tm.Answer(model, tm.Tour(model, grid=np.array(grid))), path := folder / f"tour{suffix}")
         assert read_answer(path, model).tour.grid.tolist() == grid
+
+
+def test_nodes_that_are_written_alike_read_back(tmp_path):
+    model = tm.Model(nx.cycle_graph([1, "1", "a", " a", "b\nc"]))
+    tm.save(tm.Tour(model, range(5)), path := tmp_path / "tour.txt")
+    assert path.read_text() == "[0]\n1\na\n[3]\n[4]\n"
+    assert tm.verify(path, model).valid
 
 
 @given(walks())

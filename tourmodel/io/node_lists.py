@@ -1,11 +1,11 @@
-"""Find the nodes of a path through a graph in a text."""
+"""The nodes of a path through a graph, as text."""
 
 import re
 from collections.abc import Callable
 
-from tourmodel.board.readers.files import line_of, skipped_lines
+from tourmodel.board.board import GraphBoard
+from tourmodel.board.readers.files import skipped_lines
 from tourmodel.board.readers.grid.captions import is_prose
-from tourmodel.errors import InputError, shown
 
 SEPARATORS = ("->|→", r"[,;\t]", r"[\s,;]", r"[\s,;>-]")
 TUPLE = re.compile(r"\([^()]*+\)")
@@ -13,20 +13,37 @@ LEAD = re.compile(r"[^\W\d][^:=]{0,80}[:=]")  # as in "Tour: " and "path = "
 IsNode = Callable[[str], bool]
 
 
-def find_labels(text: str, is_node: IsNode, size: int) -> tuple[list[str], list[str]]:
-    """The nodes of a graph of `size`, as text, and remarks on what was skipped."""
-    if section := re.search(r"TOUR_SECTION[ \t:]*", text, re.IGNORECASE):
-        return _tsplib_tour(text, section.end()), []
+def stand_ins(graph: GraphBoard) -> dict[int, str]:
+    """The place, such as "[3]", of each node that its label would not find again on a line of its own."""
+    if isinstance(graph.labels, range):
+        return {}
+    return {
+        cell: f"[{cell}]"
+        for cell, name in enumerate(map(str, graph.labels))
+        if not name or name != name.strip() or not name.isprintable() or graph.find(name) != cell
+    }
+
+
+def find_labels(text: str, graph: GraphBoard) -> tuple[list[str], list[str]]:
+    """The nodes, as text, and remarks on what was skipped."""
+    places, size = set(stand_ins(graph).values()), graph.size
+
+    def is_node(label: str) -> bool:
+        return label in places or graph.find(label) is not None
+
     lines: dict[int, list[str]] = {}
     captions: dict[int, list[str]] = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         parts = _parts(line, is_node)
         if _share(parts, is_node) < 1 and (lead := LEAD.match(line)):
             parts = _parts(line[lead.end() :].strip(), is_node)
-            (lines if len(parts) > 2 and _share(parts, is_node) >= 0.5 else captions)[number] = parts
-        elif line:
+            is_words = len(parts) <= 2 or _share(parts, is_node) < 0.5
+        else:
             is_words = is_prose(line) and (_share(parts, is_node) < 0.5 or _is_title(parts, is_node))
-            (captions if is_words else lines)[number] = parts
+        if is_words:
+            captions[number] = parts
+        elif line:
+            lines[number] = parts
     if not lines:  # each step has its words, as in "Step 1: a"
         lines = {number: parts for number, parts in captions.items() if len(parts) == 1 and is_node(parts[0])}
     remarks = skipped_lines(captions.keys() - lines.keys())
@@ -35,22 +52,6 @@ def find_labels(text: str, is_node: IsNode, size: int) -> tuple[list[str], list[
     if len(labels) > size and lines[first] == [str(size)] and labels[0] != labels[-1]:
         return labels[1:], [*remarks, f"took line {first} for the size"]
     return labels, remarks
-
-
-def _tsplib_tour(text: str, start: int) -> list[str]:
-    """Each tour of the section ends with -1, and one more may end the section."""
-    end = re.compile(r"(?<!\S)(?:-1|EOF)(?!\S)|\Z", re.IGNORECASE).search(text, start)
-    assert end
-    if more := re.compile(r"(?<!\S)(?!(?:-1|EOF)(?!\S))\S+", re.IGNORECASE).search(text, end.end()):
-        what = "a second tour begins" if more[0].isdigit() else f"{shown(more[0])} comes after the tour"
-        raise InputError(f"{line_of(text, more.start())}: {what}. Give one tour at a time")
-    labels = text[start : end.start()].split()
-    size = re.search(r"DIMENSION\s*:\s*([0-9]{1,10})", text[:start], re.IGNORECASE)
-    if size and not end[0] and len(labels) < int(size[1]):
-        raise InputError(
-            f"the file is cut short: its DIMENSION is {size[1]}, and it lists {len(labels)} nodes"
-        )
-    return labels
 
 
 def _parts(line: str, is_node: IsNode) -> list[str]:

@@ -14,7 +14,7 @@ from tourmodel.board.readers.files import plain, skipped_lines
 from tourmodel.board.readers.grid.cells import MarkGrid, array_grid, read_grid
 from tourmodel.board.readers.sources import SNIFFED
 from tourmodel.errors import InputError, shown
-from tourmodel.io import square_lists
+from tourmodel.io import square_lists, tsplib_tour
 from tourmodel.io.moving import located_cells
 from tourmodel.io.node_lists import find_labels
 from tourmodel.io.placing import (
@@ -40,6 +40,8 @@ COORDINATES = re.compile(r"[(\[ ]*[0-9]{1,9}(?: *, *[0-9]{1,9})+[)\] ]*")
 
 
 def tour_from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> ParsedAnswer:
+    if tsplib_tour.SECTION.search(text, 0, SNIFFED):
+        return _only_tour(tsplib_tour.read_tour(text, model))
     if model is not None and isinstance(model.board, GraphBoard):
         return _only_tour(_graph_tour(text, model, model.board, is_csv))
     text = plain(text)
@@ -48,21 +50,21 @@ def tour_from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = 
             text = re.sub(printed, plainly, text)
     if names := square_lists.find_names(text):
         return _only_tour(fit_names(names[0], model, flags).remarking(*skipped_lines(names[1])))
-    rows = square_lists.find_number_rows(text)
-    if rows and (points := _as_points(rows[0], model, "(" in text and "[[" not in text)) is not None:
-        return _only_tour(fit_coordinates(points, model, flags).remarking(*skipped_lines(rows[1])))
-    marked = read_grid(text, numbers=True, is_hex=names_hex(model.tiling if model else flags.get("tiling")))
+    is_hex = names_hex(model.tiling if model else flags.get("tiling"))
+    if found := square_lists.find_number_rows(text):
+        rows, skipped = found
+        points = _as_points(rows, model, in_parentheses="(" in text and "[[" not in text)
+        if points is not None and not _is_grid_with_gaps(text, rows, model):
+            return _only_tour(fit_coordinates(points, model, flags).remarking(*skipped_lines(skipped)))
+    marked = read_grid(text, numbers=True, is_hex=is_hex)
     _refuse_several_grids(marked.cells)
     return _grid_tour(marked, model, flags)
 
 
 def tour_from_array(array: np.ndarray, model: Model | None, flags: Flags, is_exact: bool) -> ParsedAnswer:
     """A grid of steps, or a row for each square. `is_exact` as for `fit_coordinates`."""
-    if (
-        model is not None
-        and array.ndim == 3
-        and array.shape[2] == len(model.board.shape) == 2 < array.shape[1]
-    ):
+    is_flat_board = model is not None and len(model.board.shape) == 2
+    if is_flat_board and array.ndim == 3 and array.shape[1] > 2 and array.shape[2] == 2:  # lists of squares
         if len(array) > 1:
             raise _several(len(array))
         array = array[0]
@@ -78,9 +80,8 @@ def tour_from_list(items: Sequence[Any], model: Model | None, flags: Flags, is_e
     if not items:
         raise InputError("the tour is empty")
     if model is not None and model.is_graph:
-        if len(items) > 1 and all(
-            isinstance(item, list) and len(item) >= model.board.size > 3 for item in items
-        ):
+        are_tours = all(isinstance(item, list) and len(item) >= model.board.size for item in items)
+        if are_tours and len(items) > 1 and model.board.size > 3:
             raise _several(len(items))
         return _nodes(items, model)
     if is_exact and all(isinstance(item, str) and COORDINATES.fullmatch(item) for item in items):
@@ -141,11 +142,24 @@ def _as_points(rows: np.ndarray, model: Model | None, in_parentheses: bool) -> n
     return rows if fits or (width in axes and square_lists.repeats_itself(rows)) else None
 
 
+def _is_grid_with_gaps(text: str, rows: np.ndarray, model: Model | None) -> bool:
+    """A tour that leaves squares out may have just two steps in each row, and so look like coordinates."""
+    if model is None or len(rows) > model.board.shape[0] or rows.shape == model.board.shape:
+        return False
+    try:
+        return read_grid(text, numbers=True).cells.shape == model.board.shape
+    except InputError:
+        return False
+
+
 def _grid_tour(marked: MarkGrid, model: Model | None, flags: Flags, is_array: bool = False) -> ParsedAnswer:
     cells = marked.cells
-    is_line = cells.ndim <= 2 and cells.size == max(cells.shape) > 1 and cells.max() > 1
-    expected = "piece" in flags or "wrap" in flags if model is None else cells.size == max(model.board.shape)
-    if is_line and not (expected and (model or cells.ndim == 2)):
+    is_line = cells.ndim <= 2 and cells.size == max(cells.shape) and cells.size > 1
+    if model is None:
+        may_be_line = cells.ndim == 2 and ("piece" in flags or "wrap" in flags)
+    else:
+        may_be_line = cells.size == max(model.board.shape)
+    if is_line and cells.max() > 1 and not may_be_line:
         raise InputError(
             "this is a bare list of numbers, which could be steps or squares. Write a grid's rows on lines "
             "of their own, or each square as row,column; for a graph's nodes, give the graph as the model"
@@ -166,7 +180,7 @@ def _is_no_grid(cells: np.ndarray) -> bool:
 
 def _graph_tour(text: str, model: Model, graph: GraphBoard, is_csv: bool) -> ParsedAnswer:
     """Nodes in order. Or, as in our CSV, each node's step: when both could be meant, the suffix decides."""
-    labels, remarks = find_labels(text, lambda label: graph.find(label) is not None, graph.size)
+    labels, remarks = find_labels(text, graph)
 
     def as_nodes() -> ParsedAnswer:
         return _nodes(labels, model).remarking(*remarks)
@@ -180,11 +194,8 @@ def _graph_tour(text: str, model: Model, graph: GraphBoard, is_csv: bool) -> Par
         with suppress(InputError):
             if (found := read()).answer.tour is not None and not tour_faults(found.answer.tour):
                 return found
-    return (
-        as_steps()
-        if is_csv and len(labels) == model.board.mask.size and "\n" not in text.strip()
-        else as_nodes()
-    )
+    is_one_full_row = len(labels) == model.board.mask.size and "\n" not in text.strip()
+    return as_steps() if is_csv and is_one_full_row else as_nodes()
 
 
 def _nodes(labels: Sequence[Any], model: Model) -> ParsedAnswer:

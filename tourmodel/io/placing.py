@@ -13,7 +13,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, column_name
 from tourmodel.board.readers.grid.cells import MarkGrid
 from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
-from tourmodel.errors import InputError, shown
+from tourmodel.errors import InputError, located, shown
 from tourmodel.model.model import Model
 from tourmodel.runtime.memory import reserve
 
@@ -45,12 +45,12 @@ def fit_grid(marked: MarkGrid, model: Model | None, flags: Flags, is_array: bool
     grid = np.maximum(cells, 0) if cells.min() < 0 else cells
     if (zeros := cells.size - np.count_nonzero(cells)) == 1:
         zero = int(np.argmax(cells == 0))
-        motion = model or Model(
-            Board.solid(cells.shape), **_only(flags, "piece", "wrap", "tiling", "objective")
-        )
+        motion = model or _whole_board(cells.shape, flags)
         if _zero_is_a_step(grid, zero, motion, is_array):
             grid, first_step = grid + (cells >= 0), 0
-        role = "the first step" if first_step == 0 else "a hole" if motion.covers_all else "a square left out"
+            role = "the first step"
+        else:
+            role = "a hole" if motion.covers_all else "a square left out"
         remarks.append(f"took the 0 on {motion.board.name(zero)} for {role}")
     elif zeros and model is None:
         remarks.append("took each 0 for a place that the tour does not visit")
@@ -158,10 +158,9 @@ def _inferred(
     first_step: int = 1,
 ) -> ParsedAnswer:
     """The tour on the squares that it visits, closed if it can return, unless `flags` say otherwise."""
-    keys: Flags = {"closed": False, **flags}
-    model = Model(Board.solid(board.shape), **keys)
+    model = _whole_board(board.shape, flags)
     if not board.is_solid and model.covers_all and "holes" not in flags:
-        model = Model(board, **keys)
+        model = Model(board, **{"closed": False} | flags)
         holes = np.flatnonzero(~board.mask)
         remarks.append(f"no board was given, so unvisited places count as holes: {board.names(holes)}")
     tour = make(model)
@@ -175,8 +174,10 @@ def _found(tour: Tour, what: str, remarks: list[str], first_step: int = 1) -> Pa
     return ParsedAnswer(Answer(tour.model, tour), "; ".join([what, *remarks]), first_step)
 
 
-def _only(flags: Flags, *keys: str) -> Flags:
-    return {key: flags[key] for key in keys if key in flags}
+def _whole_board(shape: tuple[int, ...], flags: Flags) -> Model:
+    board = Board.solid(shape)
+    with located(f"no board was given, and the tour spans {board.dimensions}"):
+        return Model(board, **{"closed": False} | flags)
 
 
 def _check_is_tour(marked: MarkGrid) -> None:

@@ -6,7 +6,8 @@ from typing import BinaryIO
 import numpy as np
 
 from tourmodel.answer.tour import Tour
-from tourmodel.board.board import CHESS_COLUMNS, column_name
+from tourmodel.board.board import CHESS_COLUMNS, GraphBoard, column_name
+from tourmodel.io.node_lists import stand_ins
 
 Batches = Iterable[tuple[int, list[str]]]  # of rows as text, each with the index of its first
 
@@ -15,8 +16,9 @@ BATCH = 1 << 18  # cells
 
 def text_parts(tour: Tour) -> Iterator[str]:
     """An aligned grid with chess axes. A box is shown layer by layer, and a graph as its nodes in order."""
-    if tour.model.is_graph:
-        yield from (f"{node}\n" for node in tour)
+    if isinstance(graph := tour.model.board, GraphBoard):
+        places = stand_ins(graph)
+        yield from (f"{places.get(cell) or graph.name(cell)}\n" for cell in tour.cells.tolist())
         return
     is_hex = tour.model.tiling == "hex"
     width = len(str(len(tour))) | is_hex  # with its space a hexagon is of even width, and so has a half

@@ -2,9 +2,12 @@
 
 import itertools
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import networkx as nx
@@ -16,27 +19,47 @@ from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
 import tourmodel as tm
-from tests.rules.test_table import models
+from tests.clauses.random_rules import with_constraint, with_objective
+from tests.rules.test_table import VALUES, models
 from tourmodel.io.exports.exporting import FORMATS
 from tourmodel.rules.objectives import OBJECTIVES
 from tourmodel.rules.table import RULES
+from tourmodel.search.exact import backtrack
+from tourmodel.search.job import Job
 
-KINDS = [((), None), *(((key,), None) for key in RULES), (("one_way", "start", "end", "require"), None)]
+KINDS = [
+    ((), None),
+    *(((key,), None) for key in RULES if key in VALUES),
+    (("one_way", "start", "end", "require"), None),
+]
 KINDS += [(("start", "end"), None), (("visit", "order", "end"), None), (("clues", "visit"), None)]
 KINDS += [(("costs", *more), name) for name in OBJECTIVES for more in ((), ("visit",))]
 SMALLEST = [
     tm.Model(size, piece="wazir", closed=closed) for size in ("1x1", "1x2") for closed in (True, False)
 ]
-MODELS = [*SMALLEST, *(model for kind in KINDS for model in itertools.islice(models(*kind), 8))]
+
+
+@cache
+def solved_models():
+    """Models of every kind, each with the oracle's answer."""
+    built_in = [model for kind in KINDS for model in itertools.islice(models(*kind), 3)]
+    own = [make(seed)[0] for make in (with_constraint, with_objective) for seed in range(8)]
+    return [(model, by_oracle(model)) for model in [*SMALLEST, *built_in, *own]]
+
+
+def by_oracle(model):
+    found = backtrack.search(model, Job())
+    return tm.Answer(model, found if isinstance(found, tm.Tour) else None)
 
 
 def exported(suffix, folder):
     """Each model that the format holds, the oracle's answer, and the file."""
     cases = []
-    for number, model in enumerate(model for model in MODELS if model.demands <= FORMATS[suffix].rules):
-        tm.export(model, path := folder / f"{number}{suffix}")
-        cases.append((model, tm.solve(model, strategy="backtrack", time_limit=None), path))
-    assert {answer.status for _, answer, _ in cases} == {"tour", "impossible"}
+    for number, (model, answer) in enumerate(solved_models()):
+        if not FORMATS[suffix].lacks(model):
+            tm.export(model, path := folder / f"{number}{suffix}")
+            cases.append((model, answer, path))
+    assert {answer.tour is None for _, answer, _ in cases} == {True, False}
     return cases
 
 
@@ -59,16 +82,68 @@ def from_names(model, names):
     return followed(model, first, dict(map(tuple, moves)))
 
 
-@pytest.mark.parametrize("suffix", [".lp", ".mps"])
-def test_highs_solves_the_linear_program(suffix, tmp_path):
-    cases = exported(suffix, tmp_path)
-    command = [sys.executable, Path(__file__).with_name("solve_with_highs.py"), *(case[2] for case in cases)]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    for (model, answer, _), solution in zip(cases, map(json.loads, lines), strict=True):
+def run_program(name, *arguments):
+    if not shutil.which(name) and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    return subprocess.run([name, *map(str, arguments)], capture_output=True, text=True, check=True).stdout
+
+
+def by_highs(paths):
+    lines = run_program(sys.executable, Path(__file__).with_name("solve_with_highs.py"), *paths)
+    return map(json.loads, lines.splitlines())
+
+
+def by_cbc(paths):
+    """For each file, the variables that are not 0 and the optimum, or else None."""
+    for path in paths:
+        run_program("cbc", path, "solve", "solution", report := path.with_suffix(".cbc"))
+        status, *rows = map(str.split, report.read_text().splitlines())
+        if status[0] == "Optimal":
+            yield [row[1] for row in rows if float(row[2]) > 0.5], round(float(status[-1]))
+        else:
+            assert "infeasible" in " ".join(status).lower()
+            yield None
+
+
+def by_glpk(paths):
+    for path in paths:
+        report, columns = path.with_suffix(".glpk"), path.with_suffix(".glp")
+        flag = "--lp" if path.suffix == ".lp" else "--freemps"
+        run_program("glpsol", flag, path, "--write", report, "--wglp", columns)
+        text = report.read_text()
+        status, optimum = re.search(r"(?m)^s mip \d+ \d+ (\w) (\S+)", text).groups()
+        names = dict(re.findall(r"(?m)^n j (\d+) (\S+)", columns.read_text()))
+        true = [names[at] for at, value in re.findall(r"(?m)^j (\d+) (\S+)", text) if float(value) > 0.5]
+        yield {"o": (true, round(float(optimum))), "n": None}[status]
+
+
+SOLVERS = [by_highs, by_cbc, by_glpk]
+
+
+@pytest.fixture(scope="module", params=[".lp", ".mps"])
+def programs(request, tmp_path_factory):
+    return exported(request.param, tmp_path_factory.mktemp("programs"))
+
+
+@pytest.mark.parametrize("solutions", SOLVERS)
+def test_other_solvers_find_the_optimum_of_the_linear_program(solutions, programs):
+    for (model, answer, path), solution in zip(programs, solutions([c[2] for c in programs]), strict=True):
         assert (solution is None) == (answer.tour is None), model
         if solution:
+            sign = -1 if "change the sign of its optimum" in path.read_text() else 1
             assert from_names(model, solution[0]).value == answer.objective, model
-            assert solution[1] == (answer.objective or 0), model
+            assert sign * solution[1] == (answer.objective or 0), model
+
+
+@pytest.mark.parametrize("solutions", SOLVERS)
+@pytest.mark.parametrize("suffix", [".lp", ".mps"])
+def test_prices_that_differ_in_the_eighth_digit_and_a_long_label(solutions, suffix, tmp_path):
+    graph = nx.complete_graph(["a" * 5000, "b", "c", "d"])
+    for edge, extra in zip(graph.edges, [9, 1, 2, 3, 4, 8], strict=True):
+        graph.edges[edge]["weight"] = 12_345_600 + extra
+    tm.export(model := tm.Model(graph, objective="cheapest"), path := tmp_path / f"dear{suffix}")
+    ((names, optimum),) = solutions([path])
+    assert from_names(model, names).value == optimum == 4 * 12_345_600 + 10
 
 
 @pytest.mark.parametrize("suffix", [".pb", ".pbtxt"])
@@ -147,7 +222,10 @@ def test_a_label_stays_in_its_comment(suffix, tmp_path):
     ("name", "keys", "message"),
     [
         ("a.hcp", {"clues": {"a1": 1}}, r"\.hcp cannot hold clues; \.pb, .* can"),
-        ("a.cnf", {"objective": "longest"}, r"\.cnf cannot hold longest"),
+        ("a.cnf", {"objective": "longest"}, r"\.cnf cannot hold the objective 'longest'; \.pb, "),
+        ("a.col", {"constraints": ["turns(c3)"]}, r"\.col cannot hold constraints; \.pb, .*\.cnf"),
+        ("a.cnf", {"objective": "maximize step(c3)"}, "cannot hold the objective 'maximize step"),
+        ("a.lp", {"objective": ["longest", "fewest-turns"]}, r"a list of objectives; \.toml can"),
         ("a.lp", {"board": "300x300"}, r"90,000 squares, and the limit of \.lp is 62,500"),
         ("a.pbtx", {}, "Did you mean '.pbtxt'"),
     ],

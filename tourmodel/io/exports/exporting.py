@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Set
 from importlib import import_module
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +10,6 @@ from tourmodel.errors import InputError, UnsupportedError, located, shown
 from tourmodel.model.model import Model
 from tourmodel.runtime.atomic import check_writable, replacing
 from tourmodel.runtime.words import listed
-from tourmodel.search.named import CPSAT, SAT
-from tourmodel.search.strategy import EVERY_RULE
 
 GRAPH_RULES = frozenset({"one_way"})
 
@@ -19,25 +18,36 @@ class Format(NamedTuple):
     """Where in this package the function is that gives a file in pieces, and what the file can hold."""
 
     home: str
-    rules: Set[str]
-    max_squares: float = CPSAT.max_squares
+    max_objectives: float
+    max_squares: float = 62_500
+    rules: Set[str] | None = None  # beside the ends and the given moves; None for every rule
 
     @property
     def parts(self) -> Callable[[Model], Iterable[str | bytes]]:
         module, _, name = self.home.partition(".")
         return getattr(import_module(f"tourmodel.io.exports.{module}"), name)
 
+    def lacks(self, model: Model) -> list[str]:
+        """What the model has, and the format cannot hold."""
+        keys = {rule.key for rule in model.further_rules}
+        lacking = [] if self.rules is None else sorted(keys - self.rules)
+        if len(model.goals) > max(1, self.max_objectives):
+            lacking.append("a list of objectives")
+        elif len(model.goals) > self.max_objectives:
+            lacking.append(f"the objective {shown(model.goals[0].name)}")
+        return lacking
+
 
 FORMATS = {
-    ".pb": Format("circuit.binary", CPSAT.rules),
-    ".pbtxt": Format("circuit.text", CPSAT.rules),
-    ".lp": Format("linear.lp", CPSAT.rules),
-    ".mps": Format("linear.mps", CPSAT.rules),
-    ".cnf": Format("texts.cnf", SAT.rules),
-    ".hcp": Format("graphs.hcp", GRAPH_RULES, 10**7),
-    ".col": Format("graphs.col", GRAPH_RULES, 10**7),
-    ".graphml": Format("graphs.graphml", GRAPH_RULES, 10**6),
-    ".toml": Format("texts.toml", EVERY_RULE, float("inf")),
+    ".pb": Format("circuit.binary", 1),
+    ".pbtxt": Format("circuit.text", 1),
+    ".lp": Format("linear.lp", 1),
+    ".mps": Format("linear.mps", 1),
+    ".cnf": Format("texts.cnf", 0),
+    ".hcp": Format("graphs.hcp", 0, 10**7, GRAPH_RULES),
+    ".col": Format("graphs.col", 0, 10**7, GRAPH_RULES),
+    ".graphml": Format("graphs.graphml", 0, 10**6, GRAPH_RULES),
+    ".toml": Format("texts.toml", inf, inf),
 }
 
 
@@ -58,11 +68,9 @@ def export(model: Model, path: str | Path) -> None:
 def check_exportable(path: Path, model: Model) -> None:
     check_writable(path, FORMATS)
     form = FORMATS[suffix := path.suffix.lower()]
-    if lacking := model.demands - form.rules:
-        able = listed([other for other, known in FORMATS.items() if model.demands <= known.rules])
-        raise UnsupportedError(
-            f"cannot write {path}: {suffix} cannot hold {listed(sorted(lacking))}; {able} can"
-        )
+    if lacking := form.lacks(model):
+        able = listed([other for other, known in FORMATS.items() if not known.lacks(model)])
+        raise UnsupportedError(f"cannot write {path}: {suffix} cannot hold {listed(lacking)}; {able} can")
     if model.board.size > form.max_squares:
         limit = f"the limit of {suffix} is {form.max_squares:,}"
         raise UnsupportedError(

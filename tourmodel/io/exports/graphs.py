@@ -82,17 +82,21 @@ def _question(model: Model) -> Question:
     against = np.searchsorted(cells, model.rules["one_way"].parts if model.one_way else np.empty((0, 2)))
     if model.closed and model.one_way and start is not None and end is not None:
         against = np.vstack([against, [*end, *start]])
-    kept = ~np.isin(heads * squares + tails, against @ [squares, 1]) & (squares > 2 or not model.closed)
+    kept = ~np.isin(heads * squares + tails, against @ [squares, 1])
+    if model.closed and squares < 3:  # there and back is no tour
+        kept[:] = False
     tails, heads = tails[kept], heads[kept]
     fixed = np.searchsorted(cells, sorted(model.fixed_moves)).reshape(-1, 2) @ [squares, 1]
     is_fixed = np.isin(keys := np.minimum(tails, heads) * squares + np.maximum(tails, heads), fixed)
     middles, size = squares + np.searchsorted(fixed, keys[is_fixed]), squares + len(fixed)
     ways = [(tails[~is_fixed], heads[~is_fixed]), (tails[is_fixed], middles), (middles, heads[is_fixed])]
     if not model.closed:
-        before, after = size, size + (len(model.given_ends) == 1 or squares == 1)
+        needs_two_nodes = len(model.given_ends) == 1 or squares == 1
+        before, after = size, size + 1 if needs_two_nodes else size
         start, end = (np.arange(squares) if nodes is None else nodes for nodes in (start, end))
         ways += [(np.array([before]), start), (end, np.array([after]))]
-        ways += [(np.array([after]), np.array([before]))] * (after != before)
+        if needs_two_nodes:
+            ways.append((np.array([after]), np.array([before])))
         size = after + 1
     arcs = np.vstack([np.column_stack(np.broadcast_arrays(*way)) for way in ways])
     if not model.one_way:
@@ -112,7 +116,8 @@ def _comments(model: Model, size: int) -> list[str]:
         f"Nodes 1 to {squares} are {what}.",
     ]
     lines.append("To read the tour, go round the cycle" + ("." if model.closed else f" from node {size}."))
-    lines += [f"Leave out the nodes above {squares}."] * (size > squares or bool(model.one_way))
+    if size > squares or model.one_way:
+        lines.append(f"Leave out the nodes above {squares}.")
     for word, cell in (("starts", model.start_cell), ("ends", model.end_cell)):
         if cell is not None:
             lines.append(f"The tour {word} on node {np.searchsorted(model.board.cells, cell) + 1}.")
