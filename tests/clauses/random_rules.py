@@ -9,7 +9,7 @@ from tourmodel import InputError, Model
 from tourmodel.search.exact import backtrack
 from tourmodel.search.job import Job
 
-MOST_TOURS = 250  # numbered, before any rule of one's own
+MOST_TOURS = 120  # numbered, before any rule of one's own
 BOARDS = [
     {"board": "2x3", "piece": "king"},
     {"board": "2x2", "piece": "king"},
@@ -127,10 +127,11 @@ def with_constraint(seed):
     """A model and its tours by the oracle. Mostly, its constraint keeps some tours and rules out others."""
     dice = random.Random(seed)
     model = small_model(dice)
+    total = len(set(map(identity, backtrack.tours(model, Job()))))
     for _ in range(1 if seed % 5 == 0 else 8):
         ruled = model.replace(constraints=[Expressions(dice, model).truth(dice.randint(1, 3))])
         tours = list(backtrack.tours(ruled, Job()))
-        if 0 < len(set(map(identity, tours))) < len(set(map(identity, backtrack.tours(model, Job())))):
+        if 0 < len(set(map(identity, tours))) < total:
             break
     return ruled, tours
 

@@ -15,7 +15,7 @@ from tourmodel.search.exact.mtz import order_variables
 from tourmodel.search.exact.sat.strategy import TourSearch
 from tourmodel.search.job import Job
 
-SEEDS = range(int(__import__("os").environ.get("SEEDS", 60)))
+SEEDS = range(60)
 
 
 def by_cpsat(model, connect):
@@ -57,6 +57,6 @@ def test_every_encoder_has_the_tours_of_the_oracle(seed, monkeypatch):
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_optima_are_those_of_the_oracle(seed):
     model, optimum = with_objective(seed)
-    for strategy in ("cpsat", "mtz"):
+    for strategy in ("cpsat", "mtz", "sat"):
         answer = tm.solve(model, strategy=strategy, workers=1, time_limit=None)
         assert answer.objective == answer.bound == optimum, repr(model)

@@ -334,6 +334,19 @@ class TermEncoder(ABC):
 
     # What is measured of a tour.
 
+    def objective(self) -> Linear:
+        """The value of the model's one objective."""
+        (goal,), (term,) = self.model.goals, self.model.terms.objectives
+        if term is not None:
+            return self.number(term)
+        measures = {
+            "cheapest": self.cost,
+            "longest": self.length,
+            "fewest-turns": self.all_turns,
+            "fewest-crossings": self.crossings,
+        }
+        return measures[goal.name]()
+
     def passes(self, cell: int) -> int:
         """Whether the tour makes two moves at the square."""
         return self.all_of([self.visited(cell), -self.is_end(cell)])
@@ -373,6 +386,9 @@ class TermEncoder(ABC):
         self._angles[cell] = {degrees: self.one_of(pairs) for degrees, pairs in pairs_at.items()}
         self.note_exactly_one(list(self._angles[cell].values()))
         return self._angles[cell]
+
+    def all_turns(self) -> Linear:
+        return weighted_sum((1, self.turns(cell)) for cell in self.model.board.cells.tolist())
 
     def length(self) -> Linear:
         return weighted_sum((1, self.visited(cell)) for cell in self.model.board.cells.tolist())

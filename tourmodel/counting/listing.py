@@ -13,7 +13,7 @@ from tourmodel.errors import InternalError
 from tourmodel.model.model import Model
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.search.exact.clues.strategy import step_search
-from tourmodel.search.exact.sat import strategy as sat
+from tourmodel.search.exact.sat.strategy import TourSearch
 from tourmodel.search.job import Job
 from tourmodel.solving import settle
 
@@ -45,8 +45,8 @@ def list_tours(model: Model, job: Job, take: Callable[[Tour], bool]) -> bool:
                 return False
             steps.exclude(tour)
         return True
-    if sat.suits(model):
-        search = sat.TourSearch(model, job)
+    if "constraints" in model.rules and not model.is_numbered:
+        search = TourSearch(model, job)
         while search.run():
             if not take_if_new(search.tour()):
                 return False

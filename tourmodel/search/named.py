@@ -21,9 +21,6 @@ def _weave(model: Model, job: Job) -> Outcome:
 
 
 OBJECTIVES_OF_WEAVE = frozenset({"longest", "fewest-turns", "fewest-crossings"})
-RULES_OF_SAT = frozenset(
-    {"clues", "constraints", "one_way", "order", "sums", "symmetry", "uncrossed", "visit"}
-)
 RULES_OF_MIP = frozenset({"one_way", "symmetry", "uncrossed", "visit", "cheapest", *OBJECTIVES_OF_WEAVE})
 
 # CP-SAT fails on a rule that has no encoder, and the backtracker asks each rule itself.
@@ -32,7 +29,7 @@ WEAVE = Strategy("weave", _weave, OBJECTIVES_OF_WEAVE)
 BACKTRACK = Strategy("backtrack", late("exact.backtrack:search"), EVERY_RULE, 250_000, takes_lists=True)
 WARNSDORFF = Strategy("warnsdorff", late("heuristic.warnsdorff:search"))
 FRONTIER = Strategy("frontier", late("exact.frontier.strategy:search"), max_squares=SWEPT_SQUARES)
-SAT = Strategy("sat", late("exact.sat.strategy:search"), RULES_OF_SAT, SOLVER_SQUARES)
+SAT = Strategy("sat", late("exact.sat.strategy:search"), EVERY_RULE, SOLVER_SQUARES)
 MTZ = Strategy(
     "mtz",
     partial(_cpsat, connect=late("exact.mtz:order_variables")),

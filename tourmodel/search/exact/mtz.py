@@ -20,6 +20,8 @@ def order_variables(circuit: TourCircuit) -> None:
         return
     root = min(needed, key=graph.degree) if circuit.closed else DUMMY
     order = {node: model.new_int_var(1, len(graph) - circuit.closed, "") for node in graph if node != root}
+    for node, skip in circuit.skips.items():
+        model.add(order[node] == 1).only_enforce_if(skip)
     for (a, b), arc in circuit.arcs.items():
         checkpoint()
         if b != root:
@@ -34,7 +36,7 @@ def _keep_degrees(circuit: TourCircuit) -> None:
     for (a, b), arc in circuit.arcs.items():
         leaving[a].append(arc)
         entering[b].append(arc)
-    for node in [*circuit.graph, *[DUMMY] * (not circuit.closed)]:
+    for node in circuit.graph if circuit.closed else [*circuit.graph, DUMMY]:
         checkpoint()
         skip = [circuit.skips[node]] if node in circuit.skips else []
         circuit.model.add_exactly_one(leaving[node] + skip)

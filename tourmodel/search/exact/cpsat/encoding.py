@@ -96,9 +96,8 @@ class TourCircuit(Circuit):
         """For each square, how many of `counted` the tour has visited once it is there; 0 if it never is."""
         model, tally = self.model, {}
         for square in self.graph:
-            tally[square] = model.new_int_var(
-                int(square in counted and square not in self.skips), len(counted), ""
-            )
+            least = int(square in counted and square not in self.skips)
+            tally[square] = model.new_int_var(least, len(counted), "")
         for square, skip in self.skips.items():
             model.add(tally[square] == 0).only_enforce_if(skip)
         for square, first in self.firsts.items():
@@ -124,10 +123,12 @@ def one_direction(circuit: TourCircuit, made: Collection[Arc] = ()) -> Any:
     model = circuit.question
     if circuit.is_numbered or not model.is_reversible or (not model.closed and model.given_ends):
         return True
-    node = min(circuit.graph, key=circuit.graph.degree) if circuit.closed else DUMMY
-    others = sorted(
-        circuit.graph[node] if circuit.closed else circuit.graph, key=lambda b: (node, b) not in made
-    )
+    if circuit.closed:
+        node = min(circuit.graph, key=lambda square: (square in circuit.skips, circuit.graph.degree(square)))
+        others = list(circuit.graph[node])
+    else:
+        node, others = DUMMY, list(circuit.graph)
+    others.sort(key=lambda other: (node, other) not in made)
     leaves_for = total([place * circuit.arcs[node, other] for place, other in enumerate(others)])
     comes_from = total([place * circuit.arcs[other, node] for place, other in enumerate(others)])
     return leaves_for <= comes_from

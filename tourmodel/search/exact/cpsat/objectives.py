@@ -1,14 +1,13 @@
 """The objectives, and the search for their optimum."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
 from ortools.sat.python import cp_model
 
 from tourmodel.answer.tour import Tour
-from tourmodel.clauses.term_encoder import Linear, TermEncoder, weighted_sum
 from tourmodel.errors import InternalError
 from tourmodel.search.exact.cpsat.circuit import DUMMY, Arc
 from tourmodel.search.exact.cpsat.encoding import TourCircuit, one_direction
@@ -20,23 +19,9 @@ WORKERS = 8  # even on two cores: it is what brings in CP-SAT's varied subsolver
 PROVERS = {"num_workers": 3, "num_full_subsolvers": 3, "subsolvers": ["max_lp", "no_lp", "core"]}
 
 
-def all_turns(terms: TermEncoder) -> Linear:
-    cells = terms.model.board.cells.tolist()
-    return weighted_sum((1, terms.turns(cell)) for cell in cells)
-
-
-MEASURES: dict[str, Callable[[TermEncoder], Linear]] = {
-    "cheapest": TermEncoder.cost,
-    "longest": TermEncoder.length,
-    "fewest-turns": all_turns,
-    "fewest-crossings": TermEncoder.crossings,
-}
-
-
 def add_objective(circuit: TourCircuit) -> None:
-    model, terms = circuit.question, term_encoder(circuit)
-    (goal,), (term,) = model.goals, model.terms.objectives
-    value = terms.expression(MEASURES[goal.name](terms) if term is None else terms.number(term))
+    (goal,), terms = circuit.question.goals, term_encoder(circuit)
+    value = terms.expression(terms.objective())
     if goal.sense > 0:
         circuit.model.minimize(value)
     else:

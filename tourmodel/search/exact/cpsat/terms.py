@@ -36,12 +36,12 @@ class LinearTerms(TermEncoder):
         return cp_model.LinearExpr.weighted_sum(variables, list(number.weights.values())) + number.constant
 
     def natives(self, literals: Sequence[int]) -> list[Literal]:
-        return [
-            literal == TRUE
-            if abs(literal) == TRUE
-            else (self.variables[literal] if literal > 0 else ~self.variables[-literal])
-            for literal in literals
-        ]
+        return [self._native(literal) for literal in literals]
+
+    def _native(self, literal: int) -> Literal:
+        if literal in (TRUE, FALSE):
+            return literal == TRUE
+        return self.variables[literal] if literal > 0 else ~self.variables[-literal]
 
     def new_bool(self) -> int:
         return self._numbered(self.cp.new_bool_var(""))
@@ -75,9 +75,8 @@ class LinearTerms(TermEncoder):
 
     def step(self, cell: int) -> Linear:
         square = self.squares[cell]
-        return self._integer(
-            self.circuit.steps[square], int(square not in self.circuit.skips), len(self.squares)
-        )
+        least = 0 if square in self.circuit.skips else 1
+        return self._integer(self.circuit.steps[square], least, len(self.squares))
 
     def one_of(self, literals: Sequence[int]) -> int:
         possible = [literal for literal in literals if literal != FALSE]
