@@ -1,0 +1,1 @@
+"""Lower bounds on objectives, from relaxations. Each holds under every rule."""

@@ -1,0 +1,1 @@
+"""The objective `cheapest`, for tours of every square: a travelling salesman problem."""

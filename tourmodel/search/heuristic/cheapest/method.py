@@ -1,0 +1,96 @@
+"""The method's turns: a first tour, then ever more rounds that improve it and raise the bound."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from tourmodel.answer.tour import Tour
+from tourmodel.problem.problem import Problem
+from tourmodel.rules.objectives import costs_in
+from tourmodel.runtime.memory import reserve
+from tourmodel.search.bounds.network import Network, directed, undirected
+from tourmodel.search.bounds.two_factor import cheapest_factor
+from tourmodel.search.heuristic.cheapest.search import Search
+from tourmodel.search.job import Job, Turns
+
+BYTES_PER_ARC = 250
+ROUND = 500  # steps of Lin-Kernighan for each node, between crossovers
+FIRST_STEPS = 1_000_000  # the most in the first turn
+ASCENT_STEPS = 100  # between looks at every edge
+FIRST_PROOF = 4  # the first turn in which CP-SAT gets the edges that are left. It does in every second one
+PROOF_EFFORT = 2.0  # its deterministic seconds in that turn
+
+
+def turns(problem: Problem, job: Job) -> Turns:
+    """For tours of every square. It keeps the ends, the given moves and the one-way moves, and no other rule.
+
+    It never shows that there is no tour, but returns if it sees so.
+    """
+    graph = problem.graph
+    if graph.size < 3 or not len(graph.moves.to):
+        return
+    reserve(BYTES_PER_ARC * len(graph.moves.to), f"the search for a cheap tour of {problem.model.board}")
+    is_directed = not (problem.allowed.all() and costs_in(problem.model.rules).is_reversible)
+    network = directed(problem, _allowed(problem)) if is_directed else undirected(problem)
+    job.say("finding the cheapest 2-factor")
+    if (start := cheapest_factor(network, job)) is None:
+        return
+    search = Search(network, *start, job)
+    for turn in itertools.count():
+        job.tighten(search.bound, "cheapest")
+        if search.cost is None:
+            search.construct()
+        if job.best is not None:
+            search.offer(_cycle(problem, network, job.best))
+        for _ in _work(search, turn) if search.cost is not None else ():
+            job.offer(_tour(problem, network, search.cycle))
+            job.tighten(search.bound, "cheapest")
+            if job.is_optimal:
+                yield job.best
+                return
+        yield None
+
+
+def _work(search: Search, turn: int) -> Iterator[None]:
+    """Yield whenever the tour or the bound may be better. On a large network, early rounds are cut short."""
+    whole_round = ROUND * search.network.size
+    steps = min(FIRST_STEPS, whole_round) << turn
+    yield
+    for _ in range(max(1, steps // whole_round)):
+        search.improve(min(steps, whole_round))
+        yield
+        if steps >= whole_round and not search.ascent.is_over:
+            search.ascend(ASCENT_STEPS)
+            yield
+    if turn >= FIRST_PROOF and (turn - FIRST_PROOF) % 2 == 0:
+        search.prove(PROOF_EFFORT * 2 ** (turn - FIRST_PROOF))
+        yield
+
+
+def _allowed(problem: Problem) -> np.ndarray:
+    """The arcs that a tour may take, if it is to run from its start to its end."""
+    graph, model = problem.graph, problem.model
+    tails, heads, allowed = graph.moves.origins(), graph.moves.to, problem.allowed.copy()
+    start, end = (-1 if cell is None else graph.nodes(cell) for cell in (model.start_cell, model.end_cell))
+    if graph.dummy is None:
+        return allowed & ~((tails == start) & (heads == end))
+    return allowed & ~((tails == start) & (heads == graph.dummy)) & ~((tails == graph.dummy) & (heads == end))
+
+
+def _tour(problem: Problem, network: Network, cycle: np.ndarray) -> Tour:
+    if network.sides == 2:
+        is_forward = cycle[cycle.argmin() - 1] != 1  # node 0 is entered, and then node 1 left
+        cycle = cycle[cycle % 2 == 0][:: 1 if is_forward else -1] // 2
+    return problem.graph.tour(cycle[cycle < problem.graph.size])
+
+
+def _cycle(problem: Problem, network: Network, tour: Tour) -> np.ndarray:
+    graph = problem.graph
+    cycle = np.append(graph.nodes(tour.cells), np.arange(graph.squares, graph.size)).astype(np.int32)
+    if network.sides == 1:
+        return cycle
+    a, b = np.argsort(cycle)[graph.fixed].T
+    later = np.where(abs(a - b) == 1, np.maximum(a, b), 0)
+    cycle = np.insert(cycle, later, graph.size + np.arange(len(later)))
+    return (2 * cycle[:, None] + [0, 1]).ravel().astype(np.int32)

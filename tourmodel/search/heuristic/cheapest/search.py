@@ -1,0 +1,87 @@
+"""The cheapest cycle of a network so far, and the bound on it. Each helps to better the other."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
+import numpy as np
+
+from tourmodel.problem.rng import new_rng
+from tourmodel.problem.tour_graph import Factor
+from tourmodel.search.bounds.held_karp import Ascent
+from tourmodel.search.bounds.network import SCALE, Network
+from tourmodel.search.heuristic.cheapest.candidates import candidates, nearest_edges
+from tourmodel.search.heuristic.cheapest.crossover import crossed
+from tourmodel.search.heuristic.cheapest.first_tour import first_tour
+from tourmodel.search.heuristic.cheapest.lin_kernighan import improve
+from tourmodel.search.job import Job
+
+WIDTHS = (3, 5, 8)  # of the lists of candidates
+PROVABLE_EDGES = 8000
+THREADS = 2  # and not the number of cores, so that a seed gives the same tour on any machine
+NODES_A_KICK = 8  # of those that are made to leave a local optimum
+
+
+class Search:
+    def __init__(self, network: Network, factor: Factor, penalties: np.ndarray, job: Job) -> None:
+        self.network, self.factor, self.job = network, factor, job
+        self.ascent = Ascent(network, penalties)
+        self.adjacency = network.adjacency(penalties)
+        self.nearest = nearest_edges(network, self.ascent.best, WIDTHS[-1])
+        self.rng = np.random.default_rng(job.seed)
+        self.cycle = np.empty(0, np.int32)
+        self.cost: int | None = None
+        self.is_stuck = False
+        self.bound = self.ascent.best.bound
+
+    def likely_edges(self, width: int) -> np.ndarray:
+        """The candidates, and the 1-tree, which keeps them connected."""
+        is_likely, nearest = self.network.fixed.copy(), self.nearest[:, :width]
+        is_likely[nearest[nearest >= 0]] = is_likely[self.ascent.best.edges] = True
+        return np.flatnonzero(is_likely)
+
+    def offer(self, cycle: np.ndarray | None) -> None:
+        if cycle is not None and (self.network.edges_of(cycle) >= 0).all():
+            self.cycle = cycle if self.cost is None else crossed(self.network, cycle, self.cycle)
+            self.cost = self.network.cost(self.cycle)
+
+    def construct(self) -> None:
+        levels = [self.likely_edges(width) for width in WIDTHS]
+        self.offer(first_tour(self.network, self.factor, levels, self._new_rng(), self.job))
+
+    def ascend(self, steps: int) -> None:
+        self.job.say("raising Held and Karp's bound")
+        before, likely = self.ascent.best, np.append(self.likely_edges(5), self.network.edges_of(self.cycle))
+        self.ascent.climb(likely, self.network.cost(self.cycle), steps, self.job)
+        if (tree := self.ascent.best) is not before:
+            self.bound = max(self.bound, tree.bound)
+            self.adjacency = self.network.adjacency(tree.penalties)
+            self.nearest = nearest_edges(self.network, tree, WIDTHS[-1])
+
+    def improve(self, steps: int) -> None:
+        """Run Lin-Kernighan side by side, and cross the results. After a round in vain, kick hard first."""
+        self.job.say("improving the tour by Lin-Kernighan")
+        threads, before = self.job.workers or THREADS, self.cost
+        kicks = 1 + self.network.size // NODES_A_KICK if self.is_stuck else 0
+        with ThreadPoolExecutor(threads) as pool:
+            runs = []
+            for width in self.rng.choice(WIDTHS[1:], threads):
+                near = candidates(self.network, self.ascent.best, self.nearest[:, :width])
+                task = self.adjacency, near, self.cycle, self._new_rng(), steps, self.job.halt, kicks
+                runs.append(pool.submit(copy_context().run, improve, *task))
+        for run in runs:
+            self.offer(run.result())
+        self.is_stuck = self.cost == before
+
+    def prove(self, effort: float) -> None:
+        """If few edges can lie on a cheaper cycle, let CP-SAT search those."""
+        tree, ceiling = self.ascent.best, self.network.cost(self.cycle)
+        is_left = tree.alphas <= SCALE * (ceiling - 1) - tree.value
+        if np.count_nonzero(is_left) <= PROVABLE_EDGES:
+            from tourmodel.search.heuristic.cheapest.branch_and_cut import cheaper_cycle
+
+            cycle, bound = cheaper_cycle(self.network.taking(is_left), ceiling, effort, self.job)
+            self.offer(cycle)
+            self.bound = max(self.bound, bound)
+
+    def _new_rng(self) -> np.ndarray:
+        return new_rng(int(self.rng.integers(1 << 31)))
