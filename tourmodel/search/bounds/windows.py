@@ -5,6 +5,7 @@ window by itself, and windows that are alike only once. No turn or crossing is c
 """
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -35,9 +36,15 @@ class Window(NamedTuple):
     shared: frozenset[Move]  # those that lead to another window
 
 
+class Stage(NamedTuple):
+    depth: int  # moves from a square that must bend
+    cells: int  # in a window's box
+    most_squares: float = math.inf  # on a board for which it is worth the time
+
+
 class Plan(NamedTuple):
     count: Callable[[cp_model.CpModel, Window, Made], Any]
-    stages: tuple[tuple[int, int], ...]  # moves from a square that must bend, and cells in a window's box
+    stages: tuple[Stage, ...]
     most_arcs: int  # in one window
     parameters: Mapping[str, Any]
 
@@ -75,10 +82,12 @@ ROOT_LP = {
     "cut_level": 0,
     "max_deterministic_time": 2,
 }
-CORES = {"optimize_with_core": True, "linearization_level": 0, "max_deterministic_time": 0.5}
+BRANCH_AND_CUT = {"linearization_level": 2, "max_deterministic_time": 0.5}
 PLANS = {
-    "fewest-turns": Plan(_bends, ((2, 2500), (50, 2500)), 30_000, ROOT_LP),
-    "fewest-crossings": Plan(_crossings, ((0, 64), (0, 900)), 800, CORES),
+    "fewest-turns": Plan(_bends, (Stage(2, 2500), Stage(25, 2500, most_squares=2500)), 30_000, ROOT_LP),
+    "fewest-crossings": Plan(
+        _crossings, (Stage(0, 64), Stage(0, 900), Stage(1, 100, 400)), 800, BRANCH_AND_CUT
+    ),
 }
 
 
@@ -100,7 +109,9 @@ def _tightening(model: Model, plan: Plan, job: Job) -> Iterator[float]:
     forced, degrees = must_bend(model.geometry), model.moves.degrees()
     known: dict[tuple[Window, int], int] = {}
     counts_bends, ends = plan.count is _bends, 0 if model.closed else 2
-    for depth, cells in plan.stages:
+    for depth, cells, most_squares in plan.stages:
+        if model.board.size > most_squares:
+            return
         near = _near(model, forced, depth)
         bound, reliefs = (int(forced.sum()) - ends if counts_bends else 0), [0, 0]
         for nodes in _tiles(model, near, cells):
