@@ -134,6 +134,8 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any], paths: lis
         keys = read_json(text)
         if "model" in keys:
             return _stored_keys(keys["model"], overrides)
+        if _are_neighbour_lists(keys):
+            return {"board": read_value(text, choices, suffix)} | overrides
         keys = {"board": keys} if "nodes" in keys else keys
     elif suffix == ".toml" or BOARD_KEY.search(text, 0, SNIFFED):
         keys = _read_toml(text)
@@ -152,6 +154,12 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any], paths: lis
     if is_replaced:
         reading = noted(reading, "the constraints given in place of the file's own, which are not kept")
     return keys | {"board": replace(reading, title=None)}
+
+
+def _are_neighbour_lists(table: dict[str, Any]) -> bool:
+    """Whether a JSON object gives each node's neighbours, and is not a model that lacks its board."""
+    are_lists = all(isinstance(value, list | dict) for value in table.values())
+    return are_lists and table.keys().isdisjoint({"board", "nodes"}) and not table.keys() <= set(KEYS)
 
 
 def _beside(model_path: Path, name: str) -> Path:

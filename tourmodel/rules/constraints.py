@@ -1,8 +1,8 @@
 """The rule `constraints`: a model's own rules. The language is loaded only when a model has one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 from tourmodel.board.board import Board
@@ -70,15 +70,22 @@ class Constraints(ListedRule):
         evaluation = self._on(route)
         for text in self.items:
             with located(self.key):
-                if evaluation.value(expression := self.scope.read(text)):
-                    continue
-                culprits = self._on(route).culprits(expression)
-                named = list(islice(culprits, MOST_CULPRITS))
-                total = len(named) + sum(1 for _ in culprits)
-            if any(", " in culprit for culprit in named):
-                named = [f"({culprit})" for culprit in named]
-            where = f" at {listed(named, total)}" if named else ""
-            yield f"the constraint {quoted(text)} is broken{where}"
+                is_kept = evaluation.value(self.scope.read(text))
+            if not is_kept:
+                yield f"the constraint {quoted(text)} is broken{self._where(text, route)}"
+
+    def _where(self, text: str, route: Route) -> str:
+        from tourmodel.rules.language.culprits import culprits
+        from tourmodel.rules.language.limits import MeaningError
+
+        named, total = [], 0
+        # Its value was settled by the first culprit. Later rounds may have none, or be past the limit.
+        with suppress(InputError, MeaningError):
+            for culprit in culprits(self.scope.read(text), self._on(route)):
+                total += 1
+                if total <= MOST_CULPRITS:
+                    named.append(f"({culprit})" if ", " in culprit else culprit)
+        return f" at {listed(named, total)}" if named else ""
 
     def words(self, board: Board) -> str:
         return self.listing("constraint", quoted)

@@ -140,14 +140,14 @@ class Builder:
             return not truth
         return truth.args[0] if truth.op is Op.NOT else self.make(Op.NOT, (truth,), (), 0, 1)
 
-    def junction(self, is_all: bool, truths: Iterable[Value], is_flattened: bool = True) -> Value:
+    def junction(self, is_all: bool, truths: Iterable[Value]) -> Value:
         """All of some truth values, or any. It takes no more of them once one has settled it."""
         op, args = Op.ALL if is_all else Op.ANY, dict[Term, None]()
         for truth in truths:
             if not isinstance(truth, Term):
                 if bool(truth) != is_all:
                     return not is_all
-            elif truth.op is op and is_flattened:
+            elif truth.op is op:
                 self.spend(2 * len(truth.args))
                 args.update(dict.fromkeys(truth.args))
             else:
@@ -160,6 +160,10 @@ class Builder:
 
     def both(self, a: Value, b: Value) -> Value:
         return b if a is True else self.junction(True, (a, b))
+
+    def pair(self, a: Term, b: Term) -> Term:
+        """Both, without opening either, so that a chain of n takes n terms of two args."""
+        return self.make(Op.ALL, (a, b), (), 0, 1, frozenset((a, b)))
 
     def implies(self, guard: Value, truth: Value) -> Value:
         if guard is True:

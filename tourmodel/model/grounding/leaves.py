@@ -9,7 +9,7 @@ import numpy as np
 from tourmodel.board.tiling import SQUARES
 from tourmodel.model.grounding.builder import Value
 from tourmodel.model.grounding.operations import OpenOperations, by_cases
-from tourmodel.model.terms import Op
+from tourmodel.model.terms import Op, Term
 from tourmodel.rules.costs import Costs
 from tourmodel.rules.language.scope import Scope
 from tourmodel.runtime.memory import reserve
@@ -31,6 +31,7 @@ class OnAnyTour(OpenOperations):
         self.size = scope.geometry.board.size
         self.passes_all = closed and covers_all  # whether every square has two moves
         self._bends_by_leaps: dict[bytes, Bends] = {}
+        self._moves: dict[tuple[Op, int, int], Value] = {}
 
     @cached_property
     def _fewest_squares(self) -> int:
@@ -75,9 +76,12 @@ class OnAnyTour(OpenOperations):
         return self.build.make(Op.STEP, (), (cell,), int(self.covers_all), self.size)
 
     def _move(self, op: Op, a: int, b: int) -> Value:
-        neighbours = self.layout.neighbours(a)
-        self.spend(5 + len(neighbours) // 4)
-        return b in neighbours and self.build.make(op, (), (a, b), 0, 1)
+        self.spend(5)
+        if (op, a, b) not in self._moves:
+            neighbours = self.layout.neighbours(a)
+            self.spend(len(neighbours) // 4)
+            self._moves[op, a, b] = b in neighbours and self.build.make(op, (), (a, b), 0, 1)
+        return self._moves[op, a, b]
 
     @by_cases
     def call_goes(self, a: Any, b: Any) -> Value:
@@ -89,14 +93,15 @@ class OnAnyTour(OpenOperations):
 
     @by_cases
     def call_run(self, start: Any, leap: Any) -> Value:
-        reached: list[Value] = []
-        here = start
-        for there in self.layout.line(start, leap):
-            self.spend(25)
-            is_same_move_back = there == start and len(reached) == 1
-            if is_same_move_back or not (used := self.call_uses(here, there)):
+        reached: list[Term] = []
+        first = here = self.cell(start)
+        for there in map(self.cell, self.layout.line(start, leap)):
+            self.spend(10)
+            is_same_move_back = there == first and len(reached) == 1
+            used = self._move(Op.USES, min(here, there), max(here, there))
+            if is_same_move_back or not isinstance(used, Term):
                 break
-            reached.append(self.build.junction(True, [*reached[-1:], used], is_flattened=False))
+            reached.append(self.build.pair(reached[-1], used) if reached else used)
             here = there
         return self.build.linear(zip(itertools.repeat(1), reached))
 

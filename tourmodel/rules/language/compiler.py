@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from tourmodel.rules.language.limits import MeaningError
+from tourmodel.rules.language.operations import Operations
 from tourmodel.rules.language.scope import Scope
 from tourmodel.rules.language.syntax import (
     FIXED_VALUES,
@@ -21,7 +22,9 @@ from tourmodel.rules.language.syntax import (
 Code = Callable[[Any], Any]
 Variables = Mapping[str, object]  # each name's key in an evaluation's `variables`
 Comprehension = ast.GeneratorExp | ast.ListComp
+Steering = Comprehension | ast.BoolOp | ast.IfExp | ast.Compare
 
+QUICK_STEPS = 1000
 FAILURES = (MeaningError, TypeError, ZeroDivisionError, RecursionError, MemoryError)
 ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply"}
 ARITHMETIC |= {ast.FloorDiv: "divide", ast.Mod: "modulo", ast.Pow: "power"}
@@ -246,7 +249,7 @@ class Compiler:
         source = self.code(loop.iter, variables)
         outer = self.steps + 10, self.looped
         self.steps, self.looped = len(names_in(loop.target)) + 1, 0
-        rounds = self.known_length(loop.iter, variables)
+        rounds = self.known_length(loop.iter, source, variables)
         variables = {**variables, **{name: object() for name in names_in(loop.target)}}
         conditions = self.codes(loop.ifs, variables)
         inner, code = self.loops(node, variables, element, at + 1)
@@ -256,11 +259,18 @@ class Compiler:
         items = self.placed(loop.iter, lambda run: run.rounds(source(run), steps, least))
         return [Loop(items, self.binder(loop.target, variables), conditions), *inner], code
 
-    def known_length(self, node: ast.expr, variables: Variables) -> int:
-        """How many rounds a loop over this is sure to take."""
-        if isinstance(node, ast.Name) and node.id in FIXED_VALUES and node.id not in variables:
-            return len(self.scope.value(node.id))
-        return 0
+    def known_length(self, node: ast.expr, code: Code, variables: Variables) -> int:
+        """How many rounds a loop is sure to take over the likes of `squares`, `range(10**4)` or `[1, 2]`."""
+        if isinstance(node, ast.List | ast.Tuple):
+            return len(node.elts)
+        names, parts = set(names_in(node)), ast.walk(node)
+        is_fixed = names <= {"range", "len", *FIXED_VALUES} and names.isdisjoint(variables)
+        if not is_fixed or any(isinstance(part, Steering) for part in parts):
+            return 0
+        try:
+            return len(code(Operations(self.scope.layout, QUICK_STEPS)))
+        except (ExpressionError, TypeError):  # the loop itself will say so, if it is reached
+            return 0
 
     def binder(self, target: ast.expr, variables: Variables) -> Callable[[Any, Any], None]:
         if isinstance(target, ast.Name):

@@ -1,6 +1,5 @@
 """The value of an expression on a finished tour. The checker and the oracle rest on this."""
 
-import ast
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -9,10 +8,10 @@ import numpy as np
 
 from tourmodel.board.tiling import SQUARES
 from tourmodel.rules.costs import Costs
-from tourmodel.rules.language.compiler import Code, Compiler, Loop, Variables
+from tourmodel.rules.language.compiler import Code, Compiler, Loop
 from tourmodel.rules.language.operations import Operations
 from tourmodel.rules.language.scope import Scope
-from tourmodel.rules.language.syntax import USE_ALL, Expression, names_in
+from tourmodel.rules.language.syntax import USE_ALL, Expression
 from tourmodel.rules.route import Route
 from tourmodel.runtime.memory import reserve
 
@@ -27,10 +26,6 @@ class OnTour(Operations):
 
     def value(self, expression: Expression) -> int:
         return whole(expression, Interpreter.evaluate(self.scope, expression, self), self.layout.describe)
-
-    def culprits(self, expression: Expression) -> Iterator[str]:
-        """For a broken `all(... for s in ...)`, each `s` that breaks it."""
-        return Interpreter(self.scope, expression).culprits(expression.tree, self)
 
     @cached_property
     def cost(self) -> int:
@@ -170,19 +165,3 @@ class Interpreter(Compiler):
                         yield from inner(run)
 
         return (lambda run: list(generate(run))) if is_list else generate
-
-    def culprits(self, node: ast.expr, run: OnTour) -> Iterator[str]:
-        match node:
-            case ast.BoolOp(op=ast.And()):
-                broken = next(part for part in node.values if not self.code(part, {})(run))
-                yield from self.culprits(broken, run)
-            case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
-                names = dict.fromkeys(name for part in loop.generators for name in names_in(part.target))
-
-                def blame(variables: Variables) -> Code:
-                    holds = self.code(loop.elt, variables)
-                    return lambda run: None if holds(run) else [run.variables[variables[n]] for n in names]
-
-                for values in filter(None, self.comprehension(*self.loops(loop, {}, blame), False)(run)):
-                    words = map(run.layout.describe, values)
-                    yield ", ".join(f"{name} = {word}" for name, word in zip(names, words, strict=True))

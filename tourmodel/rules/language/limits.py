@@ -11,10 +11,11 @@ MAX_TOTAL_LENGTH = 300_000  # of all the expressions of a model
 MAX_NESTING = 100  # counting that of the definitions which an expression uses
 MAX_VARIABLES = 100  # that one part of an expression can see
 MAX_NUMBER = 10**15  # a double holds it exactly, and a solver can add thousands of them in 64 bits
-BASE_STEPS, STEPS_PER_SQUARE = 10_000_000, 500
-STEPS_PER_LOOK = 2_000_000  # between two looks at the clock and at the memory
+BASE_STEPS, STEPS_PER_SQUARE = 10_000_000, 1_000
+STEPS_PER_LOOK = 1_000_000  # between two looks at the clock and at the memory
 LOOKS_TO_JUDGE = 3  # in a row, at which a loop must be on course to pass the limit
 BYTES_PER_STEP = 40  # the most that a step keeps
+CONTAINERS = (list, tuple, dict)
 
 
 class MeaningError(Exception):
@@ -39,7 +40,7 @@ class Meter:
         self.restart()
 
     def restart(self) -> None:
-        self.spent, self._next_look = 0, STEPS_PER_LOOK
+        self.spent, self._next_look = 0, min(self.limit, STEPS_PER_LOOK)
 
     def spend(self, steps: int) -> None:
         self.spent += steps
@@ -52,9 +53,11 @@ class Meter:
     def expect(self, steps: int) -> None:
         """Refuse now if so many more steps are too many."""
         if self.spent + steps > self.limit:
-            raise MeaningError(
-                f"working this out takes more than {self.limit:,} steps, which is the limit on this board"
-            )
+            raise MeaningError(f"working this out takes {self._too_many}")
+
+    @property
+    def _too_many(self) -> str:
+        return f"more than {self.limit:,} steps, which is the limit on this board"
 
     def allocate(self, items: int) -> None:
         """Pay for a list of so many items."""
@@ -72,9 +75,9 @@ class Meter:
         for done, item in enumerate(items):
             if self.spent - spent_then > STEPS_PER_LOOK:
                 to_come = (self.spent - spent_then) * (len(items) - done) // (done - done_then)
-                slow_looks = slow_looks + 1 if to_come > 4 * self.limit else 0
+                slow_looks = slow_looks + 1 if to_come > 2 * self.limit else 0
                 if slow_looks == LOOKS_TO_JUDGE:
-                    self.expect(to_come)
+                    raise MeaningError(f"at its pace, this loop takes {self._too_many}")
                 spent_then, done_then = self.spent, done
             self.spend(steps)
             yield item
@@ -85,8 +88,8 @@ class Meter:
         for _ in range(MAX_NESTING):
             below: list[Any] = []
             for part in level:
-                if isinstance(part, list | tuple | dict):
-                    self.spend(2 + 4 * len(part))
+                if isinstance(part, CONTAINERS):
+                    self.spend(6 + 4 * len(part))
                     below += part.items() if isinstance(part, dict) else part
                 elif isinstance(part, str):
                     self.spend(len(part) // 64)

@@ -202,7 +202,11 @@ class Layout:
         start = self.shifted(self.place(start), [0] * len(leap))
         if not any(leap):
             raise MeaningError("a leap of all zeros goes nowhere")
-        beyond = map(partial(self._multiple, start, leap), itertools.count(1))
+        beyond: Iterator[Place]
+        if self.geometry.tiling is SQUARES and not self.geometry.wrapped:
+            beyond = map(Place, zip(*map(itertools.count, map(add, start, leap), leap), strict=True))
+        else:
+            beyond = map(partial(self._multiple, start, leap), itertools.count(1))
         if self.cell(start) == OFF:
             return itertools.islice(beyond, max(self.board.shape) + max(map(abs, start)))
         return self._until_edge(beyond, start)

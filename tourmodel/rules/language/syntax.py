@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from tourmodel.errors import InputError, shown
 from tourmodel.rules.language.limits import MAX_LENGTH, MAX_NESTING, MAX_VARIABLES, MeaningError, bounded
+from tourmodel.runtime.words import plural
 
 MANY = 10**6
 FIXED_VALUES = ("squares", "rows", "columns", "moves")
@@ -63,6 +64,9 @@ OUTSIDE: dict[type, str] = {
 OTHER_WORDS = {"true": "True", "false": "False", "none": "None", "null": "None", "cols": "columns"}
 OTHER_WORDS |= {"cells": "squares", "nodes": "squares", "edges": "moves", "count": "sum"}
 OTHER_WORDS |= {"neighbours": "near", "neighbors": "near", "distinct": "different"}
+OTHER_FUNCTIONS = dict.fromkeys(["enumerate", "zip"], "Loop over range(len(...)), and use indices")
+OTHER_FUNCTIONS |= dict.fromkeys(["int", "bool"], "Leave it out: True counts 1, and False 0")
+OTHER_FUNCTIONS |= {"set": "Use same or different", "list": "Write [...]", "reversed": "Write [::-1]"}
 SYNTAX_CURES = {
     r"[“”‘’]": "Use straight quotes",
     r"[≤≥≠]|=<|<>": "Write <=, >= or !=",
@@ -301,7 +305,8 @@ class _Checker:
         if node.keywords:
             raise self.refuse(node.keywords[0], f"arguments have no names here. Write {form}")
         if not fewest <= len(node.args) <= most:
-            raise self.refuse(node, f"{name} does not take {len(node.args)} arguments. Write {form}")
+            count = plural(len(node.args), "argument")
+            raise self.refuse(node, f"{name} does not take {count}. Write {form}")
         match name, node.args:
             case "where", [ast.Name(id=marked), ast.Constant(value=mark)] if marked not in local:
                 self.expression.marks.add((marked, mark))
@@ -329,6 +334,8 @@ class _Checker:
 
 
 def _unknown(name: str, known: list[str]) -> str:
+    if name in OTHER_FUNCTIONS:
+        return f"{name} is not in the language. {OTHER_FUNCTIONS[name]}"
     spellings: Mapping[str, str] = OTHER_WORDS | {word.lower(): word for word in sorted(known)}
     near = difflib.get_close_matches(name[:100].lower(), spellings, n=1)
     if near:
