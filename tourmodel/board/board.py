@@ -211,6 +211,16 @@ class GraphBoard(Board):
             return self._by_label[label]
         return self._by_text.get(str(label), self._by_text.get(normalize("NFC", str(label).strip())))
 
+    def stand_ins(self) -> dict[int, str]:
+        """The place, such as "[3]", of each node that its label would not find again on a line of its own."""
+        if isinstance(self.labels, range):
+            return {}
+        return {
+            cell: f"[{cell}]"
+            for cell, name in enumerate(map(str, self.labels))
+            if not name or name != name.strip() or not name.isprintable() or self.find(name) != cell
+        }
+
     def without(self, holes: Iterable[int]) -> "GraphBoard":
         return GraphBoard(self.labels, self.edges, super().without(holes).mask, self.pos)
 

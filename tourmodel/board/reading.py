@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.board.board import Board
+from tourmodel.runtime.words import plural
 
 
 class Weights(NamedTuple):
@@ -35,3 +36,13 @@ class Reading:
 
     def remarking(self, *remarks: str) -> "Reading":
         return replace(self, note="; ".join([self.note, *remarks]))
+
+
+def described(board: Board, squares: str = "", holes: str = "") -> str:
+    """Such as "8x8, 36 squares ('.'), 28 holes ('#')"."""
+    kinds = [(board.size, "square", squares), (board.mask.size - board.size, "hole", holes)]
+    parts = [board.dimensions]
+    for count, noun, marks in kinds:
+        if count:
+            parts.append(f"{plural(count, noun)} ({marks})" if marks else plural(count, noun))
+    return ", ".join(parts)

@@ -13,8 +13,8 @@ from tourmodel.answer.proof import KINDS, Group, Proof, Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import Board, GraphBoard
 from tourmodel.board.readers import files
+from tourmodel.board.readers.forms import is_declared
 from tourmodel.board.readers.picture import is_picture
-from tourmodel.board.readers.sources import is_declared
 from tourmodel.board.readers.workbook import is_workbook, read_workbook
 from tourmodel.errors import InputError, did_you_mean, located, shown
 from tourmodel.io import square_runs

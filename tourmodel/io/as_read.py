@@ -37,11 +37,11 @@ def board_as_read(model: Model) -> str:
 def _edges(reading: Reading, board: GraphBoard) -> str:
     arcs = {} if reading.one_way is None else {tuple(sorted(arc)): arc for arc in reading.one_way.tolist()}
     fixed = [] if reading.require is None else reading.require.tolist()
-    edges = [
-        ("->" if (a, b) in arcs else "-").join(map(board.name, arcs.get((a, b), (a, b))))
-        + "\0(fixed)" * ([a, b] in fixed)
-        for a, b in board.edges.tolist()
-    ]
+    edges = []
+    for a, b in board.edges.tolist():
+        link = "->" if (a, b) in arcs else "-"
+        edge = link.join(map(board.name, arcs.get((a, b), (a, b))))
+        edges.append(f"{edge}\0(fixed)" if [a, b] in fixed else edge)  # \0 is a space that does not break
     lone = np.setdiff1d(board.cells, board.edges)
     text = f"The graph as it was read: {', '.join(edges) or 'no edges'}."
     if len(lone):

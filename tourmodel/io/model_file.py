@@ -14,7 +14,7 @@ from tourmodel.answer.answer import FORMAT
 from tourmodel.board.readers import files
 from tourmodel.board.readers.choices import Choices
 from tourmodel.board.readers.graphs.graph6 import is_graph6
-from tourmodel.board.readers.sources import SNIFFED, is_binary, names_file, read_file, read_source, read_value
+from tourmodel.board.readers.sources import is_binary, names_file, read_file, read_source, read_value
 from tourmodel.errors import InputError, located, shown
 from tourmodel.io import square_runs
 from tourmodel.io.long_toml import parse_toml
@@ -137,7 +137,7 @@ def _read_keys(file: BinaryIO, path: Path, overrides: dict[str, Any], paths: lis
         if _are_neighbour_lists(keys):
             return {"board": read_value(text, choices, suffix)} | overrides
         keys = {"board": keys} if "nodes" in keys else keys
-    elif suffix == ".toml" or BOARD_KEY.search(text, 0, SNIFFED):
+    elif suffix == ".toml" or BOARD_KEY.search(text, 0, files.SNIFFED):
         keys = _read_toml(text)
     else:
         return {"board": read_value(text, choices, suffix)} | overrides

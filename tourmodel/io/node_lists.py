@@ -1,32 +1,31 @@
-"""The nodes of a path through a graph, as text."""
+"""Find the nodes of a tour in a text: as people list them, or in TSPLIB's form."""
 
 import re
 from collections.abc import Callable
 
+import numpy as np
+
 from tourmodel.board.board import GraphBoard
-from tourmodel.board.readers.files import skipped_lines
+from tourmodel.board.readers.files import line_of, skipped_lines
 from tourmodel.board.readers.grid.captions import is_prose
+from tourmodel.errors import InputError, shown
+from tourmodel.io.moving import located_cells
+from tourmodel.io.placing import MisfitError, ParsedAnswer, fit_cells
+from tourmodel.io.tsplib_tour import BY_PLACE
+from tourmodel.model.model import Model
 
 SEPARATORS = ("->|→", r"[,;\t]", r"[\s,;]", r"[\s,;>-]")
 TUPLE = re.compile(r"\([^()]*+\)")
 LEAD = re.compile(r"[^\W\d][^:=]{0,80}[:=]")  # as in "Tour: " and "path = "
+TOUR_SECTION = re.compile(r"TOUR_SECTION[ \t:]*", re.IGNORECASE)
+TOUR_END = re.compile(r"(?<!\S)(?:-1|EOF)(?!\S)|\Z", re.IGNORECASE)
+AFTER_TOUR = re.compile(r"(?<!\S)(?!(?:-1|EOF)(?!\S))\S+", re.IGNORECASE)
 IsNode = Callable[[str], bool]
-
-
-def stand_ins(graph: GraphBoard) -> dict[int, str]:
-    """The place, such as "[3]", of each node that its label would not find again on a line of its own."""
-    if isinstance(graph.labels, range):
-        return {}
-    return {
-        cell: f"[{cell}]"
-        for cell, name in enumerate(map(str, graph.labels))
-        if not name or name != name.strip() or not name.isprintable() or graph.find(name) != cell
-    }
 
 
 def find_labels(text: str, graph: GraphBoard) -> tuple[list[str], list[str]]:
     """The nodes, as text, and remarks on what was skipped."""
-    places, size = set(stand_ins(graph).values()), graph.size
+    places, size = set(graph.stand_ins().values()), graph.size
 
     def is_node(label: str) -> bool:
         return label in places or graph.find(label) is not None
@@ -74,3 +73,41 @@ def _share(parts: list[str], is_node: IsNode) -> float:
 def _is_title(parts: list[str], is_node: IsNode) -> bool:
     """Such as "Tour 1" or "length 5", among numbered nodes."""
     return len(parts) == 2 and all(part.isdigit() == is_node(part) for part in parts)
+
+
+def read_tsplib_tour(text: str, model: Model | None) -> ParsedAnswer:
+    if model is None:
+        raise InputError("a TSPLIB tour has only the numbers of its nodes. Give its graph or board as MODEL")
+    head, body = TOUR_SECTION.split(text, maxsplit=1)
+    nodes, board = _section_nodes(text, len(text) - len(body)), model.board
+    if isinstance(board, GraphBoard) and BY_PLACE not in head and not _are_places(nodes, board):
+        return fit_cells(located_cells(nodes, board, "step"), model, "a list of nodes")
+    for step, node in enumerate(nodes, 1):
+        if not (re.fullmatch("[0-9]{1,10}", node) and 1 <= int(node) <= board.size):
+            raise MisfitError(f"step {step}, {shown(node)}, is not a number from 1 to {board.size:,}")
+    cells = board.cells[np.array(nodes, int) - 1]
+    return fit_cells(cells, model, "a TSPLIB tour, numbered from 1 in the order of the board")
+
+
+def _are_places(nodes: list[str], graph: GraphBoard) -> bool:
+    """Whether they are all the numbers from 1, and cannot be labels."""
+    are_all = set(nodes) == set(map(str, range(1, graph.size + 1)))
+    return are_all and any(graph.find(node) is None for node in nodes)
+
+
+def _section_nodes(text: str, start: int) -> list[str]:
+    """Each tour of the section ends with -1, and one more may end the section."""
+    end = TOUR_END.search(text, start)
+    assert end
+    if more := AFTER_TOUR.search(text, end.end()):
+        what = "a second tour begins" if more[0].isdigit() else f"{shown(more[0])} comes after the tour"
+        raise InputError(f"{line_of(text, more.start())}: {what}. Give one tour at a time")
+    nodes = text[start : end.start()].split()
+    size = re.search(r"DIMENSION\s*:\s*([0-9]{1,10})", text[:start], re.IGNORECASE)
+    if size and not end[0] and len(nodes) < int(size[1]):
+        raise InputError(
+            f"the file is cut short: its DIMENSION is {size[1]}, and it lists {len(nodes)} nodes"
+        )
+    if not nodes:
+        raise InputError(f"{line_of(text, start)}: the TOUR_SECTION is empty")
+    return nodes

@@ -10,13 +10,12 @@ import numpy as np
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.board.board import MAX_AXES, GraphBoard
 from tourmodel.board.readers.choices import names_hex
-from tourmodel.board.readers.files import plain, skipped_lines
+from tourmodel.board.readers.files import SNIFFED, plain, skipped_lines
 from tourmodel.board.readers.grid.cells import MarkGrid, array_grid, read_grid
-from tourmodel.board.readers.sources import SNIFFED
 from tourmodel.errors import InputError, shown
-from tourmodel.io import square_lists, tsplib_tour
+from tourmodel.io import square_lists
 from tourmodel.io.moving import located_cells
-from tourmodel.io.node_lists import find_labels
+from tourmodel.io.node_lists import TOUR_SECTION, find_labels, read_tsplib_tour
 from tourmodel.io.placing import (
     Flags,
     ParsedAnswer,
@@ -40,8 +39,8 @@ COORDINATES = re.compile(r"[(\[ ]*[0-9]{1,9}(?: *, *[0-9]{1,9})+[)\] ]*")
 
 
 def tour_from_text(text: str, model: Model | None, flags: Flags, is_csv: bool = False) -> ParsedAnswer:
-    if tsplib_tour.SECTION.search(text, 0, SNIFFED):
-        return _only_tour(tsplib_tour.read_tour(text, model))
+    if TOUR_SECTION.search(text, 0, SNIFFED):
+        return _only_tour(read_tsplib_tour(text, model))
     if model is not None and isinstance(model.board, GraphBoard):
         return _only_tour(_graph_tour(text, model, model.board, is_csv))
     text = plain(text)

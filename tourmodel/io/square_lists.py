@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from tourmodel.board.board import column_number
+from tourmodel.board.readers.files import SNIFFED
 from tourmodel.board.readers.grid.captions import is_prose
-from tourmodel.board.readers.sources import SNIFFED
 from tourmodel.errors import InputError, shown
 
 NAME = re.compile(r"(?<![A-Za-z])(?:[NKS](?=[a-z][0-9]))?([a-z]{1,3}|[A-Z]{1,3})([0-9]{1,9})(?![0-9])")

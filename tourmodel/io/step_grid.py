@@ -7,7 +7,6 @@ import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import CHESS_COLUMNS, GraphBoard, column_name
-from tourmodel.io.node_lists import stand_ins
 
 Batches = Iterable[tuple[int, list[str]]]  # of rows as text, each with the index of its first
 
@@ -17,37 +16,43 @@ BATCH = 1 << 18  # cells
 def text_parts(tour: Tour) -> Iterator[str]:
     """An aligned grid with chess axes. A box is shown layer by layer, and a graph as its nodes in order."""
     if isinstance(graph := tour.model.board, GraphBoard):
-        places = stand_ins(graph)
+        places = graph.stand_ins()
         yield from (f"{places.get(cell) or graph.name(cell)}\n" for cell in tour.cells.tolist())
         return
     is_hex = tour.model.tiling == "hex"
-    width = len(str(len(tour))) | is_hex  # with its space a hexagon is of even width, and so has a half
+    width = _cell_width(len(str(len(tour))), is_hex)
     yield from _with_axes(tour.grid, width, lambda layer: _lines(layer, width, " ", "#"), is_hex)
 
 
 def mark_parts(marks: np.ndarray, is_hex: bool = False) -> Iterator[str]:
     """A small array of text, laid out as a tour's steps are."""
-    width = (
-        max(len(column_name(marks.shape[1] - 1)) if marks.ndim == 2 else 1, *map(len, marks.flat)) | is_hex
-    )
+    last_name = column_name(marks.shape[1] - 1) if marks.ndim == 2 else "a"
+    width = _cell_width(max(len(last_name), *map(len, marks.flat)), is_hex)
     padded = np.char.rjust(marks, width)
     return _with_axes(padded, width, lambda layer: [(0, list(map(" ".join, layer)))], is_hex)
+
+
+def _cell_width(longest: int, is_hex: bool) -> int:
+    """With its space a hexagon is of even width, and so has a half."""
+    return longest + 1 if is_hex and longest % 2 == 0 else longest
 
 
 def _with_axes(
     grid: np.ndarray, width: int, lines_of: Callable[[np.ndarray], Batches], is_hex: bool
 ) -> Iterator[str]:
-    half = " " * ((width + 1) // 2 * is_hex)
+    half = " " * ((width + 1) // 2) if is_hex else ""
     rows, columns = grid.shape[-2:]
     axes = grid.ndim == 2 and columns <= CHESS_COLUMNS
     margin = len(str(rows)) if axes else 0
+
+    def lead(row: int) -> str:
+        rank = f"{rows - row:>{margin}} | " if axes else ""
+        return rank + half if row % 2 else rank
+
     for heading, layer in _layers(grid):
         yield heading
         for top, lines in lines_of(layer):
-            ranks = (
-                f"{rows - top - at:>{margin}} | " * axes + half * ((top + at) % 2) for at in range(len(lines))
-            )
-            yield "".join(f"{rank}{line}\n" for rank, line in zip(ranks, lines, strict=True))
+            yield "".join(f"{lead(row)}{line}\n" for row, line in enumerate(lines, top))
     if axes:
         yield f"{'':{margin}} +{'-' * (columns * (width + 1))}\n"
         yield f"{'':{margin}}   {' '.join(f'{column_name(column):>{width}}' for column in range(columns))}\n"

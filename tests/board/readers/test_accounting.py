@@ -40,6 +40,7 @@ SAME_PUZZLE = {
     "tall cells with a shaded hole": ruled(3, 1, shade="#####"),
     "tall cells with lettered rows": "     1     2     3     4\n" + ruled(3, 1, labels="ABC"),
     "tall cells with ranks": ruled(3, 1, labels="321") + "     a     b     c     d\n",
+    "heavy outer rules": ruled(1, 0).replace("+-----+-----+-----+-----+", "╔═════╤═════╤═════╤═════╗", 1),
     "MiniZinc": "r = 3;\nc = 4;\ngiven = array2d(1..r, 1..c, [\n" + typed("  {},") + "]);\n",
     "MiniZinc with sides": "given = array2d(1..3, 1..4, [" + FLAT + "]);\n",
     "MiniZinc's rows": "array[1..3, 1..4] of int: given = [|\n" + typed("  {} |") + "];\n",
@@ -96,13 +97,22 @@ OUTLINE = """\
     |   |
     +---+
 """
+DRAWN_HEXAGONS = "   / \\ / \\\n  | 1 |   |\n / \\ / \\ / \\\n|   | 7 |   |\n \\ / \\ / \\ /\n  |   |   |\n"
 
 
-def test_a_ruled_outline_has_holes_outside_it():
-    reading = read_board(OUTLINE.replace("7", "6"))
-    assert reading.board.mask.astype(int).tolist() == [[0, 1, 0, 1], [1, 1, 1, 0], [0, 1, 0, 0]]
-    assert reading.clues == {1: 1, 6: 6}
-    assert read_board(OUTLINE.replace("7", " ").replace("1", " ")).board.size == 6
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        OUTLINE,
+        DRAWN_HEXAGONS,
+        "| 1 |   |\n    |   | 4 |\n",
+        "+--+--+--+\n|1 |  |  |\n+--+  +--+\n|  |  |4 |\n+--+--+--+\n",
+    ],
+)
+@pytest.mark.parametrize("tiling", [None, "hex"])
+def test_ruled_cells_that_fill_no_rectangle_are_refused(drawing, tiling):
+    with pytest.raises(InputError, match=r"line \d: the ruled cells do not fill a rectangle.*write #"):
+        read_board(drawing, tiling=tiling)
 
 
 DOTS = "#..#\n....\n....\n....\n"
@@ -120,7 +130,9 @@ BITS = typed(between=" ", rows=np.ones((4, 4), int) - np.eye(4, k=1, dtype=int))
         ("...\n.#.\n...\n2 1\n", None, "line 4"),
         (" xx\nxxxx\nx x\n2 1\n", None, "line 4"),
         (BITS + "0 1\n", None, "line 5"),
-        (BITS.replace(" ", ",") + "1,1,,\n", None, "line 5"),
+        (BITS.replace(" ", ",") + "0,1\n", None, "line 5"),
+        (typed("[{}]") + "start = [1, 0]\n", None, "line 4: '.1, 0.' is not as long as"),
+        ("1 2\n2 3\n3 1\n", None, "--read edges"),
         ("1,,,\n,,9,\n,,,#\n2 3\n", None, "line 4"),
         ("1\n4\n" + DOTS, ".", "line 2"),
         ("4 4 2 1\n" + DOTS, ".", "line 1"),
@@ -141,7 +153,7 @@ BITS = typed(between=" ", rows=np.ones((4, 4), int) - np.eye(4, k=1, dtype=int))
         (
             "+---+---+---+\n| 1     | 2 |\n+   +---+   +\n|   |       |\n+---+---+---+\n",
             None,
-            "line 2: .*wall",
+            "line 3: .*A wall is a move to --forbid",
         ),
     ],
     ids=str,
@@ -190,9 +202,6 @@ HEXAGONS = {
     "wide": "  1   .\n.  12   .\n  .   .\n".replace("12", " 7"),
     "an odd pitch": "  1  .\n.  7  .\n  .  .\n",
     "not in line": " 1 __\n__ 7 __\n __ __\n",
-    "drawn": "\n".join(
-        [" / \\ / \\", "  | 1 |   |", " / \\ / \\ / \\", "|   | 7 |   |", " \\ / \\ / \\ /", "  |   |   |"]
-    ),
 }
 
 

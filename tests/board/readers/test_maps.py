@@ -123,6 +123,8 @@ def test_squares_may_be_blank_several_marks_or_one_case():
         (text("S..S", "...."), None, "2 'S', on line 1, but a tour has one start"),
         (text("E..#", "S..e"), None, "2 'E', on line 1 and line 2, but a tour has one end"),
         (text("2 0 0", "0 0 0", "0 3 1"), None, "is '0' a hole.*--squares='0'.*--start"),
+        (text("2 0 0 1", "0 0 0 1", "0 0 0 3"), None, "step 1 appears twice.*--squares, --start"),
+        (text("2 1 1", "1 0 1", "1 1 3"), None, "--squares '1'.*--start"),
         (text("1 0 0", "0 -1 0"), None, "is '0' a hole"),
         (text("1 -1 -1", "-1 -1 6"), None, "is '-1' a hole"),
         (text("1,,,6", ",,2,", "3,,,", "5,,4,"), None, "is blank a hole"),

@@ -24,6 +24,20 @@ class Choices:
             read = None if keys.get("read") is None else read_choice(keys["read"], READS)
         return Choices(_marks(keys.get("squares")), keys.get("width"), read, names_hex(keys.get("tiling")))
 
+    def refuse_squares(self) -> None:
+        if self.squares is not None:
+            raise InputError("squares: only a map or a picture has marks to choose from")
+
+    def refuse_read(self, subject: str) -> None:
+        if self.read is not None:
+            needs = "a map with numbers in it" if self.read == "order" else "a bare list or matrix"
+            raise InputError(f"read: {self.read!r} is for {needs}, and {subject} can be read in only one way")
+
+    def refuse_any(self) -> None:
+        """For a board whose form leaves no choice."""
+        self.refuse_squares()
+        self.refuse_read("this board")
+
 
 def names_hex(tiling: Any) -> bool:
     return str(tiling).strip().lower() == "hex"

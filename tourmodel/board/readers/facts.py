@@ -6,8 +6,7 @@ import numpy as np
 
 from tourmodel.board.board import Board, check_shape
 from tourmodel.board.readers.files import line_of
-from tourmodel.board.readers.maps import described
-from tourmodel.board.reading import Reading
+from tourmodel.board.reading import Reading, described
 from tourmodel.errors import InputError, shown
 from tourmodel.runtime.memory import reserve
 

@@ -20,6 +20,8 @@ from tourmodel.runtime.memory import in_words, reserve
 
 MAX_BYTES = 500_000_000  # of any file but a .npy or an answer of our own on disk, whose limit is the board's
 STANDARD_INPUT = "-"
+SNIFFED = 1 << 16  # characters that are searched for the signs of a format
+JSON_TABLE = re.compile(r'\A\s*+(?://.*\s*+)*+\{\s*"[^\n]{0,200}?"\s*:')
 NO_TEXT = (b"", codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 FOREIGN = {
     b"PK\x03\x04": "this is a zip file or a spreadsheet; unpack it, or save it as CSV",
@@ -158,7 +160,8 @@ def read_npy(file: BinaryIO) -> np.ndarray:
 def _drained(stream: Any) -> io.BytesIO:
     data = io.BytesIO()
     while chunk := stream.read(1 << 20):
-        if data.write(chunk) and data.tell() > MAX_BYTES:
+        data.write(chunk)
+        if data.tell() > MAX_BYTES:
             raise InputError(f"there is more than {in_words(MAX_BYTES)}, which is the limit")
         if not data.tell() % (1 << 26):
             reserve(data.tell(), "reading on")

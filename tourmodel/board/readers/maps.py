@@ -11,12 +11,13 @@ from tourmodel.board.board import Board
 from tourmodel.board.readers.files import plain
 from tourmodel.board.readers.grid.cells import BLANK, MarkGrid
 from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
-from tourmodel.board.reading import Reading
+from tourmodel.board.reading import Reading, described
 from tourmodel.errors import InputError, shown
 from tourmodel.runtime.words import listed, plural
 
 UNNUMBERED = frozenset("._?·")  # among step numbers, these are squares still to fill
 HOLES = frozenset(["#", "-1"])
+NO_CODES = "for the start, the end or a wall, write S, E and #, or use --squares, --start and --end"
 MOST_MARKS = 8  # that a message lists
 
 
@@ -54,7 +55,8 @@ def read_marks(whole: MarkGrid, squares: str | None = None, is_order: bool = Fal
     drawn = {"start": reading.start, "end": reading.end}
     parts += [f"{key} {board.name(cell)}" for key, cell in drawn.items() if cell is not None]
     reading = replace(reading, note=", ".join(parts)).remarking(*grid.remarks)
-    if not is_order and 1 < len(steps) == steps[-1] <= grid.cells.size / 2:
+    are_first_few = len(steps) > 1 and steps[-1] == len(steps) and 2 * len(steps) <= grid.cells.size
+    if are_first_few and not is_order:
         return reading.remarking("if the numbers are only an order, as in Zip, add --read order")
     return reading
 
@@ -77,13 +79,6 @@ def _check_size(whole: MarkGrid, board: Board, counts: list[int], blanks_are_hol
     size = disagreeing(whole.sizes, board.shape, counts, spare_rows)
     if size and disagreeing(whole.sizes, whole.cells.shape, counts, spare_rows):
         raise size_refusal(size, board.shape)
-
-
-def described(board: Board, squares: str = "", holes: str = "") -> str:
-    """Such as "8x8, 36 squares ('.'), 28 holes ('#')"."""
-    kinds = [(board.size, "square", squares), (board.mask.size - board.size, "hole", holes)]
-    counted = [plural(count, noun) + f" ({marks})" * bool(marks) for count, noun, marks in kinds if count]
-    return ", ".join([board.dimensions, *counted])
 
 
 def clean_mask(text: str) -> np.ndarray | None:
@@ -132,14 +127,17 @@ def _survey(grid: MarkGrid) -> tuple[Counter[int], np.ndarray, dict[str, int]]:
     marks = Counter({1 - at: count for at, count in enumerate(tally.tolist()) if count})
     ends = _take_ends(grid, marks)
     steps, uses = np.unique(cells[cells > 1], return_counts=True)
-    if marks[1] > 2 or (uses > 2).any() or (not len(steps) and (marks[1] != 1 or marks.keys() <= {0, 1})):
+    are_repeated = marks[1] > 2 or (uses > 2).any()
+    is_lone_first_step = marks[1] == 1 and not marks.keys() <= {0, 1}
+    if are_repeated or not (len(steps) or is_lone_first_step):  # the digits are marks like any other
         marks.update(dict(zip(steps.tolist(), uses.tolist(), strict=True)))
         return marks, steps[:0], ends
     if ones := marks.pop(1, 0):
         steps, uses = np.append(1, steps), np.append(ones, uses)
     if uses.max() > 1:
         twice = int(steps[uses.argmax()])
-        raise InputError(f"{grid.place(twice)}: step {twice} appears twice")
+        advice = f". If the numbers stand {NO_CODES}" if steps[-1] < 10 else ""
+        raise InputError(f"{grid.place(twice)}: step {twice} appears twice{advice}")
     return marks, steps, ends
 
 
@@ -195,7 +193,7 @@ def _refuse_codes(grid: MarkGrid, marks: Counter[int], steps: np.ndarray, is_ord
     raise InputError(
         f"is {name} a hole, so that the board is just its {plural(len(steps), 'number')}? Then write #. "
         f"If it is a square to fill, add --squares={name}, and if the numbers are an order, --read order. "
-        "If they stand for the start, the end or a wall, write S, E and #, or use --start and --end"
+        f"If they stand {NO_CODES}"
     )
 
 
@@ -244,7 +242,9 @@ def _named_squares(grid: MarkGrid, marks: Counter[int], squares: str, has_others
     if whole == "blank" or (squares and not whole):
         return {BLANK}
     chosen = {code for code, name in names.items() if len(name) > 1 and name.lower() == whole}
-    for mark in set() if chosen else set(squares.strip()):
+    if chosen:
+        return chosen
+    for mark in set(squares.strip()):
         alike = {code for code, name in names.items() if set(name.lower()) == {mark.lower()}}
         exact = {code for code in alike if set(names[code]) == {mark}}
         chosen |= exact if exact and alike == marks.keys() else alike
@@ -258,15 +258,18 @@ def _doubt(grid: MarkGrid, marks: Counter[int]) -> str:
         return "the map is empty: it has only blanks. If they are squares, say so with --squares blank"
     flags = " or ".join(f"--squares {_name(grid, code)}" for code, _ in marks.most_common(3))
     rare, count = marks.most_common()[-1]
-    stray = f" ({_name(grid, rare)} is on {grid.place(rare)})" if count < 3 < marks.total() - count else ""
+    is_stray = count <= 2 and marks.total() - count > 3
+    stray = f" ({_name(grid, rare)} is on {grid.place(rare)})" if is_stray else ""
     lead = "the board looks empty, with no squares: it" if len(marks) == 1 else "which are the squares? It"
-    return f"{lead} has {_inventory(grid, marks)}{stray}. Name the squares with {flags}"
+    codes = f". If the numbers stand {NO_CODES}" if max(marks) > 1 else ""
+    return f"{lead} has {_inventory(grid, marks)}{stray}. Name the squares with {flags}{codes}"
 
 
 def _inventory(grid: MarkGrid, marks: Mapping[int, int]) -> str:
-    common = Counter(marks).most_common(MOST_MARKS)
-    more = [plural(len(marks) - MOST_MARKS, "other mark")] * (len(marks) > MOST_MARKS)
-    return listed([*(f"{count:,} {_name(grid, code)}" for code, count in common), *more]) or "only numbers"
+    counted = [f"{count:,} {_name(grid, code)}" for code, count in Counter(marks).most_common(MOST_MARKS)]
+    if len(marks) > MOST_MARKS:
+        counted.append(plural(len(marks) - MOST_MARKS, "other mark"))
+    return listed(counted) or "only numbers"
 
 
 def _name(grid: MarkGrid, code: int) -> str:
@@ -275,4 +278,4 @@ def _name(grid: MarkGrid, code: int) -> str:
 
 def _names(grid: MarkGrid, codes: Collection[int]) -> str:
     names = sorted(_name(grid, code) for code in codes)
-    return ", ".join(names[:MOST_MARKS] + ["..."] * (len(names) > MOST_MARKS))
+    return ", ".join([*names[:MOST_MARKS], "..."] if len(names) > MOST_MARKS else names)

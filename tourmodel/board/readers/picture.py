@@ -7,8 +7,7 @@ import numpy as np
 
 from tourmodel.board.board import Board, is_integer
 from tourmodel.board.readers.files import checked_size, starts_with
-from tourmodel.board.readers.maps import described
-from tourmodel.board.reading import Reading
+from tourmodel.board.reading import Reading, described
 from tourmodel.errors import InputError, did_you_mean, shown
 from tourmodel.runtime.memory import reserve
 

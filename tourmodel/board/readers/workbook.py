@@ -32,7 +32,7 @@ def read_workbook(file: BinaryIO) -> tuple[str, list[str]]:
         raise
     except Exception:  # openpyxl passes on whatever zipfile and the XML parser raise
         raise InputError("the workbook is damaged or cut short") from None
-    remarks = ["skipped the colours of blank cells"] * is_coloured
+    remarks = ["skipped the colours of blank cells"] if is_coloured else []
     if others := [shown(name) for name in names[1:]]:
         remarks.append(f"took the sheet {shown(names[0])}, and skipped {listed(others[:5], len(others))}")
     return text, remarks
@@ -66,7 +66,8 @@ def _sheet_text(sheet: Any, typed: Any) -> tuple[str, bool]:
     rows: list[list[str]] = []
     width, is_coloured = 0, False
     for values, cells in zip(sheet.iter_rows(values_only=True), typed.iter_rows(), strict=True):
-        if (len(rows) + 1) * (width := max(width, len(values))) > MAX_SHEET_CELLS:
+        width = max(width, len(values))
+        if (len(rows) + 1) * width > MAX_SHEET_CELLS:
             raise InputError(f"the sheet is past the limit of {MAX_SHEET_CELLS:,} cells")
         for value, cell in zip(values, cells, strict=True):
             if value is None and cell.data_type == "f" and '""' not in str(cell.value):

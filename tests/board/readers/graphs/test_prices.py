@@ -90,6 +90,23 @@ def test_zero_is_a_price_where_something_else_means_no_edge(mark):
     assert "0 is a price; symmetric" in read_board(gapped, read="adjacency").note
 
 
+@pytest.mark.parametrize(
+    ("given", "roads"),
+    [
+        ("0,,5\n,0,0\n5,0,0\n", {(0, 2): 5, (1, 2): 0}),
+        ("9999 0 0\n0 9999 0\n0 0 9999\n", {(0, 1): 0, (0, 2): 0, (1, 2): 0}),
+        ("inf 0 1\n0 inf 1\n1 1 inf\n", {(0, 1): 0, (0, 2): 1, (1, 2): 1}),
+        ("- 0 1\n0 - 1\n1 1 -\n", {(0, 2): 1, (1, 2): 1}),
+    ],
+)
+def test_matrices_of_few_values(given, roads):
+    assert prices(given, "adjacency") == both_ways(roads)
+
+
+def test_neighbours_in_two_unicode_forms():
+    assert read_board(json.dumps({"\u00c5": ["b"], "b": ["A\u030a"]})).board.size == 2
+
+
 def test_zero_is_otherwise_no_edge():
     reading = read_board("0 0 5\n2 0 3\n4 6 0\n", read="adjacency")
     assert (reading.one_way.tolist(), "0 means no edge; directed" in reading.note) == ([[1, 0]], True)
@@ -118,6 +135,11 @@ def edges(row, head="", names=NAMES):
         edges("{},{},{}").replace("Å", "A\u030a", 1).replace("New York", "New  York ", 1),
         edges("{},{},{}") + edges("{1},{0},{2}") + edges("{},{},9{}"),
         edges("7,{},{},{}", ",0,1,2\n", names=range(4)),
+        edges("{},{},{}", 'from,to,"Distance\n(km)"\n'),
+        edges("{},{},{}").replace("New York", '"New\nYork"'),
+        edges("{},{},{},A7", "from,to,miles,road\n"),
+        edges("{} {} {{'lanes': 2, 'weight': np.float64({})}}", names="abcd"),
+        edges("{:.3E} {} {}", names=[9, 10, 11, 120]),
         edges("{} {} {}", "# from a to b, in miles\n", names=range(4)),
     ],
     ids=str,
@@ -179,8 +201,21 @@ def test_graphml_may_be_mixed_and_have_defaults(scope, default, one, two):
         ("a b 1\nb c 2\nb a 3\n", "edges", "line 1 and line 3: 'a' to 'b' weighs 1.*back 3.*--read arcs"),
         ([(1, 2, 5), (2, 1, 6)], "edges", "--read arcs"),
         (edges("{},{}", "left,right\n"), "edges", "line 1: is 'left right' a heading"),
-        (edges("{},{},{},5", "w,x,y,z\n"), "edges", "line 1: which columns"),
+        (edges("{},{},{},5", "p,q,r,s\n"), "edges", "line 1: which columns"),
         (edges("{},{},{},5", "from,to,miles,hours\n"), "edges", "they have 'miles'"),
+        (edges("{},{},{}", "from,to,year\n"), "edges", "line 1: .*they have 'year'"),
+        (edges("{},{},{},5", "from,to,cost,reverse_cost\n"), "edges", "'reverse_cost' is not read.*arcs"),
+        ("city,lat,lon\na,1.5,2\nb,3,4\n", "edges", "line 1: are these points"),
+        ("0 1 {'km': 3}\n1 2 {'km': 4}\n", "edges", "line 1: .*they have 'km'"),
+        ("1,2\n#REF!,3\n3,1\n", "edges", "line 2: '#REF!' is a spreadsheet's error"),
+        ("1,2\nNaN,3\n3,1\n", "edges", "line 2: 'NaN' stands where"),
+        ('a,b\n"c,d\nd,a\n', "edges", "line 2: a quote opens"),
+        ("from,to,cost\n", "edges", "no edge follows"),
+        (edges("{},{},{}").replace("Cobb", "Cobb.", 1), "edges", "differs only by a full stop"),
+        ("0 M 5\nM 0 1\n5 1 0\n", "adjacency", "'M' is not a number"),
+        ("0,1,\n1,0,0\n,0,0\n", "adjacency", "is 0 a price, or no edge"),
+        (",a,b\na,0,1\nb,1,0\nc,2,3\n", "adjacency", "line 4: .* no row"),
+        ("/* x */ graph { a -- b }\n", None, "Graphviz"),
         (edges("{},{},{}").replace("Cobb", "COBB", 1), "edges", "line 4: 'Cobb' differs only in case"),
         (edges("{0},{1},{3}"), "edges", "line 1: .* weighs 0.28.*multiply every weight by 100$"),
         (edges("{};{};{},000"), "edges", "line 1: is '28,000' 28000"),

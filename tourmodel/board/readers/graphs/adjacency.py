@@ -52,19 +52,28 @@ def great_number(matrix: np.ndarray) -> float | None:
     finite = matrix[np.isfinite(matrix)]
     most = finite.max(initial=0)
     second = finite[finite < most].max(initial=0)
-    if not second:
-        return None
+    if not second:  # the only weight, unless it is on the diagonal alone
+        is_alone = np.count_nonzero(matrix.diagonal()) == np.count_nonzero(matrix)
+        return most if is_alone and most >= 999 else None
     is_diagonal = 2 * np.count_nonzero(matrix.diagonal() == most) > len(matrix)
     is_nines = re.fullmatch("9{3,}", f"{most:.0f}") and most > 2 * second
     is_vast = most >= 10_000 and most >= 100 * second and re.fullmatch("10+|32767|65535", f"{most:.0f}")
-    return most if is_diagonal or is_nines or is_vast or most > 10**9 >= 1000 * second else None
+    is_past_any_cost = most > 10**9 and second <= 10**6
+    return most if is_diagonal or is_nines or is_vast or is_past_any_cost else None
 
 
 def _is_zero_a_price(matrix: np.ndarray, is_edge: np.ndarray) -> bool:
-    """It is if something else means no edge. Among 0 and 1 alone, blanks and the diagonal do not count."""
-    if np.isin(matrix[is_edge], (0, 1)).all():
-        return bool(np.isinf(matrix).sum() > np.isinf(matrix.diagonal()).sum())
-    return not np.isfinite(matrix).all()
+    """It is if something else means no edge. Among 0 and 1 alone, a blank diagonal does not count."""
+    if np.isinf(matrix).any():
+        return True
+    is_blank = np.isnan(matrix)
+    if not np.isin(matrix[is_edge], (0, 1)).all():
+        return bool(is_blank.any())
+    if is_blank.sum() > is_blank.diagonal().sum():
+        raise InputError(
+            "the matrix has 1, 0 and blanks: is 0 a price, or no edge? Write -1 where there is no edge"
+        )
+    return False
 
 
 def _fill_triangle(matrix: np.ndarray, is_typed: bool) -> list[str]:

@@ -44,7 +44,7 @@ def read_dimacs(text: str) -> Reading:
         node_cells(numbers, size, text, problem.end()),
         weights=np.array([float(weight or "nan") for _, weight in listed]),
         is_directed=letter == "a",
-        remarks=["skipped the 'n' lines"] * bool(re.search(r"^[ \t]*n[ \t]", text, FLAGS)),
+        remarks=["skipped the 'n' lines"] if re.search(r"^[ \t]*n[ \t]", text, FLAGS) else [],
     )
     assert isinstance(reading.board, GraphBoard)
     is_doubled = letter == "e" and promised == len(reading.board.edges)  # some files list each edge twice

@@ -4,29 +4,33 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 
 from tourmodel.board.board import Square
 from tourmodel.board.readers.files import skipped_lines
-from tourmodel.board.readers.graphs.arcs import WEIGHT, check_order, listed_reading
+from tourmodel.board.readers.graphs.arcs import WEIGHT, check_order, listed_reading, other_number
 from tourmodel.board.readers.graphs.edge_table import Edge, Table, find_heading, names_ends, read_columns
 from tourmodel.board.readers.graphs.fields import (
     Row,
     fields_of,
     is_number,
     read_numbers,
-    refuse_two_cases,
+    refuse_two_spellings,
     separator_of,
     without_comments,
 )
 from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
 
-NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.0*(?:e\+00)?)?")
+WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0*)?")
+SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,20})?[eE]\+0?[0-9]")  # as numpy and spreadsheets write a number
+MISSING = frozenset(["nan", "inf", "n/a", "#n/a", "na", "null", "none"])
 LINK = re.compile(r"<-+>|↔|-+>|→|<-+|←|--|[–—]| - ")
 BARE_LINK = re.compile(r"\s*\w+-\w+\s*[,;]?\s*")
-ATTRIBUTES = re.compile(rf"\s\{{(?:\s*['\"]weight['\"]\s*:\s*({WEIGHT})\s*)?\}}")  # as networkx writes them
+ATTRIBUTES = re.compile(r"""\s\{\s*+(?:['"][^'"{}]*+['"]\s*+:[^{}]*+)?\}\s*+$""")  # as networkx writes them
+NUMBER_ATTRIBUTE = re.compile(rf"""['"]([^'"]*+)['"]\s*+:\s*+(?:np\.\w++\()?({WEIGHT})""")
 BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
 NEIGHBOURS = re.compile(r"\s*([^\s:,;(\[]+)\s*:(.*)")
 
@@ -36,6 +40,8 @@ def read_edges(text: str, are_arcs: bool = False) -> Reading:
     rows, ways, skipped = _rows(text)
     if not rows:
         raise InputError("there are no edges here. Write two nodes to a line")
+    if len(rows) == 1 and names_ends(rows[0].fields):
+        raise InputError(f"line {rows[0].line} names the columns, and no edge follows")
     size, top = None, find_heading(rows)
     if top is not None and top + 1 < len(rows):
         body = _without_words(rows[top + 1 :], len(rows[top].filled), is_headed=True)
@@ -51,11 +57,12 @@ def read_edges(text: str, are_arcs: bool = False) -> Reading:
             table.remarks.insert(0, f"took line {used[0].line} for the size")
     labels, ends = _nodes(table.edges, size)
     skipped += {row.line for row in rows} - {row.line for row in used}
+    unsaid = True if are_arcs else None
     return listed_reading(
         labels,
         ends,
         _weights(table.edges),
-        [are_arcs or None if edge.is_one_way is None else edge.is_one_way for edge in table.edges],
+        [unsaid if edge.is_one_way is None else edge.is_one_way for edge in table.edges],
         lines=np.array([edge.line for edge in table.edges]),
         weight_fault=table.weight_fault,
         remarks=table.remarks + skipped_lines(skipped),
@@ -71,16 +78,15 @@ def looks_like_edges(text: str) -> bool:
     edges = [row.filled for row in rows if len(row.filled) > 1]
     nodes = [node for fields in edges for node in fields[:2]]
     is_even = {len(fields) for fields in edges[1:]} in ({2}, {3}) and all(a != b for a, b, *_ in edges[1:])
-    are_names = all(node[0].isalnum() for node in nodes) and len({*nodes}) > (
-        2 if "".join(nodes).isdigit() else 3
-    )
+    most_marks = 2 if "".join(nodes).isdigit() else 3  # that a map would have
+    are_names = all(node[0].isalnum() for node in nodes) and len(set(nodes)) > most_marks
     return any(map(names_ends, edges[:3])) or (is_even and are_names and len({*nodes}) < len(nodes))
 
 
 def _rows(text: str) -> tuple[list[Row], dict[int, bool], list[int]]:
     """The fields of each edge or other line; which lines' arrows go one way; and the lines with a comment."""
     lines, skipped = without_comments(text)
-    lines = [ATTRIBUTES.sub(lambda found: f" {found[1] or ''}", line) for line in lines]
+    lines = [_without_attributes(line, number) for number, line in enumerate(lines, 1)]
     separator = separator_of(lines)
     rows = _commented_heading(text, lines, skipped, separator)
     are_lists = 2 * sum(bool(NEIGHBOURS.fullmatch(line)) for line in lines) > sum(map(bool, lines))
@@ -103,6 +109,16 @@ def _rows(text: str) -> tuple[list[Row], dict[int, bool], list[int]]:
         else:
             rows.append(Row(number, fields_of(line, separator)))
     return sorted((row for row in rows if row.filled), key=lambda row: row.line), ways, skipped
+
+
+def _without_attributes(line: str, number: int) -> str:
+    """Of such as "{'weight': 3, 'colour': 'red'}", only the weight stays."""
+    if not (found := ATTRIBUTES.search(line)):
+        return line
+    numbers = dict(NUMBER_ATTRIBUTE.findall(found[0]))
+    if "weight" not in numbers and (fault := other_number(list(numbers))):
+        raise InputError(f"line {number}: {fault}")
+    return f"{line[: found.start()]} {numbers.get('weight', '')}"
 
 
 def _commented_heading(text: str, lines: list[str], comments: list[int], separator: str) -> list[Row]:
@@ -143,7 +159,7 @@ def _without_words(rows: list[Row], width: int, is_headed: bool) -> list[Row]:
     """Titles, notes and totals at either end name no node, and have not the form of an edge."""
     rows = [row for row in rows if not (is_headed and names_ends(row.fields))]  # a heading on each page
     uses = Counter(field for row in rows for field in set(row.filled))
-    are_numbers = 2 * sum(all(map(NUMBER.fullmatch, row.filled[:2])) for row in rows) > len(rows)
+    are_numbers = 2 * sum(all(map(_is_whole, row.filled[:2])) for row in rows) > len(rows)
 
     def is_words(row: Row) -> bool:
         words = [field for field in row.filled if not is_number(field)]
@@ -167,7 +183,7 @@ def _without_sizes(rows: list[Row]) -> tuple[int | None, list[Row]]:
     size, promised = int(fields[0]), int(fields[-1])
     if len(head[0].fields) == 2 and 2 in (len(rest[0].fields), len(rest[-1].fields)):  # it could be an edge
         nodes = {node for row in rest for node in row.fields[:2]}
-        top = max(map(_whole, nodes)) if all(map(NUMBER.fullmatch, nodes)) else len(nodes)
+        top = max(map(_whole, nodes)) if all(map(_is_whole, nodes)) else len(nodes)
         is_new = fields[1] not in nodes and promised > size + 1
         if top > size or not (promised == len(rest) or (is_new and top >= size - 1)):
             return None, rows
@@ -191,7 +207,7 @@ def _plain_table(rows: list[Row], ways: dict[int, bool]) -> Table:
             raise InputError(f"line {line}: {shown(' '.join(fields))} is not an edge of {like}")
     first, later = rows[0], {node for row in rows[1:] for node in row.fields[:2]}
     is_apart = len(rows) > 2 and first.line not in ways and later.isdisjoint(first.fields[:2])
-    if is_apart and not all(map(NUMBER.fullmatch, later)):
+    if is_apart and not all(map(_is_whole, later)):
         raise InputError(
             f"line {first.line}: is {shown(' '.join(first.fields))} a heading, or an edge that meets no "
             "other? Head the columns source and target"
@@ -217,13 +233,15 @@ def _nodes(edges: list[Edge], size: int | None) -> tuple[Sequence[Square], np.nd
     lines: dict[str, int] = {}
     for at, name in enumerate(names):
         lines.setdefault(name, edges[at // 2].line)
-    if not all(map(NUMBER.fullmatch, lines)):
-        refuse_two_cases(lines)
+    if not all(map(_is_whole, lines)):
+        refuse_two_spellings(lines)
+        _refuse_missing_numbers(lines)
         if size not in (None, len(lines)):
             raise InputError(f"the file promises {size} nodes, but its edges name {len(lines)}")
         cells = {name: cell for cell, name in enumerate(lines)}
         return list(cells), np.array([cells[name] for name in names]).reshape(-1, 2)
-    numbers = np.array([_whole(name) for name in names]).reshape(-1, 2)
+    values = {name: _whole(name) for name in lines}
+    numbers = np.array([values[name] for name in names]).reshape(-1, 2)
     if size is None:
         labels, ends = np.unique(numbers, return_inverse=True)
         return labels.tolist(), ends.reshape(-1, 2)
@@ -234,5 +252,15 @@ def _nodes(edges: list[Edge], size: int | None) -> tuple[Sequence[Square], np.nd
     return range(first, first + size), numbers - first
 
 
+def _refuse_missing_numbers(lines: dict[str, int]) -> None:
+    words = [name for name in lines if not _is_whole(name)]
+    if all(word.lower() in MISSING for word in words):
+        raise InputError(f"line {lines[words[0]]}: {shown(words[0])} stands where a node's number is missing")
+
+
+def _is_whole(field: str) -> bool:
+    return bool(WHOLE.fullmatch(field) or (SCIENTIFIC.fullmatch(field) and float(field).is_integer()))
+
+
 def _whole(number: str) -> int:
-    return int(number.partition(".")[0])
+    return int(Decimal(number))

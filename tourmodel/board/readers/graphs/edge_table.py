@@ -16,7 +16,12 @@ ROLES = {
     "direction": "type|direction|directed|one[ _-]?way",
 }
 WEIGHTS = ("weight", "cost|price", "dist|distance|length")  # the first of these that a table has counts
+MEASURES = re.compile(
+    r"(?i)weight|cost|price|fare|dist|length|time|duration|minutes|miles|km|met(?:er|re)s|^w$"
+)
 NO_WEIGHTS = ("label", "name", "id")
+WAY_BACK = re.compile(r"(?i)reverse|return|backward|bi.?direction|undirected|two.?way|both.?ways")
+COORDINATES = ({"x", "y"}, {"lat", "lon"}, {"lat", "lng"}, {"lat", "long"}, {"latitude", "longitude"})
 IS_ONE_WAY = {
     **dict.fromkeys(["directed", "one-way", "one way", "oneway", "true", "yes", "1"], True),
     **dict.fromkeys(["undirected", "mutual", "two-way", "two way", "both", "false", "no", "0", ""], False),
@@ -80,32 +85,50 @@ def read_columns(heading: Row, rows: list[Row]) -> Table:
     if "weight" in columns:
         remarks.append(f"took {shown(names[columns['weight']])} for weights")
     others = [at for at, name in enumerate(names) if name and at not in columns.values()]
+    if back := next((names[at] for at in others if WAY_BACK.search(names[at])), None):
+        raise InputError(
+            f"line {heading.line}: the column {shown(back)} is not read. "
+            "Give each direction a row of its own, and use --read arcs"
+        )
     if others:
         remarks.append(f"skipped {listed([shown(names[at]) for at in others[:5]], len(others))}")
     numbers = [names[at] for at in others if any(map(is_number, _column(rows, at)))]
-    return Table(edges, remarks, "" if "weight" in columns else other_number(numbers))
+    if "weight" not in columns and (fault := other_number(numbers)):
+        return Table(edges, remarks, f"line {heading.line}: {fault}")
+    return Table(edges, remarks)
 
 
 def _columns(heading: Row, rows: list[Row]) -> dict[str, int]:
-    """Ends without the usual names come first. Beside two ends, a lone column of numbers holds weights."""
+    """The place of each role's column."""
     names = heading.fields
     columns = _roles(names)
     if "direction" in columns and not _holds_directions(heading, rows, columns["direction"]):
         del columns["direction"]
-    has_ends = {"source", "target"} <= columns.keys()
-    if not has_ends:
-        columns = {role: at for role, at in columns.items() if role not in ("source", "target")}
-    rest = [at for at, name in enumerate(names) if name and at not in columns.values()]
-    if not has_ends:
-        if len(rest) < 2 or len(rest) + ("weight" in columns) > 3 or names[rest[0]].lower() == "id":
-            raise InputError(f"line {heading.line}: which columns hold the ends? Name them source and target")
-        columns["source"], columns["target"], *rest = rest
-    is_lone = "weight" not in columns and len(rest) == 1 and names[rest[0]].lower() not in NO_WEIGHTS
-    if is_lone and (
-        not has_ends or (rest[0] > columns["target"] and any(map(is_number, _column(rows, rest[0]))))
-    ):
-        columns["weight"] = rest[0]
+    if not names_ends(names):
+        return _columns_in_order(heading, columns)
+    measures = [at for at, name in enumerate(names) if at not in columns.values() and MEASURES.search(name)]
+    numeric = [at for at in range(len(names)) if any(map(is_number, _column(rows, at)))]
+    if "weight" not in columns and len(measures) == 1 and set(numeric) - set(columns.values()) == {*measures}:
+        columns["weight"] = measures[0]
     return columns
+
+
+def _columns_in_order(heading: Row, known: dict[str, int]) -> dict[str, int]:
+    """Under other names the two ends come first, and a third column holds the weights."""
+    names = [name.lower() for name in heading.fields]
+    if any(axes <= set(names) for axes in COORDINATES):
+        raise InputError(
+            f"line {heading.line}: are these points? Write them as TSPLIB's NODE_COORD_SECTION. "
+            "If they are edges, name the columns source and target"
+        )
+    columns = {role: at for role, at in known.items() if role not in ("source", "target")}
+    rest = [at for at, name in enumerate(names) if name and at not in columns.values()]
+    most = 2 if "weight" in columns else 3
+    if not 2 <= len(rest) <= most or names[rest[0]] == "id":
+        raise InputError(f"line {heading.line}: which columns hold the ends? Name them source and target")
+    if len(rest) == 3 and names[rest[2]] not in NO_WEIGHTS:
+        columns["weight"] = rest[2]
+    return columns | {"source": rest[0], "target": rest[1]}
 
 
 def _holds_directions(heading: Row, rows: list[Row], column: int) -> bool:

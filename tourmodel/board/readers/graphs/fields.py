@@ -3,14 +3,17 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from tourmodel.board.readers.files import line_of
 from tourmodel.board.readers.graphs.arcs import WEIGHT
 from tourmodel.errors import InputError, shown
 
 COMMENT = re.compile(r"^\s*(?:#(?!N/A)|%|//).*|(?<=\s)(?:#(?![0-9]|N/A)|%|//).*")
 RULE = re.compile(r"[-+=_|: \u2500-\u257f]*(?:--|==|[\u2500-\u257f]{2})[-+=_|: \u2500-\u257f]*")
+ERROR_CELL = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
+OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")*+$')
 QUOTED = re.compile(r'"[^"]*"')
 CURRENCY = "$€£¥ "
 # A number whose decimal mark is the key. Any other mark may set off its thousands.
@@ -32,12 +35,34 @@ class Row(NamedTuple):
 def without_comments(text: str) -> tuple[list[str], list[int]]:
     """The lines in one Unicode form, with rules made blank, and the numbers of those with a comment."""
     lines, skipped = [], []
-    for number, whole in enumerate(unicodedata.normalize("NFC", text).split("\n"), 1):
+    if error := ERROR_CELL.search(text):
+        raise InputError(f"{line_of(text, error.start())}: {shown(error[0])} is a spreadsheet's error")
+    for number, whole in enumerate(_records(unicodedata.normalize("NFC", text)), 1):
         line = COMMENT.sub("", whole)
         if line != whole:
             skipped.append(number)
         lines.append("" if RULE.fullmatch(line) else line)
     return lines, skipped
+
+
+def _records(text: str) -> Iterator[str]:
+    """The lines. Those of a quoted cell are joined, and blank ones follow to keep the numbering."""
+    parts: list[str] = []
+    lines = text.split("\n")
+    for line in lines:
+        has_odd_quotes = line.count('"') % 2
+        if parts:
+            parts.append(line)
+            if has_odd_quotes:
+                yield " ".join(parts)
+                yield from [""] * (len(parts) - 1)
+                parts = []
+        elif has_odd_quotes and OPEN_QUOTE.search(COMMENT.sub("", line)):
+            parts = [line]
+        else:
+            yield line
+    if parts:
+        raise InputError(f"line {len(lines) - len(parts) + 1}: a quote opens and is never closed")
 
 
 def separator_of(lines: Iterable[str]) -> str:
@@ -105,12 +130,13 @@ def _refuse_doubt(lines: Mapping[str, int]) -> None:
         )
 
 
-def refuse_two_cases(lines: Mapping[str, int]) -> None:
+def refuse_two_spellings(lines: Mapping[str, int]) -> None:
     """`lines` has each name with its first line."""
     seen: dict[str, str] = {}
     for name, line in lines.items():
-        if (other := seen.setdefault(name.casefold(), name)) != name:
+        if (other := seen.setdefault(name.casefold().rstrip("."), name)) != name:
+            how = "in case" if other.casefold() == name.casefold() else "by a full stop"
             raise InputError(
-                f"line {line}: {shown(name)} differs only in case from {shown(other)} on line "
+                f"line {line}: {shown(name)} differs only {how} from {shown(other)} on line "
                 f"{lines[other]}. Spell them alike, or give two nodes two names"
             )

@@ -13,7 +13,7 @@ from tourmodel.board.readers.graphs.fields import (
     fields_of,
     is_number,
     read_numbers,
-    refuse_two_cases,
+    refuse_two_spellings,
     separator_of,
     without_comments,
 )
@@ -21,11 +21,12 @@ from tourmodel.board.reading import Reading
 from tourmodel.errors import InputError, shown
 from tourmodel.runtime.memory import reserve
 
+DASHES = ("-", "–", "—", ".", "x")
 MARKS = {
     "": math.nan,
     "true": 1.0,
     "false": 0.0,
-    **dict.fromkeys(["-", "–", "—", ".", "x", "inf", "infinity", "∞"], math.inf),
+    **dict.fromkeys([*DASHES, "inf", "infinity", "∞"], math.inf),
     **dict.fromkeys(["nan", "na", "n/a", "#n/a", "none", "null"], math.inf),
 }
 INNERMOST = re.compile(r"\[[^\[\]]*+\](?=\s*[\],\[])")  # a row of a nested list
@@ -40,14 +41,13 @@ def read_adjacency(text: str) -> Reading:
     remarks = []
     if heading:
         remarks.append(f"took line {heading.line} for the names")
-    size = next(
-        (row for row in reversed(lines) if row.line < (heading or rows[0]).line and _is_size(row)), None
-    )
+    top = (heading or rows[0]).line
+    size = next((row for row in reversed(lines) if row.line < top and _is_size(row)), None)
     if size:
         remarks.append(f"took line {size.line} for the size")
     used = {row.line for row in (heading, size, *rows) if row}
     for row in lines:
-        if row.line not in used and _is_row(row) and all(map(_is_entry, row.filled)):
+        if row.line not in used and _may_be_lost_row(row, is_below=row.line > top):
             raise InputError(f"line {row.line}: {shown(' '.join(row.filled))} is no row of the matrix")
     matrix = _matrix(rows, bool(names))
     if size and int(size.filled[0]) != len(matrix):
@@ -56,8 +56,8 @@ def read_adjacency(text: str) -> Reading:
         )
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
-        raise InputError(f"line {(heading or rows[0]).line}: two nodes are named {shown(twice)}")
-    refuse_two_cases(dict.fromkeys(names, (heading or rows[0]).line))
+        raise InputError(f"line {top}: two nodes are named {shown(twice)}")
+    refuse_two_spellings(dict.fromkeys(names, top))
     labels = [int(name) for name in names] if all(map(WHOLE.fullmatch, names)) else names
     remarks += skipped_lines([*skipped, *({row.line for row in lines} - used)])
     return from_matrix(matrix, labels, remarks, is_typed=True)
@@ -90,11 +90,16 @@ def _on_one_line(row: re.Match[str]) -> str:
 def _named_both_ways(lines: list[Row]) -> tuple[Row, list[str], list[Row]] | None:
     """The heading, the names, and the rows without them, if the rows are named as the columns are."""
     for at, heading in enumerate(lines[:20]):
+        first = heading.fields.index(heading.filled[0])
+        if heading.fields[first : first + len(heading.filled)] != heading.filled:
+            continue  # a row, with blanks for no edge
         for corner, names in (("", heading.filled), (heading.filled[0], heading.filled[1:])):
             rows = lines[at + 1 : at + 1 + len(names)]
             if len(names) < 2 or [row.filled[0].rstrip(":") for row in rows] != names:
                 continue
             rows = [_without_name(row) for row in rows]
+            if is_number(corner) and any(map(is_number, names)):
+                continue
             if not all(map(_is_entry, names)) or _are_names(heading, corner, names, rows):
                 return heading, names, rows
     return None
@@ -102,7 +107,7 @@ def _named_both_ways(lines: list[Row]) -> tuple[Row, list[str], list[Row]] | Non
 
 def _are_names(heading: Row, corner: str, numbers: list[str], rows: list[Row]) -> bool:
     """A symmetric matrix has the same numbers along its first row and its first column."""
-    if is_number(corner) or len(set(numbers)) < len(numbers):
+    if len(set(numbers)) < len(numbers):
         return False
     if any(row.fields[at : at + 1] not in ([corner], []) for at, row in enumerate(rows)):
         return True
@@ -171,6 +176,8 @@ def _matrix(rows: list[Row], are_named: bool) -> np.ndarray:
         if len(fields) < size or any(fields[size:]):
             raise InputError(f"line {row.line} has {len(fields)} entries, but the matrix has {size} rows")
         matrix[at] = [values[field] for field in fields[:size]]
+        if fields[at].lower() in DASHES and not (is_lower or is_upper):
+            matrix[at, at] = np.nan  # it strikes the cell out, and says nothing of what 0 means
     is_lower = is_lower and bool(np.isnan(matrix[np.triu_indices(size, 1)]).all())
     is_upper = is_upper and bool(np.isnan(matrix[np.tril_indices(size, -1)]).all())
     diagonal = matrix.diagonal()
@@ -205,11 +212,15 @@ def _count_up(names: list[str]) -> bool:
 
 
 def _is_size(row: Row) -> bool:
-    return (
-        len(row.filled) <= 2
-        and len(set(row.filled)) == 1
-        and bool(re.fullmatch("[1-9][0-9]{0,8}", row.filled[0]))
-    )
+    """One number, or the same one twice."""
+    return bool(re.fullmatch(r"([1-9][0-9]{0,8})(?: \1)?", " ".join(row.filled)))
+
+
+def _may_be_lost_row(row: Row, is_below: bool) -> bool:
+    """Entries alone, or below the matrix several after a name. A row of totals is none."""
+    name, *entries = row.filled
+    is_named = is_below and len(entries) > 1 and not re.match("(?i)(?:grand )?total|sum", name)
+    return (_is_entry(name) or is_named) and all(map(_is_entry, entries))
 
 
 def _is_row(row: Row) -> bool:

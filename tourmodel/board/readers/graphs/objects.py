@@ -101,7 +101,9 @@ def from_mapping(fields: Data, read: str | None) -> Reading:
 
 
 def _from_links(fields: Data, read: str | None) -> Reading:
-    way = bool(fields["directed"]) if "directed" in fields else read == "arcs" or None
+    way = True if read == "arcs" else None
+    if "directed" in fields:
+        way = bool(fields["directed"])
     try:
         nodes = {_hashable(node["id"]): node for node in fields["nodes"]}
         edges = []
@@ -123,9 +125,7 @@ def _from_neighbours(lists: Data, read: str | None) -> Reading:
     """Each node has a list of neighbours, or a table of them with their weights or attributes."""
     arcs = []
     for node, others in lists.items():
-        is_list = isinstance(others, list | tuple | set) and all(
-            isinstance(other, Hashable) for other in others
-        )
+        is_list = isinstance(others, list | tuple | set) and all(isinstance(one, Hashable) for one in others)
         if not is_list and not isinstance(others, Mapping):
             raise InputError(
                 f"there is no board: {shown(node)} has {shown(others)}, and not a list of neighbours "
@@ -136,7 +136,11 @@ def _from_neighbours(lists: Data, read: str | None) -> Reading:
     labels = dict.fromkeys([*lists, *(arc[1] for arc in arcs)])
     are_numbers = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", str(label)) for label in labels)
     are_text = all(isinstance(node, str) for node in lists)  # as JSON's keys are, even where they are numbers
-    own = {label: int(label) if are_numbers else str(label) if are_text else label for label in labels}
+    own: dict[Any, Any] = {label: label for label in labels}
+    if are_numbers:
+        own = {label: int(label) for label in labels}
+    elif are_text:
+        own = {label: unicodedata.normalize("NFC", str(label)) for label in labels}
     pairs = dict.fromkeys((own[a], own[b]) for a, b, _ in arcs)
     lone = next(((a, b) for a, b in pairs if (b, a) not in pairs), None)
     if lone and read is None:

@@ -1,6 +1,5 @@
 """Take away the numbers and letters that name a grid's rows and columns."""
 
-import itertools
 import re
 from collections.abc import Iterable
 from string import ascii_lowercase
@@ -31,11 +30,9 @@ def without_letters(rows: list[TextLine], marks: str) -> list[TextLine] | None:
         assert label
         line, text = _unlabelled(rows[at], label)
         bare[at] = TextLine(line, re.sub(rf"(?<=[ |,;\t]){label[1]}[ |]*$", "", text).rstrip(" "))
-    if any(
-        COLUMN_NAMES.fullmatch(bare[at].text) and len({*CELL.findall(bare[at].text)}) > 2
-        for at in filled[first:last]
-    ):
-        return None
+    texts = [bare[at].text for at in filled[first:last]]
+    if any(COLUMN_NAMES.fullmatch(text) and len(set(CELL.findall(text))) > 2 for text in texts):
+        return None  # the cells are letters too
     for at in [*filled[:first][-1:], *filled[last:][:1]]:
         if len(run := _counts(CELL.findall(rows[at].text))) > 1 and run[0] < 2:
             del bare[at]
@@ -43,24 +40,39 @@ def without_letters(rows: list[TextLine], marks: str) -> list[TextLine] | None:
 
 
 def drop_axes(body: Body, numbered: bool, lettered: bool) -> None:
-    """Take away numbers that count the columns or the rows."""
-    rows, count = body.rows, len(body.remarks)
-    for end, rest in ((0, slice(1, None)), (-1, slice(-1))) * (not lettered):
+    """Take away numbers that count the columns or the rows. `lettered` says that the columns had names."""
+    rows = body.rows if lettered else _without_column_numbers(body.rows, numbered)
+    has_column_names = lettered or len(rows) < len(body.rows)
+    rows = _without_row_numbers(rows, numbered, has_column_names)
+    if rows != body.rows:
+        body.rows = rows
+        body.remarks.append("skipped the axes")
+
+
+def _without_column_numbers(rows: list[TextLine], numbered: bool) -> list[TextLine]:
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
         heading = CELL.findall(rows[end].text)
         if len(heading) == 1 and len(heading[0]) <= 10:
             heading = list(heading[0])
         if len(heading) > 2 and _is_axis(heading, rows[rest], numbered):
-            rows, lettered = rows[rest], True
-            body.remarks[count:] = ["skipped the axes"]
-    filled = [row for row in rows if row.text]
-    labels = list(itertools.takewhile(bool, (LABEL.match(row.text) for row in filled)))
-    if len(labels) == len(filled) and (lettered or len(filled) > 2):
-        names = [label[1] for label in labels if label]
-        bare = [_unlabelled(row, label) for row, label in zip(filled, labels, strict=True) if label]
-        if _is_axis(names, bare, numbered, lettered):
-            rows = _without_right_labels(bare, names, numbered)
-            body.remarks[count:] = ["skipped the axes"]
-    body.rows = rows
+            rows = rows[rest]
+    return rows
+
+
+def _without_row_numbers(rows: list[TextLine], numbered: bool, has_column_names: bool) -> list[TextLine]:
+    names, bare = [], []
+    for row in filter(lambda row: row.text, rows):
+        if not (label := LABEL.match(row.text)):
+            return rows
+        names.append(label[1])
+        bare.append(_unlabelled(row, label))
+    is_one_column = all(len(CELL.findall(row.text)) == 1 for row in bare)
+    are_edges = is_one_column and any(re.search("[2-9]", row.text) for row in bare)
+    if not has_column_names and (len(names) <= 2 or are_edges):
+        return rows
+    if not _is_axis(names, bare, numbered, has_column_names):
+        return rows
+    return _without_right_labels(bare, names, numbered)
 
 
 def _unlabelled(row: TextLine, label: re.Match[str]) -> TextLine:

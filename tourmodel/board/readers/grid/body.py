@@ -18,7 +18,6 @@ from tourmodel.board.readers.grid.lines import EMPTY, Body, TextLine
 from tourmodel.board.readers.grid.nested import unbracketed
 from tourmodel.board.readers.grid.ruled import without_rules
 from tourmodel.board.readers.grid.sizes import stated_sizes
-from tourmodel.board.readers.grid.staggered import ZIGZAG
 from tourmodel.errors import InputError
 
 LAYER = re.compile(r"\W*+layer +(\d{1,9}(?:[,; ]+\d{1,9})*)\W*", re.IGNORECASE)
@@ -32,12 +31,11 @@ def find_body(text: str, numbered: bool, marks: str) -> Body:
     if listed:
         rows, outside = listed.rows, listed.outside
     else:
-        lines = enumerate(text.split("\n"), 1)
-        rows, outside = [TextLine(n, line.rstrip(" ")) for n, line in lines if not ZIGZAG.fullmatch(line)], {}
+        rows, outside = [TextLine(n, line.rstrip(" ")) for n, line in enumerate(text.split("\n"), 1)], {}
     rows = without_rules(rows, remarks)
-    if has_letters := (bare := without_letters(rows, marks)) is not None:
+    if unlettered := without_letters(rows, marks):
+        rows = unlettered
         remarks.append("skipped the axes")
-    rows = bare or rows
     headings = {row.line: found[1] for row in rows if (found := LAYER.fullmatch(row.text))}
     captions = find_captions([row for row in rows if row.line not in headings], marks)
     if numbered and not headings and not listed:
@@ -51,7 +49,7 @@ def find_body(text: str, numbered: bool, marks: str) -> Body:
         _take_layers(body, headings)
     elif listed and listed.is_flat:
         body.is_flat = True
-    elif not has_letters:
+    elif not unlettered:
         drop_size_line(body)
         drop_axes(body, numbered, lettered=any(map(_names_columns, captions.values())))
     if not (headings or listed):
@@ -69,7 +67,8 @@ def _take_layers(body: Body, headings: dict[int, str]) -> None:
     runs = itertools.groupby(filled, lambda row: row.line in headings)
     heights = [len(list(run)) for is_heading, run in runs if not is_heading]
     shape = tuple(last - first + 1 for first, last in zip(places[0], places[-1], strict=False))
-    in_order = places == sorted(set(places)) and len({*map(len, places)}) == 1 and min(shape) > 0
+    are_alike = len(set(map(len, places))) == 1
+    in_order = are_alike and places == sorted(set(places)) and min(shape) > 0
     if not in_order or math.prod(shape) != len(places) or len(heights) != len(places):
         raise InputError("the layers are not all there, in order, each under its heading")
     if len(set(heights)) > 1:

@@ -22,8 +22,12 @@ SIZE_OR_DATE = re.compile(
 
 def is_prose(line: str) -> bool:
     """Whether a line has a word in it, rather than only marks and numbers."""
-    words = (set(word.lower()) for word in WORD.findall(CELL_WORDS.sub("", line)))
-    return any(len(word) >= 2 + (max(word) < "\x80") and not word <= MAP_LETTERS for word in words)
+    return any(map(_is_word, WORD.findall(CELL_WORDS.sub("", line))))
+
+
+def _is_word(run: str) -> bool:
+    letters = set(run.lower())
+    return len(letters) >= (3 if run.isascii() else 2) and not letters <= MAP_LETTERS
 
 
 def find_captions(rows: list[TextLine], marks: str) -> dict[int, str]:
@@ -49,7 +53,7 @@ def find_strays(rows: list[TextLine], captions: dict[int, str]) -> dict[int, str
 
     def is_stray(row: TextLine) -> bool:
         cells = CELL.findall(row.text)
-        if not 0 < len(cells) < width or all(map(HOLE.fullmatch, cells)):
+        if not cells or len(cells) >= width or all(map(HOLE.fullmatch, cells)):
             return False
         steps = filter(None, map(STEP.fullmatch, cells))
         return bool(SETTING.match(row.text)) or all(float(step[1]) > too_large for step in steps)
@@ -74,8 +78,8 @@ def between_captions(rows: list[TextLine], captions: dict[int, str]) -> list[Tex
     whole = [at for at, row in enumerate(rows) if row.text.strip() and row.line not in captions]
     if not whole:
         raise InputError("the grid is empty")
-    first = (places if captions and min(captions) < rows[places[0]].line else whole)[0]
-    last = (places if captions and max(captions) > rows[places[-1]].line else whole)[-1]
+    first = places[0] if captions and min(captions) < rows[places[0]].line else whole[0]
+    last = places[-1] if captions and max(captions) > rows[places[-1]].line else whole[-1]
     body = rows[first : last + 1]
     for number, line in captions.items():
         if body[0].line < number < body[-1].line:

@@ -56,17 +56,18 @@ class MarkGrid:
             return self
         rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
         cells, remarks = self.cells[:, columns[0] : columns[-1] + 1], list(self.remarks)
-        if (
-            rows[-1] - rows[0] >= len(rows)
-            and (kept := cells[rows]).min() != kept.max()
-            and BLANK not in kept
-        ):
+        has_blank_lines = rows[-1] - rows[0] >= len(rows)
+        if has_blank_lines and _marks_its_holes(cells[rows]):
             _refuse_blocks(np.isin(np.arange(rows[0], rows[-1] + 1), rows).tolist())
             remarks.append(SKIPPED_BLANKS)
         else:
             rows = np.arange(rows[0], rows[-1] + 1)
         lines = [self.lines[row] for row in rows.tolist()] if self.lines else ()
         return replace(self, cells=cells[rows], lines=lines, remarks=remarks)
+
+
+def _marks_its_holes(cells: np.ndarray) -> bool:
+    return bool(cells.min() != cells.max()) and BLANK not in cells
 
 
 class _Codes(dict[str, int]):

@@ -1,7 +1,6 @@
 """A list, nested or flat, as any language prints one, as the rows of a grid."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from tourmodel.board.readers.files import line_of
@@ -10,6 +9,7 @@ from tourmodel.board.readers.grid.lines import TextLine
 from tourmodel.errors import InputError, shown
 
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
+LIST_OR_BRACKET = re.compile(rf"{INNERMOST.pattern}|[\[\](){{}}]")
 STRING = re.compile(r"""["']([^"'\n]{2,})["']""")
 QUOTED = re.compile(r"""^ *(["'])([^"',;\t\n]{2,})\1[ ,;+]*$""", re.MULTILINE)
 # As in `int board[8][8] =`, `String[] rows`, `new int[8, 8] {`, `array[1..8, 1..8] of` and `.reshape(8, 8)`.
@@ -33,19 +33,17 @@ def unbracketed(text: str) -> Listed | None:
     if not any(bracket in text for bracket in "[({"):
         are_strings = QUOTED.match(text.lstrip()) and not QUOTED.sub("", text).strip()
         return Listed(_numbered(QUOTED.sub(r"\2", text).split("\n")), {}) if are_strings else None
-    code = DIMENSIONS.sub(_blanked, COMMENT.sub(_blanked, text))
-    if _has_rows_outside(code):
+    uncommented = COMMENT.sub(_blanked, text)
+    code = DIMENSIONS.sub(_blanked, uncommented)
+    if _has_rows_outside(code) or not (lists := _grid_lists(code)):
         return None
-    lists = _grid_lists(code)
-    if not lists:
-        return None
-    outside = _outside(text, lists)
+    comments = {n: found[0] for n, line in _numbered(text.split("\n")) if (found := COMMENT.search(line))}
+    outside = comments | _outside(uncommented, lists)
     if len(lists) == 1:
         return _one_list(code, lists[0], outside)
-    if not any("," in _cells(found[1]) for found in lists) and not re.search(r"\[\s*\[", code):
-        return Listed(
-            _numbered(re.sub(r"[\])] *[\[(]|[\[\]()]", "|", text).split("\n")), {}
-        )  # around each cell
+    are_cells = not any("," in _cells(found[1]) for found in lists) and not re.search(r"\[\s*\[", code)
+    if are_cells:
+        return Listed(_numbered(re.sub(r"[\])] *[\[(]|[\[\]()]", "|", text).split("\n")), {})
     return Listed(_layered(code, lists), outside)
 
 
@@ -63,70 +61,68 @@ def _has_rows_outside(text: str) -> bool:
 
 def _grid_lists(text: str) -> list[re.Match[str]]:
     """The innermost lists that make the grid, without such others as `start = [2, 1]`."""
-    groups: list[list[re.Match[str]]] = [[]]  # the lists within each outermost bracket; first, those in none
-    depth = done = opened = 0
-    for found in [*INNERMOST.finditer(text), None]:
-        for bracket in re.compile(r"[\[\](){}]").finditer(text, done, found.start() if found else len(text)):
-            if bracket[0] in "[({" and not depth:
-                opened = bracket.start()
-                groups.append([])
-            depth = max(0, depth + (1 if bracket[0] in "[({" else -1))
-        if found:
-            groups[-1 if depth else 0].append(found)
-            done = found.end()
-    if depth and any(not is_prose(found[1]) for found in groups[-1]):
-        raise InputError(
-            f"{line_of(text, opened)}: a bracket opens and is never closed. Is the file cut short?"
-        )
-    loose, *nests = ([found for found in group if not is_prose(found[1])] for group in groups)
-    grids = [nest for nest in nests if len(nest) > 1 or (nest and re.search(r"[\n;|]", nest[0][1]))]
-    grids += [[found] for found in loose if "\n" in found[1].strip() and len(loose) < 4]
-    if len(grids) > 1 and (nests or len({found[1].count("\n") for found in loose}) > 1 or "=" in text):
+    loose, nests = _innermost_lists(text)
+    loose = _without_words(loose)
+    grids = [nest for nest in nests if _is_grid(_without_words(nest))]
+    if len(loose) < 4:  # more are rows that run over several lines each
+        grids += [[found] for found in loose if "\n" in found[1].strip()]
+    if len(grids) > 1 and (nests or "=" in text or len({found[1].count("\n") for found in loose}) > 1):
         second = sorted(grid[0].start() for grid in grids)[1]
         raise InputError(f"{line_of(text, second)}: a second grid begins. Give one grid at a time")
     if len(grids) == 1:
-        words = (
-            found for group in groups[1:] if grids[0][0] in group for found in group if is_prose(found[1])
-        )
-        if word := next(words, None):
-            raise InputError(f"{line_of(text, word.start())}: {shown(word[0])} has words, in a list of rows")
+        if odd := next((found for found in grids[0] if is_prose(found[1])), None):
+            raise InputError(f"{line_of(text, odd.start())}: {shown(odd[0])} has words, in a list of rows")
         return grids[0]
-    return _without_settings(
-        text, sorted([*loose, *(found for nest in nests for found in nest)], key=re.Match.start)
-    )
+    rows = sorted(loose + [found for nest in nests for found in _without_words(nest)], key=re.Match.start)
+    for found in rows:
+        if _cells(found[1]).count(",") != _cells(rows[0][1]).count(","):
+            raise InputError(
+                f"{line_of(text, found.start())}: {shown(found[0])} is not as long as {shown(rows[0][0])}. "
+                "Keep only the rows, or put them in brackets together"
+            )
+    return rows
 
 
-def _without_settings(text: str, lists: list[re.Match[str]]) -> list[re.Match[str]]:
-    """A named list that is shorter than the rows, or than the one long list, is a setting."""
-    lengths = [len(_cells(found[1]).split(",")) for found in lists]
-    tally = Counter(lengths)
-    usual = max(tally, key=lambda length: (tally[length] * length, length), default=0)
-    return [
-        found
-        for found, length in zip(lists, lengths, strict=True)
-        if length >= usual
-        or not re.search(r"[A-Za-z]{2}\W{0,4}$", text[max(0, found.start() - 9) : found.start()])
-    ]
+def _innermost_lists(text: str) -> tuple[list[re.Match[str]], list[list[re.Match[str]]]]:
+    """Those that are in no other bracket, and those within each outermost bracket."""
+    loose: list[re.Match[str]] = []
+    nests: list[list[re.Match[str]]] = []
+    depth = opened = 0
+    for found in LIST_OR_BRACKET.finditer(text):
+        if found[1] is not None:
+            (nests[-1] if depth else loose).append(found)
+        elif found[0] in "])}":
+            depth = max(0, depth - 1)
+        else:
+            if not depth:
+                opened = found.start()
+                nests.append([])
+            depth += 1
+    if depth and _without_words(nests[-1]):
+        raise InputError(f"{line_of(text, opened)}: a bracket opens and is never closed. Is it cut short?")
+    return loose, nests
+
+
+def _without_words(lists: list[re.Match[str]]) -> list[re.Match[str]]:
+    return [found for found in lists if not is_prose(found[1])]
+
+
+def _is_grid(lists: list[re.Match[str]]) -> bool:
+    return len(lists) > 1 or any(re.search(r"[\n;|]", found[1]) for found in lists)
 
 
 def _outside(text: str, lists: list[re.Match[str]]) -> dict[int, str]:
-    """What stands beside the lists, other than the bare name that a program gives them."""
+    """What stands beside the lists, by line, other than the bare name that a program gives them."""
     parts, done = [], 0
     for found in lists:
-        parts += [text[done : found.start()], *("\0" + gone for gone in _removed(text, found))]
+        parts += [text[done : found.start()], "\0" + "\n\0" * found[0].count("\n")]  # \0 marks its lines
         done = found.end()
-    lines = enumerate("".join([*parts, text[done:]]).split("\n"), 1)
-    return {
-        number: line.replace("\0", " ")
-        for number, line in lines
-        if re.search(r"\b[0-9]|[#%/]" if "\0" in line or re.search(r"[\[({]\s*$", line) else r"\w", line)
-    }
-
-
-def _removed(text: str, found: re.Match[str]) -> list[str]:
-    """For each line of a list, its comment and its line end."""
-    lines = zip(text[found.start() : found.end()].splitlines(True), found[0].splitlines(True), strict=False)
-    return [whole[len(kept.rstrip()) :] for whole, kept in lines]
+    outside = {}
+    for number, line in _numbered("".join([*parts, text[done:]]).split("\n")):
+        has_list = "\0" in line or re.search(r"[\[({]\s*$", line)
+        if re.search(r"\b[0-9]|[#%/]" if has_list else r"\w", line):
+            outside[number] = line.replace("\0", " ")
+    return outside
 
 
 def _one_list(text: str, found: re.Match[str], outside: dict[int, str]) -> Listed:
@@ -143,9 +139,9 @@ def _one_list(text: str, found: re.Match[str], outside: dict[int, str]) -> Liste
         return Listed(rows, outside)
     rows = [TextLine(number, _cells(line)) for number, line in lines if _cells(line)]
     is_nested = bool(re.search(r"\[\s*$|\{\s*$", text[max(0, found.start() - 200) : found.start()]))
-    if is_nested or not any("," in row.text for row in rows):
-        return Listed([TextLine(first, _cells(found[1]))] if is_nested else rows, outside)
-    return Listed(rows, outside, is_flat=True)
+    if is_nested:
+        return Listed([TextLine(first, _cells(found[1]))], outside)
+    return Listed(rows, outside, is_flat=any("," in row.text for row in rows))
 
 
 def _layered(text: str, lists: list[re.Match[str]]) -> list[TextLine]:
@@ -161,7 +157,7 @@ def _layered(text: str, lists: list[re.Match[str]]) -> list[TextLine]:
             rows.append(TextLine(-layer - 1, f"layer {layer}"))
         rows.append(TextLine(line, _cells(found[1])))
         line, done = line + found[1].count("\n"), found.end()
-    return [TextLine(-1, "layer 0")] * bool(layer) + rows
+    return [TextLine(-1, "layer 0"), *rows] if layer else rows
 
 
 def _cells(items: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tourmodel.errors import InputError
 
+ROWS, COLUMNS = -2, -1  # axes
 NUMBER = r"[0-9]{1,9}"
 SIDES = re.compile(
     rf"(?<![\w.])({NUMBER}(?: ?(?:[x×]|by) ?{NUMBER}){{1,7}})(?![\w.]\w|\w)"
@@ -33,7 +34,9 @@ class StatedSize(NamedTuple):
 
     def __str__(self) -> str:
         sides = "x".join(map(str, self.sides))
-        return f"the size {sides}" if self.axis is None else f"{sides} {('rows', 'columns')[self.axis]}"
+        if self.axis is None:
+            return f"the size {sides}"
+        return f"{sides} rows" if self.axis == ROWS else f"{sides} columns"
 
 
 def stated_sizes(lines: Mapping[int, str]) -> list[StatedSize]:
@@ -47,13 +50,11 @@ def stated_sizes(lines: Mapping[int, str]) -> list[StatedSize]:
             name = re.split("[ =:]", found[0])[0].lower()
             if name in ("row", "col", "column"):  # one of them, as in "start at row=2"
                 continue
-            axis = (
-                -2
-                if found["rows"] or found["of_rows"]
-                else -1
-                if found["columns"] or found["of_columns"]
-                else None
-            )
+            axis = None
+            if found["rows"] or found["of_rows"]:
+                axis = ROWS
+            elif found["columns"] or found["of_columns"]:
+                axis = COLUMNS
             sizes.append(StatedSize(number, (int(found["number"] or found["count"]),), axis))
     return sizes
 
@@ -82,11 +83,8 @@ def disagreeing(
         if size.sides[0] != (1, *shape)[size.axis or 0]:
             return size
     if whole:
-        return (
-            None
-            if any(sorted(size.sides) in (sorted(shape), sorted(shape[-2:])) for size in whole)
-            else whole[0]
-        )
+        fits = any(sorted(size.sides) in (sorted(shape), sorted(shape[-2:])) for size in whole)
+        return None if fits else whole[0]
     numbers = {size.sides[0] for size in lone}
     if named or not lone or numbers >= {*shape[-2:]} or numbers & {math.prod(shape), *counts}:
         return None
@@ -105,5 +103,5 @@ def folded_shape(sizes: Sequence[StatedSize], cells: int) -> tuple[int, ...] | N
     shapes = [size.sides * 2 if len(size.sides) == 1 else size.sides for size in sizes if size.axis is None]
     for size in sizes:
         if size.axis is not None and (side := size.sides[0]):
-            shapes.append((side, cells // side) if size.axis == -2 else (cells // side, side))
+            shapes.append((side, cells // side) if size.axis == ROWS else (cells // side, side))
     return next((shape for shape in shapes if math.prod(shape) == cells), None)

@@ -4,7 +4,7 @@ import itertools
 import re
 
 WORD = re.compile(r"\S+")
-ZIGZAG = re.compile(r"(?=.*/)(?=.*\\)[ /\\_]+")  # the slanted sides of hexagons that are drawn
+SAMPLE = 12  # rows that are tried first
 Places = list[list[int]]  # for each word of each row, its place in half cells
 
 
@@ -13,47 +13,42 @@ def staggered_cells(lines: list[str], is_hex: bool, numbers: bool) -> list[list[
 
     `is_hex` says that hexagons are expected, so that less will do to show it.
     """
-    if len(lines) < (2 if is_hex else 3) or (
-        len(lines) > 12 and not staggered_cells(lines[:12], is_hex, numbers)
-    ):
+    if len(lines) < (2 if is_hex else 3):
         return None
-    if any(separator in line for line in lines for separator in ",;\t"):
+    if len(lines) > SAMPLE and not staggered_cells(lines[:SAMPLE], is_hex, numbers):
         return None
-    found = [list(WORD.finditer(_without_bars(line))) for line in lines]
-    if not all(words := [[word[0] for word in row] for row in found]):
+    if any(separator in line for line in lines for separator in ",;|\t"):
         return None
-    indents = [
-        line.index("|") if line.count("|") > 1 else row[0].start()
-        for line, row in zip(lines, found, strict=True)
-    ]
-    if len({*indents}) == 1:
+    found = [list(WORD.finditer(line)) for line in lines]
+    if not all(found) or len({row[0].start() for row in found}) == 1:
         return None
-    starts, ends = ([[word.span()[side] for word in row] for row in found] for side in (0, 1))
+    words = [[word[0] for word in row] for row in found]
+    starts = [[word.start() for word in row] for row in found]
+    ends = [[word.end() for word in row] for row in found]
+    places = None
     if max(map(len, words)) == 1:  # packed, so that a character is a cell
         words = [list(row[0]) for row in words]
         places = _by_indents(starts, words) if is_hex and not numbers else None
-    elif _pitch(starts, (0,)) or _pitch(ends, (0,)) or not (is_hex or numbers or _are_cells(words)):
-        places = None
-    else:
+    elif not (_pitch(starts, (0,)) or _pitch(ends, (0,))) and (is_hex or numbers or _are_cells(words)):
         places = _by_columns(ends) or _by_columns(starts)
-        gaps = {
-            b - a for row in zip(ends, starts, strict=True) for a, b in zip(row[0], row[1][1:], strict=False)
-        }
-        shifts = [a[0] != b[0] for a, b in itertools.pairwise(ends)]  # a number's padding makes none
-        if places is None and max(gaps) - min(gaps) < 2 and (any if is_hex else all)(shifts):
+        if places is None and _are_run_on(starts, ends, is_hex):
             places = _by_indents(starts, words)
     return None if places is None else _in_columns(words, places)
+
+
+def _are_run_on(starts: list[list[int]], ends: list[list[int]], is_hex: bool) -> bool:
+    """Whether cells follow one another evenly, in rows that are shifted by more than a number's padding."""
+    gaps = set()
+    for row_starts, row_ends in zip(starts, ends, strict=True):
+        gaps |= {start - end for end, start in zip(row_ends, row_starts[1:], strict=False)}
+    shifts = [above[0] != below[0] for above, below in itertools.pairwise(ends)]
+    return max(gaps) - min(gaps) < 2 and (any(shifts) if is_hex else all(shifts))
 
 
 def _are_cells(words: list[list[str]]) -> bool:
     """Such as 12 and __, and not stretches of a drawing."""
     marks = {word for row in words for word in row if not word.lstrip("-").isdigit()} - {*"SsEe"}
     return all(len({*mark}) == 1 for mark in marks) and len({*map(len, marks)}) < 2
-
-
-def _without_bars(line: str) -> str:
-    """A blank cell between bars gets a dot."""
-    return re.sub(r"(?<=\|) +(?=\|)", lambda cell: ".".center(len(cell[0])), line).replace("|", " ")
 
 
 def _pitch(edges: list[list[int]], shifts: tuple[int, ...] | None = None) -> int:
