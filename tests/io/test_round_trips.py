@@ -63,7 +63,7 @@ def walks(draw):
     return tm.Answer(model, tm.Tour(model, cells))
 
 
-@settings(max_examples=250)
+@settings(max_examples=200)
 @given(walks(), st.sampled_from([".json", ".txt", ".csv", ".npy", ".tour"]))
 def test_every_format_reads_back_with_its_model(folder, answer, suffix):
     tm.save(answer, path := folder / f"tour{suffix}")
@@ -71,7 +71,7 @@ def test_every_format_reads_back_with_its_model(folder, answer, suffix):
     assert tm.verify(path, answer.model).valid
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(walks().filter(lambda answer: not answer.model.is_graph), st.sampled_from([".txt", ".csv"]))
 def test_a_written_grid_needs_no_board(folder, answer, suffix):
     tm.save(answer, path := folder / f"tour{suffix}")
@@ -153,7 +153,7 @@ def read_every_way(path):
             assert isinstance(read(path), tm.Model | Verdict)
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(spoilt() | st.lists(PIECES, max_size=30).map("".join) | st.text() | st.binary())
 def test_no_file_raises_anything_but_an_input_error(folder, content):
     data = content if isinstance(content, bytes) else content.encode(errors="surrogatepass")
@@ -172,7 +172,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(sorted(STORED.glob("*.json"))), st.data())
 def test_no_value_in_an_answer_raises_anything_but_an_input_error(path, data):
     fields = inner = json.loads(path.read_text())

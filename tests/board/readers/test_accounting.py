@@ -169,6 +169,8 @@ def test_what_cannot_be_accounted_for_is_refused_with_its_line(given, squares, m
         (" .  .  .\n .  1  .\n    7\n", 7),
         ("1 2 3\n6 5 4\n7\n", 7),
         ("111\n111\n1\n", 7),
+        ("101\n111\n111\n111\n", 11),
+        ("01\n111\n111\n111\n", 10),
         ("1,1,1\n1,1,1\n1,,\n", 7),
         ("A 3x8 board for the 1x2 knight\nxxx\nxxx\nx\n", 7),
         ("A 4x4 board\n\nxxx\nxxx\nx\n", 7),

@@ -12,6 +12,7 @@ from tourmodel.errors import InputError, shown
 SIZE_LINE = re.compile(r" *([1-9][0-9]{0,8})(?:[ ,;\t]+([1-9][0-9]{0,8}))?[ ,;\t]*")
 BARE_NUMBERS = re.compile(r'[-\s,;:()\[\]"]*+[0-9][-0-9\s,;:()\[\]"]*+')
 DIGIT = re.compile("[0-9]")
+BITS = {"0", "1"}
 SAMPLE = 100  # lines at each end that are looked at
 
 
@@ -65,13 +66,16 @@ def _extras(rows: list[TextLine], numbered: bool) -> list[TextLine]:
     else:
         return []  # the rows are so ragged that none is unlike the others
     marks, margin = _marks(inner), min(map(_first_cell_end, inner))
+    if is_packed and marks <= BITS:
+        marks = BITS
     is_even = all(_width(row.text) == usual for row in inner)
 
     def is_extra(row: TextLine) -> bool:
         if not BARE_NUMBERS.fullmatch(row.text) or len(marks | _marks([row])) == 1:
             return False
         if is_packed:
-            return _width(row.text) > 1 or not _marks([row]) <= marks
+            is_as_long = len(row.text) == len(inner[0].text)
+            return _width(row.text) > 1 or not (is_as_long or _marks([row]) <= marks)
         is_indented = len(row.text) - len(row.text.lstrip(" ")) >= margin
         is_alike = _width(row.text) >= usual if has_numbers else is_even and _width(row.text) == usual
         return not is_indented and not is_alike
