@@ -38,7 +38,9 @@ class Command(click.Command):
         self.function = function
         self.declared = inspect.signature(function).parameters
         parameters = [_click_parameter(parameter) for parameter in self.declared.values()]
-        super().__init__(name, params=parameters, help=function.__doc__, epilog=epilog(examples))
+        text = function.__doc__ or ""
+        summary = text.partition("\n")[0]
+        super().__init__(name, params=parameters, help=text, short_help=summary, epilog=epilog(examples))
 
     def invoke(self, context: click.Context) -> None:
         arguments = dict(context.params)

@@ -1,7 +1,6 @@
 """Write a file whole or not at all, and never over an input."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -56,7 +55,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
     """An empty file beside the target, and the target, which is `path` with links followed."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".tourmodel-{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".tourmodel-{os.urandom(6).hex()}.part")
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not a plain file")
