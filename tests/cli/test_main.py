@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -27,7 +28,7 @@ def test_no_exception_passes_for_a_verdict(error):
 
 def test_nor_does_a_broken_install(run, tmp_path):
     (tmp_path / "click.py").write_text("raise ImportError('half installed')")
-    done = run("solve", "6x6")
+    done = run("solve", "6x6", env=os.environ)
     assert (done.returncode, "half installed" in done.stderr) == (70, True)
 
 

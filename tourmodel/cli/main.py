@@ -53,7 +53,7 @@ def main() -> None:
     if code == Exit.INTERRUPTED:
         os._exit(signals.exit_code or code)  # Python's last flush could wait for ever on a full pipe
     budget = sys.modules.get("tourmodel.runtime.budget")
-    if budget and any(thread.is_alive() for thread in budget.stragglers):
+    if budget and budget.abandon_stragglers():
         os._exit(code)  # all output is flushed, and the user should not wait for work that was abandoned
     gc.freeze()  # nothing needs a last collection
     sys.exit(code)

@@ -39,14 +39,17 @@ def command(
     ] = "auto",
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = 60,
-    workers: Annotated[int | None, Option(metavar="N", help="CP-SAT's workers.")] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="The threads of CP-SAT and of local search.")
+    ] = None,
     cross_check: Annotated[bool, Option("--cross-check", help="Ask the backtracker too.")] = False,
     certify: Annotated[
         bool,
         Option("--certify", help='Give a "no" from search a certificate, also for -o no.cnf -o no.drat.'),
     ] = False,
     outputs: Annotated[
-        list[Path] | None, options.outputs_option(".json, .txt, .csv, .npy, .svg, .png, .pdf, .gif or .html")
+        list[Path] | None,
+        options.outputs_option(".json, .txt, .csv, .npy, .tour, .svg, .png, .pdf, .gif or .html"),
     ] = None,
     as_json: options.Json = False,
     quiet: options.Quiet = False,

@@ -119,9 +119,20 @@ def checkpoint() -> None:
         budget.check()
 
 
+def abandon_stragglers() -> bool:
+    """Prepare to exit without them, and say whether any is still running."""
+    if not any(thread.is_alive() for thread in stragglers):
+        return False
+    from tourmodel.runtime import background
+
+    background.hand_over()
+    return True
+
+
 @atexit.register
 def _await_stragglers() -> None:
     """A thread that is inside LLVM or CP-SAT when the interpreter unloads them can crash the process."""
     for thread in stragglers:
         if thread.is_alive():
             thread.join(10)
+    abandon_stragglers()

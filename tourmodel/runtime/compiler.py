@@ -22,23 +22,32 @@ import numpy as np
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
+from tourmodel.runtime import background
+
+# `_nrt=False`, as numba documents it for `register_jitable`, drops the counting of references to arrays.
+# With it, the weave takes six times as long.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 KEPT = 12  # versions of one kernel, the last used, counting each signature as one
 UNUSED = 30 * 86_400  # seconds after which any file goes, such as that of a kernel that was renamed
 
+_helper_code: dict[Any, None] = {}  # numba's libraries of LLVM code, each after those that it calls
+
 
 def register(helper: Callable[..., Any]) -> None:
-    """Let kernels call `helper`, which is compiled once for all of them.
+    """Let kernels call `helper`, which is compiled once for all of them, and inlined only into them.
 
-    `register_jitable` would compile it again for each mix of int32 and int64, and for each kind of caller.
+    `register_jitable` would compile it again for each mix of int32 and int64, and optimise it again inside
+    every helper that calls it, however indirectly.
     """
-    dispatcher = numba.njit(no_cpython_wrapper=True, **OPTIONS)(helper)
+    dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(helper)
     parameters = inspect.signature(helper)
 
     def resolve(context: Any, kinds: Any) -> Any:
         widened = [types.int64 if kind == types.int32 else kind for kind in map(types.unliteral, kinds)]
-        return context.resolve_function_type(numba.typeof(dispatcher), widened, {})
+        signature = context.resolve_function_type(numba.typeof(dispatcher), widened, {})
+        _helper_code.setdefault(dispatcher.overloads[signature.args].library)
+        return signature
 
     @type_callable(helper)
     def type_call(context: Any) -> Any:
@@ -54,18 +63,22 @@ def register(helper: Callable[..., Any]) -> None:
     def lower_call(context: Any, builder: Any, given: Any, arguments: Any) -> Any:
         signature = resolve(context.typing_context, given.args)
         omitted = [context.get_dummy_value()] * (len(signature.args) - len(arguments))
-        return context.get_function(numba.typeof(dispatcher), signature)(builder, [*arguments, *omitted])
+        is_in_kernel = "alwaysinline" not in builder.function.attributes
+        if is_in_kernel:  # the linker takes only what is called by the code that it has so far
+            context.add_linking_libs(reversed(_helper_code))
+        callee = dispatcher.overloads[signature.args].fndesc
+        return context.call_internal(builder, callee, signature, [*arguments, *omitted])
 
 
 def machine_code(kernel: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     """`kernel`, loaded or compiled for arguments of these types."""
     if numba.config.DISABLE_JIT:
         return kernel
-    return _compiled(kernel, tuple(map(numba.typeof, arguments)))
+    return compiled(kernel, tuple(map(numba.typeof, arguments)))
 
 
 @cache
-def _compiled(kernel: FunctionType, signature: tuple[Any, ...]) -> Any:
+def compiled(kernel: FunctionType, signature: tuple[Any, ...]) -> Any:
     tools = numba.__version__, np.__version__, numba.config.OPT, numba.config.BOUNDSCHECK, OPTIONS
     parts = [tools, kernel.__code__.co_firstlineno, *map(_layout, signature), *ingredients(kernel)]
     digest = _digest(repr(parts).encode())
@@ -79,7 +92,8 @@ def _compiled(kernel: FunctionType, signature: tuple[Any, ...]) -> Any:
     files = CacheFiles(Path(dispatcher.stats.cache_path), kernel, digest)
     try:
         files.delete_if_damaged()
-        _compile(dispatcher, signature)
+        with background.compiling(kernel, signature, files.claim_file):
+            _compile(dispatcher, signature)
         if dispatcher.stats.cache_misses:
             files.note_checksum()
             files.delete_old_versions()
@@ -111,12 +125,14 @@ class CacheFiles:
         self.kernel = f"{Path(kernel.__code__.co_filename).stem}.{kernel.__name__}"
         self.version = f"{self.kernel}_{digest}"
         self.checksum_file = folder / f"{self.version}-checksum.nbs"
+        self.claim_file = folder / f"{self.version}-claim.nbs"
 
     def delete_if_damaged(self) -> None:
         with suppress(FileNotFoundError):
             if self.checksum_file.read_bytes() == self._checksum():
                 return
-        self._delete(self.version)
+        for path in self._code_files():
+            path.unlink(missing_ok=True)
 
     def note_checksum(self) -> None:
         self.checksum_file.write_bytes(self._checksum())
@@ -133,9 +149,11 @@ class CacheFiles:
             if version in surplus or moment < time.time() - UNUSED:
                 self._delete(version)
 
+    def _code_files(self) -> list[Path]:
+        return sorted(self.folder.glob(f"{self.version}-*.nb[ic]"))
+
     def _checksum(self) -> bytes:
-        paths = sorted(self.folder.glob(f"{self.version}-*.nb[ic]"))
-        return _digest(b"".join(path.read_bytes() for path in paths)).encode()
+        return _digest(b"".join(path.read_bytes() for path in self._code_files())).encode()
 
     def _delete(self, version: str) -> None:
         for path in self.folder.glob(f"{version}-*.nb?"):

@@ -9,6 +9,7 @@ import functools
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -80,10 +81,15 @@ def _load(key: tuple[Any, ...], function: Callable[..., Any], arguments: tuple[A
     waiting = budget.current.get() or budget.Budget()
     stage, waiting.stage = waiting.stage, budget.COMPILING
     with loading(), _lock:
-        from tourmodel.runtime import compiler
-
-        while _unregistered:
-            compiler.register(_unregistered.pop())
-        _loaded[key] = compiler.machine_code(function, arguments)
+        _loaded[key] = ready_compiler().machine_code(function, arguments)
     waiting.check()
     waiting.stage = stage
+
+
+def ready_compiler() -> ModuleType:
+    """The module that imports numba, with every helper so far made known to it."""
+    from tourmodel.runtime import compiler
+
+    while _unregistered:
+        compiler.register(_unregistered.pop())
+    return compiler
