@@ -15,7 +15,7 @@ from tourmodel.io import certificate, step_grid, tsplib_tour
 from tourmodel.model.model import Model
 from tourmodel.pictures.limits import SUFFIXES
 from tourmodel.pictures.options import Options
-from tourmodel.runtime.atomic import check_writable, replacing
+from tourmodel.runtime.atomic import check_not_input, check_writable, replacing
 
 Writer = Callable[[Answer, BinaryIO], None]
 
@@ -59,6 +59,7 @@ def save(
         )
     path, options = Path(path), Options.read(style, colour, line_width, paper, labels)
     check_writable(path, [*WRITERS, *SUFFIXES])
+    check_not_input(path, (subject if isinstance(subject, Model) else subject.model).sources)
     suffix = path.suffix.lower()
     if not isinstance(subject, Answer):
         what = "a model alone" if isinstance(subject, Model) else "a map of starts"

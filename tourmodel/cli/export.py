@@ -26,7 +26,7 @@ def command(
     """Write a model for another solver."""
     model = options.load_model(source, flags, quiet)
     for path in outputs:
-        check_not_input(path, [source, *model.sources])
+        check_not_input(path, [source])
         check_exportable(path, model)
     for path in outputs:
         with progress_line(quiet) as show:

@@ -1,6 +1,6 @@
 """Make a click command of a function whose parameters are `Annotated` with an `Argument` or an `Option`.
 
-typer does the same, but it takes as long to import as numpy, and scripts call the command in loops.
+typer does the same, but is slower to import, and scripts call the command in loops.
 """
 
 import glob
@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, Union, get_args, get_origin
 import click
 
 Stop = click.exceptions.Exit  # raised with an exit code, it ends the command
-Exit = Stop
 
 
 class Argument(NamedTuple):
@@ -24,11 +23,8 @@ class Argument(NamedTuple):
 class Option:
     """Without `names`, the flag is named after the parameter. `section` is its heading in the help."""
 
-    def __init__(
-        self, *names: str, help: str, metavar: str | None = None, section: str = "Options", **old: Any
-    ) -> None:
-        self.names, self.help, self.metavar = names, help, metavar
-        self.section = old.get("rich_help_panel", section)
+    def __init__(self, *names: str, help: str, metavar: str | None = None, section: str = "Options") -> None:
+        self.names, self.help, self.metavar, self.section = names, help, metavar, section
 
 
 class Command(click.Command):

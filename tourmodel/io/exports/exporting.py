@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tourmodel.errors import InputError, UnsupportedError, located, shown
 from tourmodel.model.model import Model
-from tourmodel.runtime.atomic import check_writable, replacing
+from tourmodel.runtime.atomic import check_not_input, check_writable, replacing
 from tourmodel.runtime.words import listed
 
 GRAPH_RULES = frozenset({"one_way"})
@@ -66,6 +66,7 @@ def export(model: Model, path: str | Path) -> None:
 
 
 def check_exportable(path: Path, model: Model) -> None:
+    check_not_input(path, model.sources)
     check_writable(path, FORMATS)
     form = FORMATS[suffix := path.suffix.lower()]
     if lacking := form.lacks(model):
