@@ -32,7 +32,7 @@ def main() -> None:
         ways = {
             "a Python loop": ["-c", LOOP, *sizes],
             "batch": batch,
-            "batch, writing both files": [*batch, "-o", f"{folder}/a.jsonl", "-o", f"{folder}/a.csv"],
+            "batch, writing both files": [*batch, "--afresh", f"-o{folder}/a.jsonl", f"-o{folder}/a.csv"],
             "batch --jobs 2": [*batch, "--jobs", "2"],
         }
         seconds(*ways["a Python loop"])  # compiles

@@ -14,6 +14,9 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "board.csv").write_text(BOARD)
     (tmp_path / "model.toml").write_text('board = "board.csv"')
+    (tmp_path / "mapped.toml").write_text(
+        'board = "3x3"\nconstraints = ["where(m) != []"]\nmaps.m = "board.csv"'
+    )
     (tmp_path / "broken.toml").write_text('board = "board.csv"\nstart = "z9"')
     (tmp_path / "soft.csv").symlink_to("board.csv")
     os.link("board.csv", "hard.csv")
@@ -22,7 +25,7 @@ def files(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("function", [tm.batch, tm.compare])
-@pytest.mark.parametrize("model", ["board.csv", "model.toml", tm.load])
+@pytest.mark.parametrize("model", ["board.csv", "model.toml", "mapped.toml", tm.load])
 @pytest.mark.parametrize("output", ["board.csv", "soft.csv", "hard.csv"])
 def test_an_output_that_is_an_input_is_refused(function, model, output):
     last = model("model.toml") if callable(model) else model

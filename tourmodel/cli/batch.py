@@ -53,7 +53,6 @@ def command(
     Exit codes: 0 all were decided, 3 some were not, 2 some could not be read.
     """
     from tourmodel.cli.scoreboard import Scoreboard, note_written
-    from tourmodel.experiments.batch.result import is_unreadable
     from tourmodel.experiments.batch.run import batch
 
     try:
@@ -78,7 +77,7 @@ def command(
                 **flags,
             )
         code = Exit.YES if result.complete else Exit.UNDECIDED
-        if any(map(is_unreadable, result.rows)):
+        if any(row.is_unreadable for row in result.rows):
             code = Exit.BAD_INPUT
     except Interrupted as stop:
         result, code = stop.result, Exit.INTERRUPTED

@@ -46,10 +46,7 @@ def command(
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     outputs: Annotated[list[Path] | None, options.outputs_option(".csv, .json, .html, .svg or .png")] = None,
-    resume: Annotated[
-        bool,
-        Option("--resume", help="Keep the runs of a .csv, as those of a .json are kept."),
-    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Keep the runs that the files hold.")] = False,
     afresh: Afresh = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print only errors and conflicts.")] = False,
 ) -> None:

@@ -17,7 +17,6 @@ from tourmodel.counting.counts import count
 from tourmodel.experiments.row import CLAIMED, COUNTS
 from tourmodel.experiments.workers.order import Fields, Order, Timed
 from tourmodel.model.model import Model
-from tourmodel.rules.objectives import Score
 from tourmodel.runtime import jit
 from tourmodel.search.table import find_strategy, is_users
 from tourmodel.solving import solve
@@ -64,8 +63,8 @@ def solve_one(
     return {
         "status": str(answer.status),
         "seconds": answer.seconds,
-        "objective": _plain(answer.objective),
-        "bound": _plain(answer.bound),
+        "objective": answer.objective,
+        "bound": answer.bound,
         "strategy": answer.strategy,
         "reason": answer.reason.kind if answer.reason else "",
         "note": answer.note,
@@ -73,13 +72,6 @@ def solve_one(
         "json": answer.to_json() if "json" in forms else "",
         "pickle": pickle.dumps(answer) if "pickle" in forms else b"",
     }
-
-
-def _plain(value: Any) -> Score | None:
-    """Without numpy's integers, which JSON does not take."""
-    if isinstance(value, list | tuple):
-        return list(map(int, value))
-    return None if value is None else int(value)
 
 
 def count_one(packed_model: bytes, options: dict[str, Any], forms: Collection[str], timed: Timed) -> Fields:

@@ -1,7 +1,7 @@
 """What a batch and a comparison both are: every strategy on every model with every seed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from typing import ClassVar
@@ -11,7 +11,7 @@ from tourmodel.experiments.row import Row
 from tourmodel.experiments.workers.order import Fields
 from tourmodel.runtime.tabular import Table, as_text, for_notebook
 
-Key = tuple[str, str, int | None]  # a run: its model, its strategy and its seed
+Key = tuple[str, str, int]  # a run: its model, its strategy and its seed
 
 MAX_RUNS = 100_000
 
@@ -22,7 +22,7 @@ class Experiment(ABC):
 
     models: Collection[str]
     strategies: tuple[str, ...]
-    seeds: Sequence[int]
+    seeds: int
     time_limit: float
     memory_limit: float
     rows: list[Row] = field(default_factory=list)
@@ -38,11 +38,11 @@ class Experiment(ABC):
 
     @property
     def planned(self) -> int:
-        return len(self.models) * len(self.strategies) * len(self.seeds)
+        return len(self.models) * len(self.strategies) * self.seeds
 
     def runs(self) -> Iterator[Key]:
         """The strategies take turns, so that a passing load on the machine falls on all of them."""
-        for model, seed, strategy in product(self.models, self.seeds, self.strategies):
+        for model, seed, strategy in product(self.models, range(self.seeds), self.strategies):
             yield model, strategy, seed
 
     def finished(self) -> dict[Key, Row]:
@@ -52,7 +52,7 @@ class Experiment(ABC):
         return [rows[key] for key in self.runs() if key in rows]
 
     def key_of(self, row: Row) -> Key:
-        return row.model, row.strategy, row.seed
+        return row.model, row.strategy, -1 if row.seed is None else row.seed
 
     def label(self, key: Key) -> str:
         model, strategy, seed = key

@@ -20,9 +20,12 @@ from tourmodel.runtime.atomic import check_not_input, check_writable, replacing
 AFRESH = "Write to another file, or give --afresh to discard what this one holds"
 
 
-def output_paths(outputs: Iterable[str | Path], suffixes: Collection[str]) -> list[Path]:
+def output_paths(
+    outputs: Iterable[str | Path], suffixes: Collection[str], sources: Iterable[Any]
+) -> list[Path]:
     """Each file once, all of them fit to be written."""
     paths = [Path(outputs)] if isinstance(outputs, str | Path) else list(map(Path, outputs))
+    check_not_inputs(paths, sources)
     for path in paths:
         check_writable(path, suffixes)
     return list({os.path.realpath(path): path for path in paths}.values())
@@ -57,13 +60,17 @@ class ResultFile(ABC):
         """Whether it can have this row without the run being made again."""
         return True
 
+    def has_content(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size > 0
+
     def load(self) -> None:
-        if not (self.path.exists() and self.path.stat().st_size):
-            return
+        planned = set(self.experiment.runs())
         with reporting("read", self.path), located(self.path):
             for row in self.read():
-                earlier = self.rows.get(key := self.experiment.key_of(row), row)
-                if earlier != row and "digest" not in self.experiment.columns:  # only a batch runs one again
+                key = self.experiment.key_of(row)
+                if key not in planned and not row.is_unreadable:
+                    raise InputError(f"its row for {self.experiment.label(key)} is not asked for")
+                if self.rows.get(key, row) != row and row.seed is not None:  # only a batch runs one again
                     raise InputError(f"it has two different rows for {self.experiment.label(key)}")
                 self.rows[key] = row
 
@@ -140,7 +147,7 @@ class Journal:
             if path.suffix.lower() == suffix
         ]
 
-    def resume(self, is_asked: bool, afresh: bool, still_holds: Callable[[Key, Row], bool]) -> None:
+    def resume(self, is_asked: bool, afresh: bool, still_holds: Callable[[Row], bool]) -> None:
         """Give the experiment the stored rows that need not be run again.
 
         `still_holds` judges each stored row, and raises InputError for one that has no place here.
@@ -154,11 +161,10 @@ class Journal:
             return
         kept: dict[Key, Row] = {}
         try:
-            for file in self.files:
+            for file in filter(ResultFile.has_content, self.files):
                 file.load()
-            for file in self.files:
                 with located(file.path):
-                    kept |= {key: row for key, row in file.rows.items() if still_holds(key, row)}
+                    kept |= {key: row for key, row in file.rows.items() if still_holds(row)}
         except InputError as error:
             raise InputError(f"{str(error).rstrip('.')}. {AFRESH}") from None
         self.experiment.rows += self.experiment.in_order(

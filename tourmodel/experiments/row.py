@@ -45,6 +45,11 @@ class Row:
         return self.status in ("tour", "impossible", "counted")
 
     @property
-    def is_unproved(self) -> bool:
-        """Whether it has a tour that may not be the best."""
-        return self.objective is not None and self.objective != self.bound
+    def is_unreadable(self) -> bool:
+        """Whether it is the error of a model that never reached a worker."""
+        return self.status == "error" and self.seed is None and not self.digest
+
+    @property
+    def outcome(self) -> str:
+        """Its status, or "unproved" for a tour that may not be the best."""
+        return "unproved" if self.status == "tour" and self.objective != self.bound else self.status

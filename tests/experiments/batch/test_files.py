@@ -120,14 +120,14 @@ def test_a_huge_count_is_kept_whole_and_never_rounded(tmp_path, suffix):
     rounded = replace(huge, model="rounded", count=123_456_789_012_345_000_000)
 
     def journal():
-        batch = Batch(("huge", "rounded"), ("",), [0], 1, 1, counting=True)
+        batch = Batch(("huge", "rounded"), ("",), 1, 1, 1, counting=True)
         return Journal(batch, [tmp_path / f"a{suffix}"], FILES)
 
     written, read = journal(), journal()
     for row in (huge, rounded):
         written.experiment.rows.append(row)
         written.add(row, "")
-    read.resume(True, False, lambda key, row: True)
+    read.resume(True, False, lambda row: True)
     assert read.experiment.rows == ([huge, rounded] if suffix == ".jsonl" else [huge])
 
 

@@ -8,7 +8,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 import tourmodel as tm
-from tourmodel.experiments.batch.result import is_unreadable
 from tourmodel.runtime import budget, jit
 
 
@@ -18,7 +17,7 @@ def has_closed_tour(m, n):
     return not (m * n % 2 or m in (1, 2, 4) or (m == 3 and n in (4, 6, 8)))
 
 
-def test_schwenks_theorem():
+def test_schwenks_theorem(many_open_files):
     result = tm.batch("1..6x1..10", jobs=2, time_limit=None)
     sizes = [(m, n) for m in range(1, 7) for n in range(1, 11)]
     expected = [(f"{m}x{n}", "tour" if has_closed_tour(m, n) else "impossible") for m, n in sizes]
@@ -44,6 +43,36 @@ def test_counting():
     assert json.loads(result.to_json())["rows"][3]["count"] == 82
 
 
+def test_own_rules_maps_and_a_list_of_objectives(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "wall.txt").write_text("x - -\n- - -\n- - -\n")
+    keys = {
+        "closed": False,
+        "maps": {"wall": tmp_path / "wall.txt"},
+        "constraints": ["not any(visited(s) for s in where(wall))"],
+        "objective": ["longest", "maximize -step(c2)"],
+    }
+    files = ["a.csv", "a.jsonl"]
+    result = tm.batch("3x3", strategy="backtrack", time_limit=None, outputs=files, **keys)
+    assert result.rows[0].objective == result.rows[0].bound == result.answers["3x3"].objective
+    assert result.text.splitlines()[1].split()[:5] == ["3x3", "9", "tour", "[7,", "-1]*"]
+    for file in files:
+        assert (
+            tm.batch("3x3", strategy="backtrack", time_limit=None, outputs=file, **keys).rows == result.rows
+        )
+    (tmp_path / "wall.txt").write_text("- x -\n- - -\n- - -\n")
+    with pytest.raises(tm.InputError, match="answers another question"):
+        tm.batch("3x3", strategy="backtrack", time_limit=None, outputs=files, **keys)
+
+
+def test_a_finished_batch_is_not_passed_off_as_the_work_of_a_changed_strategy(tmp_path):
+    options = {"time_limit": None, "outputs": tmp_path / "a.csv"}
+    first = tm.batch("3x3", strategy=lambda model: None, **options)
+    with pytest.raises(tm.InputError, match="lambda may have changed"):
+        tm.batch("3x3", strategy=lambda model: "impossible", **options)
+    assert tm.batch("3x3", strategy=lambda model: None, resume=True, **options).rows == first.rows
+
+
 def test_no_model_stops_the_others(tmp_path):
     def unruly(model):
         if model.title == "crashes":
@@ -54,7 +83,7 @@ def test_no_model_stops_the_others(tmp_path):
     models = [tm.Model(nx.cycle_graph(3), title=kind) for kind in ("first", "raises", "crashes", "last")]
     unreadable = [tmp_path / "bad.toml", "missing.txt", "0x3", "9..3x4", 8]
     result = tm.batch([*unreadable, *models], strategy=unruly, time_limit=None)
-    assert list(map(is_unreadable, result.rows)) == [True] * 5 + [False] * 4
+    assert [row.is_unreadable for row in result.rows] == [True] * 5 + [False] * 4
     assert [row.status for row in result.rows[5:]] == ["tour", "error", "error", "tour"]
 
 
@@ -103,7 +132,9 @@ def test_bad_options_are_refused_before_anything_runs(arguments, message):
         tm.batch(**{"models": "6x6", "progress": pytest.fail} | arguments)
 
 
-def test_no_solver_is_imported_and_no_kernel_loaded_on_the_clock():
+def test_under_a_short_limit_no_solver_is_imported_and_no_kernel_loaded_on_the_clock(monkeypatch):
+    monkeypatch.setattr("tourmodel.experiments.batch.questions.AMPLE", 1000)
+
     def solves(model):
         before = set(sys.modules)
         for strategy in ("auto", "cpsat", "sat", "mip", "backtrack"):

@@ -13,6 +13,6 @@ def planned():
     def planned(rows=(), models=None, strategies=("a", "b"), seeds=2, time_limit=10.0):
         models = models or {size: tm.Model(size) for size in ("6x6", "8x8")}
         facts = {name: facts_of(model) for name, model in models.items()}
-        return Comparison(facts, tuple(strategies), range(seeds), time_limit, 4000.0, list(rows))
+        return Comparison(facts, tuple(strategies), seeds, time_limit, 4000.0, list(rows))
 
     return planned

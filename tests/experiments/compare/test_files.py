@@ -69,7 +69,7 @@ def test_csv_is_read_as_spreadsheets_save_it(resumed, data):
     ("data", "message"),
     [
         ("a,b\n1,2\n", "no header with the columns"),
-        (CLEAN.replace("8x8", "9x9"), "this comparison has no run of b on 9x9"),
+        (CLEAN.replace("8x8", "9x9"), "its row for b on 9x9 .* is not asked for"),
         (CLEAN + "6x6,a,0,error,1,1,\n", "two different rows for a on 6x6"),
         (CLEAN + "6x6,a,1,tour\n", "line 4 has 4 cells"),
         (CLEAN.replace("unknown", "lost"), "line 3: status: 'lost'"),
@@ -106,14 +106,12 @@ def test_a_claim_is_still_one_when_it_comes_from_a_csv(resumed):
     assert resumed(CLEAN.replace("unknown", "impossible"))[1].note == CLAIMED
 
 
-def test_unasked_the_runs_are_kept_if_a_json_vouches_for_them_and_else_refused(saved, resumed, tmp_path):
-    both = [tmp_path / "runs.csv", tmp_path / "runs.json"]
-    assert resumed(saved(ROWS, ".json"), ".json", resume=False) == ROWS
-    assert resumed(CLEAN, outputs=both, resume=False) == ROWS
-    for outputs, data in ((both[:1], CLEAN), (both, CLEAN.replace("0.25", "0.5"))):
-        with pytest.raises(tm.InputError, match="runs.csv: .*--resume keeps them.*--afresh"):
-            resumed(data, outputs=outputs, resume=False)
-        assert both[0].read_text() == data
+@pytest.mark.parametrize("suffix", FILES)
+def test_finished_runs_are_never_discarded_unasked(saved, resumed, tmp_path, suffix):
+    data = saved(ROWS, suffix)
+    with pytest.raises(tm.InputError, match=f"runs{suffix}: .*--resume would keep.*--afresh"):
+        resumed(data, suffix, resume=False)
+    assert (tmp_path / f"runs{suffix}").read_bytes() == data
 
 
 def test_afresh_discards_the_runs_but_only_once_there_is_a_new_one(resumed, tmp_path):

@@ -10,7 +10,7 @@ from tourmodel.runtime.memory import reserve
 from tourmodel.search.table import STRATEGIES
 
 
-def test_every_strategy_meets_every_model(tmp_path):
+def test_every_strategy_meets_every_model(tmp_path, many_open_files):
     models = {
         "ring": tm.Model(nx.cycle_graph(5)),
         "3x4": "3x4",
@@ -71,7 +71,7 @@ def test_no_limits_and_an_interrupt(tmp_path):
         tm.compare(**question, outputs=files, progress=interrupt)
     assert [(row.model, row.status) for row in stop.value.result.rows] == [("3x3", "unknown")]
     assert json.loads(files[0].read_text())["time_limit"] is None
-    assert tm.compare(**question, outputs=files).rows[0] == stop.value.result.rows[0]
+    assert tm.compare(**question, outputs=files, resume=True).rows[0] == stop.value.result.rows[0]
     assert "and no limits." in files[1].read_text()
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 import tourmodel as tm
-from tourmodel.experiments.compare import tables
 from tourmodel.experiments.row import CLAIMED, Row
+from tourmodel.runtime.tabular import duration
 
 
 def texts(table):
@@ -33,7 +33,7 @@ def test_a_refuted_no_earns_nothing_and_an_unproved_one_says_so(planned):
     assert [conflict.wrong for conflict in comparison.conflicts] == claims[:1]
     assert texts(comparison.tables()[1])[1][:3] == ["b", "1/2", "1"]
     assert texts(comparison.tables()[0]) == [
-        ["6x6", "CONFLICT", "1.00 s", "WRONG"],
+        ["6x6", "tour", "1.00 s", "WRONG"],
         ["8x8", "no tour, unproved", "", "claim, 100 ms"],
     ]
 
@@ -53,7 +53,7 @@ def test_the_better_value_wins_and_refutes_a_bound(planned, objective, better, w
     slow = Row("m", "a", 0, "tour", 9.0, 0, better, bound=better)
     honest = planned([slow, Row("m", "b", 0, "tour", 1.0, 0, worse, bound=better)], models)
     assert honest.conflicts == []
-    assert honest.tables()[0].body[0][2] == (f"{better}* in 9.00 s", "", "best")
+    assert honest.tables()[0].body[0][3] == (f"{better}* in 9.00 s", "", "best")
     (conflict,) = planned([slow, Row("m", "b", 0, "tour", 1.0, 0, worse, bound=worse)], models).conflicts
     assert f"no tour beats {worse}" in str(conflict)
 
@@ -70,12 +70,12 @@ def test_an_unproved_objective_is_not_decided(planned):
         ["1/2", "1", "4.00 s", "–", "12.0 s"],
         ["0/1", "1", "–", "–", "20.0 s"],
     ]
-    assert texts(models) == [["m", "tour", "32* in 7.00 s", "34 in 500 ms"]]
+    assert texts(models) == [["m", "tour", "32*", "32* in 7.00 s", "34 in 500 ms"]]
 
 
 def test_durations_have_three_figures():
     seconds = [0.00084, 0.009999, 0.25, 0.99999, 12.34, 1234]
-    assert list(map(tables.duration, seconds)) == [
+    assert list(map(duration, seconds)) == [
         "0.84 ms",
         "10.0 ms",
         "250 ms",

@@ -4,7 +4,6 @@ import math
 import os
 import resource
 import time
-from contextlib import ExitStack
 from functools import partial
 
 import psutil
@@ -34,15 +33,10 @@ def await_end(log):
 
 @pytest.fixture(scope="module")
 def host():
-    """One that began with a Dask nanny's environment, and with more files open than `select` can watch."""
-    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+    """One that began with a Dask nanny's environment."""
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONHASHSEED", "6640")
         patch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
-        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
-        for _ in range(1024):
-            stack.callback(os.close, os.open(os.devnull, os.O_RDONLY))
         host = Host()
     yield host
     host.end()

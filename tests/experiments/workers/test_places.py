@@ -101,6 +101,15 @@ def test_a_cluster_gives_every_verdict_though_a_worker_is_killed(cluster, tmp_pa
     assert [row.status for row in sweep.rows] == ["impossible", "tour", "tour", "error"]
     assert tm.verify(sweep.answers["ring.txt"]).valid
 
+    own = tm.Model(
+        "3x3",
+        closed=False,
+        maps={"wall": "x - -\n- - -\n- - -"},
+        constraints=["not any(visited(s) for s in where(wall))"],
+        objective=["longest", "maximize -step(c2)"],
+    )
+    assert tm.batch(own, scheduler=address, **limits).rows[0].objective == [7, -1]
+
     with pytest.raises(tm.InputError, match="the connection was lost"):
         tm.compare("6x6", "cpsat", seeds=50, scheduler=address, progress=lambda *_: kill_all([scheduler]))
 

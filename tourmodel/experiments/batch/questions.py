@@ -21,6 +21,7 @@ from tourmodel.model.model import Model
 from tourmodel.runtime.budget import Budget
 
 LEAST_READING = 10.0  # seconds that a file gets at least, as its reader may have to be imported
+AMPLE = 30.0  # seconds. Under a shorter limit, importing a solver on the clock might cost an answer
 
 
 @dataclass
@@ -50,7 +51,8 @@ class Questions:
         else:
             attempt = partial(solve_one, packed, self.code, options, self.forms)
         known = {"squares": model.board.size, "reading": model.reading.note, "digest": digest}
-        return known, Order(attempt, batch.time_limit, batch.memory_limit, import_solvers, is_fresh=False)
+        warm_up = import_solvers if batch.time_limit < AMPLE else None
+        return known, Order(attempt, batch.time_limit, batch.memory_limit, warm_up, is_fresh=False)
 
     def read(self, name: str) -> tuple[Model, str]:
         """The model and its digest."""

@@ -11,9 +11,8 @@ from tourmodel.experiments.batch.json_lines import JsonLines
 from tourmodel.experiments.batch.questions import Questions
 from tourmodel.experiments.batch.result import Batch, Grid
 from tourmodel.experiments.dispatch import Progress, carry_out
-from tourmodel.experiments.experiment import Key
 from tourmodel.experiments.inputs import name_models
-from tourmodel.experiments.journal import CsvFile, Journal, ResultFile, check_not_inputs, output_paths
+from tourmodel.experiments.journal import CsvFile, Journal, ResultFile, output_paths
 from tourmodel.experiments.ranges import sides_in, sizes_in
 from tourmodel.experiments.row import Row
 from tourmodel.experiments.workers.order import DEFAULT_MEMORY_LIMIT, check_count, check_limits
@@ -22,7 +21,7 @@ from tourmodel.experiments.workers.places import place_for
 from tourmodel.io.answer_file import find_answer
 from tourmodel.io.model_file import known_keys
 from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job
-from tourmodel.search.table import find_strategy
+from tourmodel.search.table import find_strategy, is_users
 
 FILES: Mapping[str, type[ResultFile]] = {".csv": CsvFile, ".jsonl": JsonLines}
 MAX_LIMIT = 10**18
@@ -66,8 +65,7 @@ def batch(
     """
     grids: list[Grid] = []
     sources = name_models(models, partial(_expanded, grids))
-    paths, place = output_paths(outputs, FILES), place_for(jobs, scheduler)
-    check_not_inputs(paths, sources.values())
+    paths, place = output_paths(outputs, FILES, sources.values()), place_for(jobs, scheduler)
     options: dict[str, Any] = {"directed": bool(directed), "distinct": bool(distinct), "limit": None}
     if limit is not None:
         options["limit"] = check_count("the limit", limit, MAX_LIMIT)
@@ -81,7 +79,7 @@ def batch(
         name, options = find_strategy(strategy).name, {"seed": Job(seed=seed).seed}
         code = pack_strategy(name, strategy, travels=scheduler is not None)
     limits = check_limits(time_limit, memory_limit)
-    result = Batch(tuple(sources), ("",), [0], *limits, counting=bool(count), grids=tuple(grids))
+    result = Batch(tuple(sources), ("",), 1, *limits, counting=bool(count), grids=tuple(grids))
     journal = Journal(result, paths, FILES)
     json_lines = [file for file in journal.files if isinstance(file, JsonLines)]
     forms = [form for form, is_wanted in (("json", json_lines), ("pickle", answers)) if is_wanted]
@@ -91,6 +89,8 @@ def batch(
         if afresh and "" in digests.values():
             _check_disposable(Journal(result, paths, FILES))
         journal.resume(resume, afresh, partial(_still_holds, digests, resume))
+        if is_users(strategy) and len(result.rows) == result.planned and not resume:
+            raise InputError(f"the batch is finished, but {name} may have changed. Give --resume or --afresh")
         if json_lines and answers and not count:
             _recall_answers(result, json_lines[0])
     except KeyboardInterrupt:
@@ -113,19 +113,17 @@ def _expanded(grids: list[Grid], source: str) -> list[str]:
 
 def _check_disposable(journal: Journal) -> None:
     """There is no telling which files a broken model names, so then only results may be replaced."""
-    for file in journal.files:
+    for file in filter(ResultFile.has_content, journal.files):
         try:
-            file.load()
-        except InputError:
+            list(file.read())
+        except (InputError, OSError):
             cause = "it holds no such batch, and may belong to a model that cannot be read"
             raise InputError(f"cannot write {file.path}: {cause}. Choose another name") from None
 
 
-def _still_holds(digests: dict[str, str], resume: bool, key: Key, row: Row) -> bool:
+def _still_holds(digests: dict[str, str], resume: bool, row: Row) -> bool:
     if not row.digest:  # it could not be read, and may have been mended
         return False
-    if row.model not in digests:
-        raise InputError(f"its row for {row.model} is not asked for")
     if not digests[row.model]:
         raise InputError(f"it has a row for {row.model}, which can no longer be read")
     question, _, limits = row.digest.partition("-")

@@ -62,7 +62,7 @@ def _fields(comparison: Comparison) -> dict[str, Any]:
         "complete": len(comparison.rows) == comparison.planned,
         "models": {name: facts._asdict() for name, facts in comparison.models.items()},
         "strategies": comparison.strategies,
-        "seeds": len(comparison.seeds),
+        "seeds": comparison.seeds,
         **{name: None if limit == math.inf else limit for name, limit in limits.items()},
         "rows": [{name: getattr(row, name) for name in comparison.recorded} for row in comparison.rows],
         "machines": comparison.machines,

@@ -7,10 +7,11 @@ import sys
 import warnings
 from collections import defaultdict
 from contextlib import suppress
+from statistics import median
 from typing import Any
 
 from tourmodel.experiments.compare.comparison import Comparison
-from tourmodel.experiments.compare.scores import Scores, Tally
+from tourmodel.experiments.compare.tables import Groups, decided_times
 from tourmodel.runtime.tabular import printable
 
 # matplotlib refuses to load if MPLBACKEND, which a notebook sets, names a backend that it lacks. These plots
@@ -76,12 +77,13 @@ def draw(comparison: Comparison, stacked: bool = False) -> Figure:
     height += 0.2 * math.ceil(len(names) / columns)
     figure = Figure(figsize=(width, height), layout="constrained", facecolor="white")
     cactus, growth = figure.subplots(*((2, 1) if stacked else (1, 2)))
-    scores = comparison.scores()
-    lanes = _mark_undecided(scores, growth)
+    groups = comparison.groups()
+    times = [decided_times(*by_model.values()) for by_model in groups.values()]
+    lanes = _mark_undecided(growth, comparison, groups)
     for axes in (cactus, growth):
-        _time_axis(scores, axes, lanes)
-    _cactus(scores, cactus)
-    _growth(scores, growth)
+        _time_axis(axes, comparison.time_limit, [max(FLOOR, time) for each in times for time in each], lanes)
+    _cactus(cactus, times, len(comparison.models) * comparison.seeds)
+    _growth(growth, comparison, groups)
     handles = [Line2D([], [], **_look(index)) for index in range(len(names))]
     figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False, handlelength=3.6)
     if comparison.title:
@@ -101,10 +103,8 @@ def _look(index: int) -> dict[str, Any]:
     return {"color": colour, "marker": marker, "linestyle": dashes, **ring}
 
 
-def _time_axis(scores: Scores, axes: Axes, lanes: int) -> None:
+def _time_axis(axes: Axes, limit: float, times: list[float], lanes: int) -> None:
     """It leaves room above the time limit for `lanes` lines of marks."""
-    limit = scores.time_limit
-    times = [max(FLOOR, time) for tally in scores.by_strategy.values() for time in tally.times]
     reach = limit if limit < math.inf else max(times, default=1.0)
     low, high = min([reach / 100, *times]) / 2, max([reach, *times])
     top = low * (high / low) ** (1 / (1 - LANE * (lanes + 1)))
@@ -119,51 +119,45 @@ def _time_axis(scores: Scores, axes: Axes, lanes: int) -> None:
         axes.text(0.02, limit / 1.1, words, transform=axes.get_yaxis_transform(), va="top", color=GREY)
 
 
-def _cactus(scores: Scores, axes: Axes) -> None:
+def _cactus(axes: Axes, times: list[list[float]], runs: int) -> None:
     """Each strategy's decided runs, quickest first. The line ends where the strategy gives out."""
-    runs = len(scores.models) * scores.seeds
-    every = max(1, runs // 12)
-    for index, tally in enumerate(scores.by_strategy.values()):
-        if times := [max(FLOOR, time) for time in tally.times]:
-            marked = list(range(len(times) - 1, -1, -every))
-            axes.plot(range(1, len(times) + 1), times, markevery=marked, **_look(index))
+    for index, decided in enumerate(times):
+        marked = list(range(len(decided) - 1, -1, -max(1, runs // 12)))
+        if decided:
+            axes.plot(range(1, len(decided) + 1), decided, markevery=marked, **_look(index))
     axes.set(title="(a) Runs decided within a time", xlabel=f"Runs decided, of {runs:,}")
     axes.set_xlim(0, runs * 1.04)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
 
 
-def _growth(scores: Scores, axes: Axes) -> None:
+def _growth(axes: Axes, comparison: Comparison, groups: Groups) -> None:
     """Medians, with bars over the seeds. Lines join only models of one family and one verdict."""
-    for index, strategy in enumerate(scores.strategies):
-        lines: dict[tuple[str, str], list[tuple[int, Tally]]] = defaultdict(list)
-        for model, facts in sorted(scores.models.items(), key=lambda item: item[1].squares):
-            if (tally := scores.by_pair[model, strategy]).decided:
-                lines[facts.family, tally.decided[0].status].append((facts.squares, tally))
-        for line in lines.values():
-            sizes, look = [size for size, _ in line], _look(index)
-            lows, middles, highs = zip(*(_extent(tally) for _, tally in line), strict=True)
-            axes.vlines(sizes, lows, highs, color=look["color"], linewidth=0.7)
-            axes.plot(sizes, middles, **look)
-    sizes = [facts.squares for facts in scores.models.values()]
+    for index, by_model in enumerate(groups.values()):
+        lines, look = defaultdict(list), _look(index)
+        for model, facts in comparison.models.items():
+            if times := decided_times(rows := by_model[model]):
+                point = facts.squares, times[0], median(times), times[-1]
+                lines[facts.family, rows[0].status].append(point)
+        for points in lines.values():
+            squares, lows, middles, highs = zip(*sorted(points), strict=True)
+            axes.vlines(squares, lows, highs, color=look["color"], linewidth=0.7)
+            axes.plot(squares, middles, **look)
+    sizes = [facts.squares for facts in comparison.models.values()]
     axes.set(title="(b) Time against size", xlabel="Squares", xscale="log")
     axes.set_xlim(min(sizes) / 1.35, max(sizes) * 1.35)
     axes.xaxis.set_major_formatter("{x:,.0f}" if max(sizes) < 2e5 else EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.5)))
 
 
-def _mark_undecided(scores: Scores, axes: Axes) -> int:
+def _mark_undecided(axes: Axes, comparison: Comparison, groups: Groups) -> int:
     """Medians of the decided seeds alone would flatter. Return how many strategies needed a line of marks."""
     lanes = 0
-    for index, strategy in enumerate(scores.strategies):
-        line = ((facts.squares, scores.by_pair[model, strategy]) for model, facts in scores.models.items())
-        if sizes := [size for size, tally in line if len(tally.decided) < len(tally.rows)]:
+    for index, by_model in enumerate(groups.values()):
+        undecided = [model for model, rows in by_model.items() if len(decided_times(rows)) < len(rows)]
+        if sizes := [comparison.models[model].squares for model in undecided]:
             lanes = min(lanes + 1, len(MARKERS))
             look: dict[str, Any] = _look(index) | {"linestyle": "none", "markerfacecolor": "none"}
             axes.plot(sizes, [1 - LANE * lanes] * len(sizes), transform=axes.get_xaxis_transform(), **look)
     if lanes:
         axes.text(1, 1, "undecided", transform=axes.transAxes, ha="right", color=GREY, fontsize=8)
     return lanes
-
-
-def _extent(tally: Tally) -> list[float]:
-    return [max(FLOOR, time or 0) for time in (tally.times[0], tally.median, tally.times[-1])]

@@ -70,7 +70,7 @@ def as_html(comparison: Comparison) -> bytes:
     plots = (as_svg(replace(comparison, title=None), stacked) for stacked in (False, True))
     wide, narrow = (f"data:image/svg+xml;base64,{b64encode(plot).decode()}" for plot in plots)
     title = escape(comparison.title or TITLE)
-    scores = comparison.scores()
+    by_model, by_strategy = comparison.tables()
     notes = tables.remarks(comparison.rows, ("error", "unsupported", "unknown"))
     parts = [
         '<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8">',
@@ -78,12 +78,12 @@ def as_html(comparison: Comparison) -> bytes:
         f"<title>{title}</title><style>{STYLE}</style></head>\n<body>",
         f"<h1>{title}</h1><p>{escape(' '.join(comparison.sentences()))}</p>",
         _conflicts(comparison),
-        _table(tables.strategy_table(scores)),
+        _table(by_strategy),
         f'<figure><picture><source media="screen and (max-width: 40rem)" srcset="{narrow}">',
         f'<img alt="A cactus plot, and time against size" src="{wide}"></picture>',
         f"<figcaption>{CAPTION}</figcaption></figure>",
-        _table(_described(comparison, tables.model_table(scores))),
-        _table(tables.effort_table(scores)),
+        _table(_described(comparison, by_model)),
+        _table(tables.effort_table(comparison.groups(), comparison.models)),
         f"<h2>Undecided runs</h2>{_list(notes)}" if notes else "",
         f"<h2>Method</h2><p>{METHOD}</p>{_list(_machines(comparison))}",
         "</body>\n</html>\n",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,8 @@ import numpy as np
 from tourmodel.errors import InputError, Interrupted, shown
 from tourmodel.experiments import inputs
 from tourmodel.experiments.attempts import timed_order
-from tourmodel.experiments.compare.comparison import Comparison
+from tourmodel.experiments.compare.comparison import Comparison, ModelFacts
 from tourmodel.experiments.compare.json_file import JsonFile
-from tourmodel.experiments.compare.scores import ModelFacts
 from tourmodel.experiments.dispatch import Progress, carry_out
 from tourmodel.experiments.experiment import MAX_RUNS, Key
 from tourmodel.experiments.journal import CsvFile, Journal, ResultFile, check_not_inputs, output_paths
@@ -54,32 +54,35 @@ def compare(
     cluster at `scheduler` has threads.
 
     `outputs` are .csv and .json files, kept up to date as runs finish, and .html, .svg and .png files, which
-    `title` heads. The runs that a .json holds are kept, and with `resume` those of a .csv too; only `afresh`
-    discards them. `progress` is called several times a second, with the comparison so far and a line of
-    text. Ctrl+C raises a KeyboardInterrupt whose `result` is the comparison so far.
+    `title` heads. A file that holds runs is refused, unless `resume` keeps them or `afresh` discards them.
+    `progress` is called several times a second, with the comparison so far and a line of text. Ctrl+C raises
+    a KeyboardInterrupt whose `result` is the comparison so far.
 
     >>> comparison = compare(["6x6", "3x3"], ["cpsat", "warnsdorff"])
     >>> [row.status for row in comparison.rows], comparison.conflicts
     (['tour', 'tour', 'impossible', 'unknown'], [])
     """
-    paths, sources = output_paths(outputs, [*FILES, *PICTURES]), inputs.name_models(models)
-    check_not_inputs(paths, sources.values())
+    sources = inputs.name_models(models)
+    paths = output_paths(outputs, [*FILES, *PICTURES], sources.values())
     models = {name: inputs.read_model(source, {}) for name, source in sources.items()}
     check_not_inputs(paths, [file for model in models.values() for file in model.sources])
     strategies, place = inputs.read_strategies(strategies), place_for(jobs, scheduler)
     if not isinstance(title, str | None):
         raise InputError(f"the title must be text, not {shown(title)}")
     facts = {name: facts_of(model) for name, model in models.items()}
-    limits, numbers = check_limits(time_limit, memory_limit), range(check_count("seeds", seeds, MAX_RUNS))
-    comparison = Comparison(facts, tuple(strategies), numbers, *limits, title=title)
+    limits, seeds = check_limits(time_limit, memory_limit), check_count("seeds", seeds, MAX_RUNS)
+    comparison = Comparison(facts, tuple(strategies), seeds, *limits, title=title)
     journal = Journal(comparison, paths, FILES)
-    _resume(comparison, journal, strategies, resume, afresh)
+    journal.resume(resume, afresh, partial(_still_holds, comparison, resume))
+    for index, row in enumerate(comparison.rows):
+        if row.status == "impossible" and is_users(strategies[row.strategy]):  # a CSV has no notes
+            comparison.rows[index] = replace(row, note=CLAIMED)
     packed = {name: pack(name, model) for name, model in models.items()}
     code = {name: pack_strategy(name, one, travels=scheduler is not None) for name, one in strategies.items()}
 
     def prepare(key: Key) -> tuple[Fields, Order]:
         model, name, seed = key
-        return {}, timed_order(packed[model], strategies[name], code[name], seed or 0, limits)
+        return {}, timed_order(packed[model], strategies[name], code[name], seed, limits)
 
     try:
         carry_out(journal, prepare, place, progress)
@@ -102,31 +105,14 @@ def facts_of(model: Model) -> ModelFacts:
     return ModelFacts(", ".join(words), model.board.size, model.objective, digest, family)
 
 
-def _resume(
-    comparison: Comparison, journal: Journal, strategies: dict[str, Any], resume: bool, afresh: bool
-) -> None:
-    """A CSV does not say what was asked, so its rows are kept only on the word of a JSON or of the user."""
-    planned, json_files = set(comparison.runs()), [file for file in journal.files if type(file) is JsonFile]
-
-    def still_holds(key: Key, row: Row) -> bool:
-        if key not in planned:
-            raise InputError(f"this comparison has no run of {comparison.label(key)}")
-        objective = comparison.models[row.model].objective
-        shape = (len(objective),) if isinstance(objective, tuple) else ()
-        if any(value is not None and np.shape(value) != shape for value in (row.objective, row.bound)):
-            raise InputError(f"its row for {comparison.label(key)} has the value of another objective")
-        twins = [file.rows[key] for file in json_files if key in file.rows]
-        if not (resume or (twins and all(twin.seconds == row.seconds for twin in twins))):
-            raise InputError(
-                "it holds finished runs that may have had other limits or model flags. "
-                "If they had the same, --resume keeps them"
-            )
-        return True
-
-    journal.resume(resume, afresh, still_holds)
-    for index, row in enumerate(comparison.rows):
-        if row.status == "impossible" and is_users(strategies[row.strategy]):  # a CSV has no notes
-            comparison.rows[index] = replace(row, note=CLAIMED)
+def _still_holds(comparison: Comparison, resume: bool, row: Row) -> bool:
+    """Only the user knows whether old times still stand, as the code or the machine may have changed."""
+    shape = np.shape(comparison.models[row.model].objective)
+    if any(np.shape(value) != shape for value in (row.objective, row.bound) if value is not None):
+        raise InputError(f"its row for {row.strategy} on {row.model} has the value of another objective")
+    if not resume:
+        raise InputError("it holds finished runs, which --resume would keep")
+    return True
 
 
 def _draw(comparison: Comparison, paths: list[Path]) -> None:

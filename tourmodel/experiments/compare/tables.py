@@ -1,15 +1,19 @@
-"""The tables of a comparison, as text that the terminal and the report both lay out."""
+"""The statistics of a comparison, as text that the terminal and the report both lay out."""
 
+import math
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, product
 from statistics import median, median_low
-from typing import Any
 
-from tourmodel.experiments.compare.scores import Scores, Tally
 from tourmodel.experiments.row import CLAIMED, COUNTS, Row
-from tourmodel.rules.objectives import score_text
+from tourmodel.experiments.table import MARKS, value_text
 from tourmodel.runtime.tabular import BLANK, Cell, Table, duration
 from tourmodel.runtime.words import plural
 
+Groups = dict[str, dict[str, list[Row]]]  # by strategy and then by model, the best row first
+
+DECIDED = ("tour", "impossible")
 UNDECIDED = ("unproved", "unknown", "unsupported", "error", "wrong")
 MEANINGS = {
     "Unproved": "a tour, but no proof that it is the best",
@@ -20,44 +24,38 @@ MEANINGS = {
 }
 
 
-def strategy_table(scores: Scores) -> Table:
-    outcomes = [each for each in UNDECIDED if any(tally.count(each) for tally in scores.by_strategy.values())]
-    lines = []
-    for name, tally in scores.by_strategy.items():
-        line = {
-            "Strategy": Cell(name),
-            "Decided": Cell(f"{len(tally.decided)}/{len(tally.rows)}", mark="alarm" if tally.wrong else ""),
-            **{outcome.title(): Cell(str(tally.count(outcome))) for outcome in outcomes},
-            "Median": Cell(duration(tally.median)),
-            "Spread": Cell(BLANK if tally.spread is None else f"{tally.spread:.1f}×"),
-            "PAR-2": Cell(duration(tally.par2(scores.time_limit))),
-            "Peak MB": Cell(f"{max(row.peak_mb for row in tally.rows):,.1f}" if tally.rows else BLANK),
-        }
-        if scores.seeds == 1:
-            del line["Spread"]
-        lines.append(line)
-    header = list(lines[0])
+def decided_times(*runs: list[Row]) -> list[float]:
+    return sorted(row.seconds for rows in runs for row in rows if row.outcome in DECIDED)
+
+
+def _summary(name: str, runs: list[list[Row]], time_limit: float) -> dict[str, Cell]:
+    """One strategy's cells, by column. `runs` has its rows for each model."""
+    rows, times = list(chain(*runs)), decided_times(*runs)
+    outcomes = Counter(row.outcome for row in rows)
+    penalised = sum(times + [2 * time_limit] * (len(rows) - len(times)))
+    spreads = [max(each) / min(each) for each in map(decided_times, runs) if len(each) > 1 and min(each)]
+    return {
+        "Strategy": Cell(name),
+        "Decided": Cell(f"{len(times)}/{len(rows)}", mark="alarm" if outcomes["wrong"] else ""),
+        **{outcome.title(): Cell(str(outcomes[outcome])) for outcome in UNDECIDED},
+        "Median": Cell(duration(median(times)) if times else BLANK),
+        "Spread": Cell(f"{median(spreads):.1f}×" if spreads else BLANK),
+        "PAR-2": Cell(duration(penalised / len(rows)) if rows and penalised < math.inf else BLANK),
+        "Peak MB": Cell(f"{max(row.peak_mb for row in rows):,.1f}" if rows else BLANK),
+    }
+
+
+def strategy_table(groups: Groups, seeds: int, time_limit: float) -> Table:
+    lines = [_summary(name, list(by_model.values()), time_limit) for name, by_model in groups.items()]
+    unused = [name for name in map(str.title, UNDECIDED) if all(line[name].text == "0" for line in lines)]
+    if seeds == 1:
+        unused.append("Spread")
+    header = [column for column in lines[0] if column not in unused]
     legend = " ".join(f"{column}: {MEANINGS[column]}." for column in header if column in MEANINGS)
-    return Table("By strategy", header, [list(line.values()) for line in lines], legend)
+    return Table("By strategy", header, [[line[column] for column in header] for line in lines], legend)
 
 
-def model_table(scores: Scores) -> Table:
-    body = []
-    for model in scores.models:
-        line = [scores.by_pair[model, strategy] for strategy in scores.strategies]
-        if rows := [row for tally in line for row in tally.rows]:
-            sure = [
-                tally for tally in line if 0 < len(tally.answered) == len(tally.rows) and not tally.is_claim
-            ]
-            best = min(sure, key=lambda tally: _rank(scores, tally), default=None)
-            body.append([Cell(model), _verdict(rows), *(_cell(scores, one, one is best) for one in line)])
-    legend = "The median time of the seeds that answered, and how many did if not all. The best is bold."
-    if any(facts.objective for facts in scores.models.values()):
-        legend += " With an objective, the best value comes first, and a star says that it is proved optimal."
-    return Table("By model", ["Model", "Verdict", *scores.strategies], body, legend)
-
-
-def effort_table(scores: Scores) -> Table:
+def effort_table(groups: Groups, models: Iterable[str]) -> Table:
     """A line for each model and strategy that has a formulation or a solver that counts."""
 
     def middle(rows: list[Row], name: str) -> Cell:
@@ -65,10 +63,10 @@ def effort_table(scores: Scores) -> Table:
         return Cell(f"{median_low(numbers):,}" if numbers else BLANK)
 
     body = []
-    for pair, tally in scores.by_pair.items():
-        cells = [middle(tally.rows, name) for name in COUNTS]
+    for model, strategy in product(models, groups):
+        cells = [middle(groups[strategy][model], name) for name in COUNTS]
         if any(cell.text != BLANK for cell in cells):
-            body.append([*map(Cell, pair), *cells])
+            body.append([Cell(model), Cell(strategy), *cells])
     legend = (
         "Medians over the seeds. The size is that of the largest model that a run solved, before presolve. "
         "The rest are each solver's own counts, summed over a run, so their units differ between solvers."
@@ -77,36 +75,20 @@ def effort_table(scores: Scores) -> Table:
     return Table("Size and search effort", header, body, legend, (0, 1))
 
 
-def _rank(scores: Scores, tally: Tally) -> tuple[Any, int, float]:
-    """The best value wins; then the most proofs; then the time."""
-    time = median(row.seconds for row in tally.answered)
-    return min(map(scores.cost, tally.answered)), len(tally.unproved), time
-
-
-def _verdict(rows: list[Row]) -> Cell:
-    noes = [row for row in rows if row.status == "impossible"]
-    if any(row.status == "tour" for row in rows):
-        return Cell("CONFLICT", mark="alarm") if noes else Cell("tour")
-    if not noes:
-        return Cell("unknown", mark="faint")
-    return Cell("no tour, unproved" if all(row.note == CLAIMED for row in noes) else "no tour")
-
-
-def _cell(scores: Scores, tally: Tally, is_best: bool) -> Cell:
-    if tally.wrong:
-        return Cell("WRONG", mark="alarm")
-    if not tally.answered:
-        statuses = sorted({row.status for row in tally.rows})
-        return Cell(", ".join(statuses), mark="alarm" if "error" in statuses else "faint")
-    times = sorted(row.seconds for row in tally.answered)
+def seeds_cell(rows: list[Row], is_best: bool) -> Cell:
+    """How one strategy did on one model, from its rows, the best first."""
+    statuses = sorted({row.status for row in rows})
+    if "wrong" in statuses:
+        return Cell("WRONG", mark=MARKS["wrong"])
+    if not (times := sorted(row.seconds for row in rows if row.is_answered)):
+        return Cell(", ".join(statuses), mark=MARKS["error" if "error" in statuses else "unknown"])
     text = duration(median(times))
-    if tally.is_claim:
+    if rows[0].note == CLAIMED:
         text = f"claim, {text}"
-    best = min(tally.answered, key=scores.cost)  # of equals, one that is proved comes first
-    if best.objective is not None:
-        text = f"{score_text(best.objective)}{'' if best.is_unproved else '*'} in {text}"
-    if len(times) < len(tally.rows):
-        text = f"({len(times)}/{len(tally.rows)}) {text}"
+    if value := value_text(rows[0]):
+        text = f"{value} in {text}"
+    if len(times) < len(rows):
+        text = f"({len(times)}/{len(rows)}) {text}"
     detail = f"{duration(times[0])} to {duration(times[-1])}" if len(times) > 1 else ""
     return Cell(text, detail, "best" if is_best else "")
 

@@ -31,7 +31,8 @@ def serve(descriptor: int) -> None:
     with suppress(EOFError, OSError):
         while line.poll(IDLE):
             order = line.recv()
-            order.warm_up()
+            if order.warm_up:
+                order.warm_up()
             if worker is None or worker.has_ended:
                 worker = Worker(line)
             line.send(worker.run(order) | {"machine": machine})

@@ -26,7 +26,7 @@ class Order(NamedTuple):
     attempt: Callable[[Timed], Fields]
     time_limit: float
     memory_limit: float
-    warm_up: Callable[[], None]
+    warm_up: Callable[[], None] | None
     is_fresh: bool
 
 
