@@ -60,7 +60,7 @@ class Experiment(ABC):
 
     def add(self, key: Key, fields: Fields) -> None:
         """Add the row for what a worker handed in."""
-        fields = dict(zip(("model", "strategy", "seed"), key, strict=True)) | fields
+        fields = {"model": key[0], "strategy": key[1], "seed": key[2], **fields}
         fields["seconds"] = round(fields.get("seconds", 0.0), self.decimals)
         self.rows.append(Row(**{name: fields[name] for name in self.recorded if name in fields}))
 

@@ -107,7 +107,8 @@ def facts_of(model: Model) -> ModelFacts:
 
 def _still_holds(comparison: Comparison, resume: bool, row: Row) -> bool:
     """Only the user knows whether old times still stand, as the code or the machine may have changed."""
-    shape = np.shape(comparison.models[row.model].objective)
+    objective = comparison.models[row.model].objective
+    shape = (len(objective),) if isinstance(objective, tuple) else ()
     if any(np.shape(value) != shape for value in (row.objective, row.bound) if value is not None):
         raise InputError(f"its row for {row.strategy} on {row.model} has the value of another objective")
     if not resume:
