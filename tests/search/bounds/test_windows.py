@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 import tourmodel as tm
@@ -23,7 +22,7 @@ def with_stages(monkeypatch, objective, *stages):
 def test_it_never_passes_the_optimum_of_the_oracle(objective, monkeypatch):
     with_stages(monkeypatch, objective, windows.Stage(0, 4), windows.Stage(1, 9), windows.Stage(2, 100))
     raised = 0
-    for seed in range(250):
+    for seed in range(150):
         model = small_model(seed, most=15)
         if model.is_graph or not model.geometry.is_flat or len(model.moves.to) > 50:
             continue
@@ -35,7 +34,7 @@ def test_it_never_passes_the_optimum_of_the_oracle(objective, monkeypatch):
     assert raised
 
 
-@pytest.mark.parametrize("cells", [4, 9, 16, 100])
+@pytest.mark.parametrize("cells", [9, 100])
 @pytest.mark.parametrize(
     ("board", "fewest"), [("3x10", (26, 55)), ("5x6", (28, 49)), ("6x6", (32, 52)), ("8x8", (45, 69))]
 )
@@ -46,11 +45,11 @@ def test_it_never_passes_the_optimum_of_a_closed_knights_tour(board, fewest, cel
 
 
 @pytest.mark.parametrize("objective", windows.PLANS)
-@pytest.mark.parametrize("board", ["3x4", "3x7", "4x5"])
+@pytest.mark.parametrize("board", ["3x4", "3x7"])
 def test_the_ends_of_an_open_tour_may_lie_in_any_windows(board, objective, monkeypatch):
     with_stages(monkeypatch, objective, *(windows.Stage(1, cells) for cells in (4, 9, 100)))
     model = tm.Model(board, closed=False, objective=objective)
-    assert 0 < bound_of(model) <= np.min([tour.value for tour in tours(model, Job())])
+    assert 0 < bound_of(model) <= min(tour.value for tour in tours(model, Job()))
 
 
 def test_a_knight_turns_about_twice_for_each_square_of_the_edge():

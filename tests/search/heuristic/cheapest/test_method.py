@@ -10,6 +10,7 @@ from tourmodel.answer.check_tour import tour_faults
 from tourmodel.problem.problem import Problem
 from tourmodel.search.exact.backtrack import tours
 from tourmodel.search.heuristic.cheapest import method
+from tourmodel.search.heuristic.cheapest.search import Search
 from tourmodel.search.job import Job
 
 
@@ -37,15 +38,18 @@ def after(turns, model, best=None):
     [{}, {"prices": (10**9 - 9, 10**9)}, {"kind": "arc"}, {"one_way": 0.2}, {"kind": "arc", "one_way": 0.3}],
     ids=str,
 )
-def test_it_agrees_with_the_oracle(keys, monkeypatch):
-    monkeypatch.setattr(method, "FIRST_STEPS", 2000)
+def test_it_agrees_with_the_oracle(keys):
     solved = 0
     for seed in range(120):
         model = priced(small_model(seed, most=9), seed, **keys)
         if len(model.moves.to) > 44:
             continue
         every = list(tours(model, Job()))
-        job = after(6, model, max(every, key=lambda tour: tour.value) if every and seed % 2 else None)
+        job = after(
+            method.FIRST_PROOF + 1,
+            model,
+            max(every, key=lambda tour: tour.value) if every and seed % 2 else None,
+        )
         if not every:
             assert job.best is None
         elif Problem(model).graph.size >= 3:
@@ -58,6 +62,17 @@ def test_it_agrees_with_the_oracle(keys, monkeypatch):
 def test_the_first_turn_comes_near_the_bound_on_a_priced_board(closed):
     job = after(1, priced(tm.Model("30x30", closed=closed), 0, prices=(2, 20)))
     assert job.bound <= job.best.value <= 1.02 * job.bound
+
+
+@pytest.mark.parametrize("closed", [True, False])
+@pytest.mark.parametrize("kind", ["move", "arc"])
+def test_cp_sat_closes_the_gap_from_any_tour(kind, closed, monkeypatch):
+    monkeypatch.setattr(Search, "improve", lambda search, steps: None)
+    monkeypatch.setattr(method, "ASCENT_STEPS", 3)
+    for seed in range(4):
+        model = priced(tm.Model("3x4", piece="king", closed=closed, require=["a1-b2"]), seed, kind)
+        job = after(method.FIRST_PROOF + 1, model)
+        assert job.best.value == job.bound == tm.solve(model, strategy="cpsat", time_limit=None).objective
 
 
 def test_the_bound_sees_the_way_between_distant_clusters():

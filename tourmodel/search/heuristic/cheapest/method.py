@@ -1,7 +1,7 @@
 """The method's turns: a first tour, then ever more rounds that improve it and raise the bound."""
 
 import itertools
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -36,36 +36,32 @@ def turns(problem: Problem, job: Job) -> Turns:
     job.say("finding the cheapest 2-factor")
     if (start := cheapest_factor(network, job)) is None:
         return
-    search = Search(network, *start, job)
+    search = Search(network, *start, partial(_tour, problem, network), job)
     for turn in itertools.count():
-        job.tighten(search.bound, "cheapest")
         if search.cost is None:
             search.construct()
-        if job.best is not None:
+        if job.best is not None and job.best.value != search.cost:
             search.offer(_cycle(problem, network, job.best))
-        for _ in _work(search, turn) if search.cost is not None else ():
-            job.offer(_tour(problem, network, search.cycle))
-            job.tighten(search.bound, "cheapest")
-            if job.is_optimal:
-                yield job.best
-                return
+        if search.cost is not None:
+            _work(search, turn, job)
+        if job.is_optimal:
+            yield job.best
+            return
         yield None
 
 
-def _work(search: Search, turn: int) -> Iterator[None]:
-    """Yield whenever the tour or the bound may be better. On a large network, early rounds are cut short."""
+def _work(search: Search, turn: int, job: Job) -> None:
+    """On a large network, the first turns have less than a whole round, and leave the bound alone."""
     whole_round = ROUND * search.network.size
     steps = min(FIRST_STEPS, whole_round) << turn
-    yield
     for _ in range(max(1, steps // whole_round)):
+        if job.is_optimal:
+            return
         search.improve(min(steps, whole_round))
-        yield
         if steps >= whole_round and not search.ascent.is_over:
             search.ascend(ASCENT_STEPS)
-            yield
-    if turn >= FIRST_PROOF and (turn - FIRST_PROOF) % 2 == 0:
+    if turn >= FIRST_PROOF and (turn - FIRST_PROOF) % 2 == 0 and not job.is_optimal:
         search.prove(PROOF_EFFORT * 2 ** (turn - FIRST_PROOF))
-        yield
 
 
 def _allowed(problem: Problem) -> np.ndarray:

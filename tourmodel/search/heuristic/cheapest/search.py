@@ -1,10 +1,12 @@
 """The cheapest cycle of a network so far, and the bound on it. Each helps to better the other."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 
 import numpy as np
 
+from tourmodel.answer.tour import Tour
 from tourmodel.problem.rng import new_rng
 from tourmodel.problem.tour_graph import Factor
 from tourmodel.search.bounds.held_karp import Ascent
@@ -22,8 +24,17 @@ NODES_A_KICK = 8  # of those that are made to leave a local optimum
 
 
 class Search:
-    def __init__(self, network: Network, factor: Factor, penalties: np.ndarray, job: Job) -> None:
-        self.network, self.factor, self.job = network, factor, job
+    """It tells the job of each gain at once. `lift` turns a cycle into a tour."""
+
+    def __init__(
+        self,
+        network: Network,
+        factor: Factor,
+        penalties: np.ndarray,
+        lift: Callable[[np.ndarray], Tour],
+        job: Job,
+    ) -> None:
+        self.network, self.factor, self.lift, self.job = network, factor, lift, job
         self.ascent = Ascent(network, penalties)
         self.adjacency = network.adjacency(penalties)
         self.nearest = nearest_edges(network, self.ascent.best, WIDTHS[-1])
@@ -31,7 +42,7 @@ class Search:
         self.cycle = np.empty(0, np.int32)
         self.cost: int | None = None
         self.is_stuck = False
-        self.bound = self.ascent.best.bound
+        job.tighten(self.ascent.best.bound, "cheapest")
 
     def likely_edges(self, width: int) -> np.ndarray:
         """The candidates, and the 1-tree, which keeps them connected."""
@@ -40,9 +51,20 @@ class Search:
         return np.flatnonzero(is_likely)
 
     def offer(self, cycle: np.ndarray | None) -> None:
-        if cycle is not None and (self.network.edges_of(cycle) >= 0).all():
-            self.cycle = cycle if self.cost is None else crossed(self.network, cycle, self.cycle)
-            self.cost = self.network.cost(self.cycle)
+        """Keep the best of both cycles. A kick may have left an edge in this one that does not exist."""
+        if cycle is None or (self.network.edges_of(cycle) < 0).any():
+            return
+        before = self.cycle
+        self._keep(cycle)  # first, since the time limit may cut the crossover short
+        if len(before):
+            self._keep(crossed(self.network, cycle, before))
+
+    def _keep(self, cycle: np.ndarray) -> None:
+        cost = self.network.cost(cycle)
+        if self.cost is None or cost < self.cost:
+            self.job.offer(self.lift(cycle))
+        if self.cost is None or cost <= self.cost:
+            self.cycle, self.cost = cycle, cost
 
     def construct(self) -> None:
         levels = [self.likely_edges(width) for width in WIDTHS]
@@ -53,7 +75,7 @@ class Search:
         before, likely = self.ascent.best, np.append(self.likely_edges(5), self.network.edges_of(self.cycle))
         self.ascent.climb(likely, self.network.cost(self.cycle), steps, self.job)
         if (tree := self.ascent.best) is not before:
-            self.bound = max(self.bound, tree.bound)
+            self.job.tighten(tree.bound, "cheapest")
             self.adjacency = self.network.adjacency(tree.penalties)
             self.nearest = nearest_edges(self.network, tree, WIDTHS[-1])
 
@@ -80,8 +102,8 @@ class Search:
             from tourmodel.search.heuristic.cheapest.branch_and_cut import cheaper_cycle
 
             cycle, bound = cheaper_cycle(self.network.taking(is_left), ceiling, effort, self.job)
+            self.job.tighten(bound, "cheapest")
             self.offer(cycle)
-            self.bound = max(self.bound, bound)
 
     def _new_rng(self) -> np.ndarray:
         return new_rng(int(self.rng.integers(1 << 31)))
