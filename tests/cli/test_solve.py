@@ -14,7 +14,7 @@ COMMAND = [sys.executable, "-m", "tourmodel"]
 
 def imported_by(run, *arguments):
     lines = run(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.splitlines()
-    return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
+    return {line.rpartition("|")[2].strip() for line in lines}
 
 
 def test_a_small_board_prints_a_grid_with_chess_axes(run):
@@ -68,10 +68,12 @@ def test_no_tour_leaves_a_grid_file_unwritten_and_says_so(run, tmp_path):
     assert "Did not write tour.npy" in done.stderr
 
 
-def test_a_small_solve_never_imports_numba(run):
-    modules = imported_by(run, "solve", "8x8")
-    assert "ortools" in modules
-    assert "numba" not in modules
+@pytest.mark.parametrize("line", ["8x8", "5x5 --open --start a1 --json", "5x7"])
+def test_a_small_solve_imports_nothing_slow_but_numpy(run, line):
+    modules = imported_by(run, "solve", *line.split())
+    assert "numpy" in modules
+    assert not modules & {"ortools", "numba", "networkx", "numpy.random", "matplotlib", "PIL", "bs4", "rich"}
+    assert "tourmodel.board.readers.grid" not in modules
 
 
 def test_help_imports_no_solver(run):

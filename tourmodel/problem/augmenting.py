@@ -56,7 +56,7 @@ def augment_by_coordinates(
 
 
 def _nearest_of(
-    generator: np.random.Generator, points: np.ndarray, nodes: np.ndarray, count: int
+    generator: "np.random.Generator", points: np.ndarray, nodes: np.ndarray, count: int
 ) -> np.ndarray:
     """For each of `nodes`, the nearest of `count` random ones."""
     choices = generator.integers(len(points), size=(len(nodes), count), dtype=np.int32)

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from html import escape
 from typing import Any
 
 PATIENCE = 0.5  # seconds of work before anything shows, and the least between two updates
@@ -31,6 +30,8 @@ class Display:
     def leave(self, line: str, table: Callable[[], str] = str) -> None:
         """Show this now, however little time has passed."""
         if self._is_on:
+            from html import escape
+
             self._put({"text/plain": line, "text/html": f"{table()}<pre>{escape(line)}</pre>"})
 
     def clear(self) -> None:
