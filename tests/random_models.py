@@ -1,11 +1,21 @@
 """Small random models, for tests that compare one way of answering with another."""
 
+import random
+from contextlib import suppress
+
 import numpy as np
 
 import tourmodel as tm
 
 PIECES = ["knight", "knight", "knight", "king", "wazir", "camel", [[0, 2], [1, 1], [0, 1]], [[0, 1], [1, 2]]]
 WRAPS = ["none", "none", "none", "cylinder", "mobius", "torus", "klein"]
+NAMED = ["longest", "cheapest", "fewest-turns", "fewest-crossings"]
+OWN = [
+    "maximize cost",
+    "minimize sum(step(s) for s in squares[:3])",
+    "maximize sum(turns(s) for s in squares)",
+]
+OBJECTIVES = [None, None, None, *NAMED, *OWN, ["longest", "cheapest"], ["fewest-turns", "longest"]]
 
 
 def small_model(seed, most=24, **keys):
@@ -39,3 +49,41 @@ def small_model(seed, most=24, **keys):
     )
     keys |= {key: end for key, end in zip(("start", "end"), ends, strict=False) if rng.random() < 0.35}
     return model.replace(closed=closed, **keys)
+
+
+def with_rules(seed, most=14):
+    """A small model with a few rules of any kinds, and perhaps objectives. Most are read off a tour."""
+    dice = random.Random(seed)
+    while True:
+        model = small_model(dice.randrange(1 << 30), most)
+        if dice.random() < 0.3:
+            model = model.replace(visit=dice.sample(list(model.graph), min(2, model.board.size)))
+        tour = tm.solve(model, strategy="backtrack", time_limit=None).tour
+        if tour is None or len(tour) < 4:
+            continue
+        offers = _rules_of(tour, dice)
+        keys = {key: offers[key] for key in dice.sample(sorted(offers), dice.randint(1, 3))}
+        with suppress(tm.InputError):  # the board lacks the symmetry, or its moves have no shape
+            return model.replace(objective=dice.choice(OBJECTIVES), **keys)
+
+
+def _rules_of(tour, dice):
+    squares, moves = tour.squares, list(tour.model.graph.edges)
+    a, b, c = sorted(dice.sample(range(len(squares)), 3))
+    slip = dice.choice([0, 0, 0, 1])  # which may leave no tour
+    first, second = (f"square({_typed(tour.model, squares[step])})" for step in (a, c))
+    constraints = [f"step({first}) + 1 < step({second})", f"turns({first}) != turns({second})", "length > 4"]
+    return {
+        "clues": {squares[b]: b + 1 + slip, squares[a]: [a + 1, c + 1]},
+        "order": [squares[a], squares[b], squares[c]],
+        "sums": [{"squares": [squares[a], squares[c]], "total": a + c + 2 + slip}],
+        "one_way": [squares[a : a + 2], squares[b : b + 2], dice.choice(moves)][: 2 + slip],
+        "symmetry": dice.choice(["half-turn", "mirror"]),
+        "uncrossed": True,
+        "costs": [{dice.choice(["move", "arc"]): move, "cost": dice.randrange(9)} for move in moves],
+        "constraints": [dice.choice(constraints)],
+    }
+
+
+def _typed(model, square):
+    return f"'{square}'" if model.is_graph else ", ".join(map(str, square))

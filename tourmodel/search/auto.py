@@ -93,6 +93,14 @@ def _cpsat(problem: Problem, job: Job) -> Turns:
         yield None
 
 
+def _local(problem: Problem, job: Job) -> Turns:
+    """The local search begins from the tour of a relaxation, or from the best so far."""
+    yield from through(dropping.without_rules, turns, problem, job)
+    if job.draft is not None or job.best is not None:
+        job.strategy = LOCAL.name
+        yield from late("heuristic.local.method:turns")(problem, job)
+
+
 def _rules(problem: Problem) -> Set[str]:
     return {rule.key for rule in problem.model.further_rules}
 
@@ -210,8 +218,7 @@ COUNTING = Method("auto", proving.by_counting, _covers_all)
 CPSAT = Method("cpsat", _cpsat)
 SECTOR = Method("", _reducing(late("reductions.symmetry:in_sector")), _is_foldable)
 QUOTIENT = Method("", _reducing(late("reductions.symmetry:in_quotient")), _is_foldable, lambda problem: 1)
-RELAXATION = Method("", _reducing(dropping.without_rules), _has_side_rules, _local_wait)
-LOCAL = Method("local-search", late("heuristic.local.method:turns"), _has_side_rules, _local_wait)
+LOCAL = Method("local-search", _local, _has_side_rules, _local_wait)
 STREAMLINERS = Method("streamliners", streamliners.turns, lambda problem: streamliners.suits(problem.model))
 ROUTES = Method(
     "routes",
@@ -267,7 +274,6 @@ FINDING = (
         _only("clues", beside={"one_way", "order", "symmetry"}),
         lambda problem: 0 if _has_many_clues(problem) or _is_small(problem) else 1,
     ),
-    RELAXATION,
     LOCAL,
     Method("", _reducing(late("reductions.one_way:splitting")), _only("one_way"), _after_solvers),
     CPSAT._replace(waits=_cpsat_wait),
@@ -283,7 +289,6 @@ IMPROVING = (
     ),
     SECTOR,
     ROUTES,
-    RELAXATION,
     LOCAL._replace(suits=lambda problem: not _is_plainly_longest(problem)),
     CPSAT._replace(suits=_can_optimise, waits=_cpsat_wait),
 )
@@ -293,4 +298,4 @@ WEAVING = (
     Method("weave", late("heuristic.weave.strategy:woven_alone"), _covers_all),
     LONGEST._replace(waits=lambda problem: 0),
 )
-STRAIGHTENING = (LOCAL._replace(name="weave", suits=_covers_all, waits=lambda problem: 0),)
+STRAIGHTENING = (Method("weave", late("heuristic.local.method:turns")),)

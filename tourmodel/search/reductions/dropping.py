@@ -1,5 +1,6 @@
 """The reductions that leave something out: the objective, the rules, or the choice of squares."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,7 +11,8 @@ from tourmodel.problem.problem import Problem
 from tourmodel.search.job import Job
 from tourmodel.search.reductions.reduction import Reduced
 
-CHEAPEST_ROUNDS, LONGEST_ROUNDS = 3, 4
+POLISH = 3  # rounds for the objective of a relaxation
+FOLDED_OBJECTIVES = ("fewest-turns", "fewest-crossings")
 
 
 def _same(reason: Reason) -> Reason:
@@ -32,16 +34,21 @@ def with_every_square(problem: Problem, job: Job) -> Iterator[Reduced]:
 def without_rules(problem: Problem, job: Job) -> Iterator[Reduced]:
     """A relaxation: its "no" and its bound hold under the rules too, and its tour is a draft.
 
-    An objective stays if it has a method of its own. Where squares may be left out, the draft is the longest.
+    It keeps the symmetry, which no exchange could bring about. An objective stays if it has a method of its
+    own. Where squares may be left out, the draft is the longest.
     """
     model = problem.model
     keys: dict[str, Any] = {rule.key: None for rule in model.further_rules if rule.key != "symmetry"}
-    if model.covers_all and model.symmetry:
-        objective = model.objective if model.objective in ("fewest-turns", "fewest-crossings") else None
-    elif model.covers_all:
-        objective = model.objective if model.objective == "cheapest" else None
+    if not model.covers_all:
+        objective: Any = "longest"
+        keys["visit"] = None if model.symmetry else model.board.points(model.needed_cells).tolist()
+    elif model.objective in (FOLDED_OBJECTIVES if model.symmetry else ("cheapest",)):
+        objective = model.objective
     else:
-        objective, keys["visit"] = "longest", model.board.points(model.needed_cells).tolist()
-    polish = CHEAPEST_ROUNDS if model.covers_all else LONGEST_ROUNDS
+        objective = None
     relaxed = problem.replace(objective=objective, **keys)
-    yield Reduced(relaxed, refute=_same, bounds=objective == model.objective, polish=polish)
+    if (relaxed.model.demands, objective) != (model.demands, model.objective):
+        rounds = math.inf if job.best is None else POLISH
+        yield Reduced(
+            relaxed, refute=_same, bounds=objective == model.objective, rounds=rounds, polish=POLISH
+        )

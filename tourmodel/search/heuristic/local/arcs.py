@@ -37,6 +37,7 @@ class ArcTable:
         fixed = self.find(*graph.fixed.T)
         self.has_fixed_moves = bool((fixed != NONE).all())
         arcs.is_fixed[fixed] = arcs.is_fixed[arcs.twin[fixed]] = True
+        arcs.is_fixed[NONE] = True  # so that no walk drops an empty slot
         if is_loaded:
             loads = np.append(loads, np.zeros(graph.size + 1))
             arcs.guide = guide.cost * (loads.imag + loads.imag[arcs.twin]) / 2

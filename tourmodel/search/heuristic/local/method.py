@@ -25,9 +25,7 @@ SCORING_WALKS = 10  # for each node between two offers, so that scoring a huge t
 
 
 def turns(problem: Problem, job: Job) -> Turns:
-    model = problem.model
-    while job.draft is None and job.best is None:
-        yield None
+    model, size = problem.model, problem.graph.size
     job.say("stating the rules for the local search")
     landscape = Landscape(problem)
     if not landscape.table.has_fixed_moves:
@@ -37,7 +35,7 @@ def turns(problem: Problem, job: Job) -> Turns:
     rngs = np.random.default_rng(job.seed).spawn(count)
     searches = [Search(landscape, job, rng, place, count) for place, rng in enumerate(rngs)]
     for turn in itertools.count():
-        walks = (FIRST_WALKS + WALKS_A_NODE * problem.graph.size) << turn
+        walks = (min(FIRST_WALKS, 100 * size) + WALKS_A_NODE * size) << turn
         job.say("improving the tour by local search" if job.best else "mending the broken rules")
         with ThreadPoolExecutor(threads) as pool:
             tasks = [pool.submit(copy_context().run, search.advance, walks, searches) for search in searches]

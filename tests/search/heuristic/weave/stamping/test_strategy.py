@@ -7,7 +7,7 @@ from tourmodel.model import moves
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.search.heuristic.weave.longest import longest
 from tourmodel.search.heuristic.weave.stamping import stamp
-from tourmodel.search.heuristic.weave.stamping.strategy import LEAST
+from tourmodel.search.gates import GATES
 from tourmodel.search.job import Job
 
 SCATTERED = [(40 + 23 * n, 30 + 2 * (89 * n % 220)) for n in range(20)]
@@ -22,7 +22,7 @@ def no_move_graph(monkeypatch):
     build = moves.build_moves
 
     def only_small(geometry, forbidden):
-        assert geometry.board.size < LEAST
+        assert geometry.board.size < GATES.stamped_squares
         return build(geometry, forbidden)
 
     monkeypatch.setattr(moves, "build_moves", only_small)

@@ -88,7 +88,7 @@ class Partition:
 
         The largest are of a size at which touring a few of them costs about as much as joining them all.
         """
-        most, scales = math.sqrt(20 * self.board.size), [1]
+        most, scales = min(math.sqrt(20 * self.board.size), self.board.size - 1), [1]
         while math.prod(min(2 * scales[0] * self.side, length) for length in self.board.shape) <= most:
             scales.insert(0, 2 * scales[0])
         whole = [chosen]

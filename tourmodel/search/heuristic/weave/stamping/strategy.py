@@ -19,6 +19,7 @@ from tourmodel.problem.rng import new_rng
 from tourmodel.proofs.colours import chequered_colours
 from tourmodel.proofs.quick import dead_end, overloaded, split
 from tourmodel.runtime.memory import reserve
+from tourmodel.search.gates import GATES
 from tourmodel.search.heuristic.weave.longest import longest
 from tourmodel.search.heuristic.weave.stamping.bound import check_bound, check_pieces
 from tourmodel.search.heuristic.weave.stamping.contracted import ContractedGraph, Copies
@@ -29,7 +30,6 @@ from tourmodel.search.heuristic.weave.stamping.stamps import Stamp, make_stamp
 from tourmodel.search.heuristic.weave.weaving import factor_or_proof, quick_tour
 from tourmodel.search.job import Job, Outcome
 
-LEAST = 250_000  # squares from which stamping beats weaving the whole board
 MOST_AXES = 6
 MOST_WOVEN = 0.5  # the share of the squares past which stamping gains too little
 LONGEST_LEAP = 40  # past this, a stamp is itself a large board
@@ -40,7 +40,7 @@ def suits(model: Model) -> bool:
     """Whether the board is large, and made of squares or cubes that a stamp's leaps can get around."""
     board = model.board
     is_grid = not model.is_graph and model.geometry.tiling is SQUARES and len(board.shape) <= MOST_AXES
-    return is_grid and board.size >= LEAST and _stamped_piece(model) is not None
+    return is_grid and board.size >= GATES.stamped_squares and _stamped_piece(model) is not None
 
 
 def _stamped_piece(model: Model) -> Piece | None:
