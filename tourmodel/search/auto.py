@@ -179,6 +179,10 @@ def _is_travelling_salesman(problem: Problem) -> bool:
     return problem.model.objective == "cheapest" and _rules(problem) <= {"one_way"}
 
 
+def _counts_bends(problem: Problem) -> bool:
+    return problem.model.objective in ("fewest-turns", "fewest-crossings")
+
+
 def _is_plainly_longest(problem: Problem) -> bool:
     return problem.model.objective == "longest" and _rules(problem) <= {"visit"}
 
@@ -219,6 +223,10 @@ CPSAT = Method("cpsat", _cpsat)
 SECTOR = Method("", _reducing(late("reductions.symmetry:in_sector")), _is_foldable)
 QUOTIENT = Method("", _reducing(late("reductions.symmetry:in_quotient")), _is_foldable, lambda problem: 1)
 LOCAL = Method("local-search", _local, _has_side_rules, _local_wait)
+CHEAPEST = Method(
+    "lin-kernighan", late("heuristic.cheapest.method:turns"), _is_travelling_salesman, _after_solvers
+)
+BOUNDS = Method("", late("bounds.windows:turns"), _counts_bends, lambda problem: 3)
 STREAMLINERS = Method("streamliners", streamliners.turns, lambda problem: streamliners.suits(problem.model))
 ROUTES = Method(
     "routes",
@@ -289,7 +297,11 @@ IMPROVING = (
     ),
     SECTOR,
     ROUTES,
-    LOCAL._replace(suits=lambda problem: not _is_plainly_longest(problem)),
+    CHEAPEST,
+    LOCAL._replace(
+        suits=lambda problem: not (_is_plainly_longest(problem) or _is_travelling_salesman(problem))
+    ),
+    BOUNDS,
     CPSAT._replace(suits=_can_optimise, waits=_cpsat_wait),
 )
 WITH_CONSTRAIN = (COUNTING, Method("auto", proving.by_factor, _covers_all), CPSAT)
@@ -298,4 +310,4 @@ WEAVING = (
     Method("weave", late("heuristic.weave.strategy:woven_alone"), _covers_all),
     LONGEST._replace(waits=lambda problem: 0),
 )
-STRAIGHTENING = (Method("weave", late("heuristic.local.method:turns")),)
+STRAIGHTENING = (Method("weave", late("heuristic.local.method:turns")), BOUNDS)
