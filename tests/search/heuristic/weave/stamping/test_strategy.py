@@ -5,9 +5,9 @@ import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.model import moves
 from tourmodel.problem.tour_graph import TourGraph
+from tourmodel.search.gates import GATES
 from tourmodel.search.heuristic.weave.longest import longest
 from tourmodel.search.heuristic.weave.stamping import stamp
-from tourmodel.search.gates import GATES
 from tourmodel.search.job import Job
 
 SCATTERED = [(40 + 23 * n, 30 + 2 * (89 * n % 220)) for n in range(20)]
