@@ -79,6 +79,7 @@ class Expressions:
             measures.append(f"angle({square}) // 30")
         if self.model.is_flat and self.model.tiling == "square":
             measures += ["crossings", f"run({square}, (0, 1))"]
+            measures.append(f"sum(run({square}, leap) for leap in [(0, 1), (0, -1), (1, 0), (-1, 0)])")
         return f"({self.dice.choice(measures)})"
 
     def number(self, depth):

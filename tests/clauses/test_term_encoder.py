@@ -7,6 +7,7 @@ import tourmodel as tm
 from tests.clauses.random_rules import identity, with_constraint, with_objective
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.clauses import terms
+from tourmodel.search.exact import backtrack
 from tourmodel.search.exact.cpsat.circuit import add_circuit
 from tourmodel.search.exact.cpsat.encoding import one_direction
 from tourmodel.search.exact.cpsat.rules import encode
@@ -60,3 +61,13 @@ def test_optima_are_those_of_the_oracle(seed):
     for strategy in ("cpsat", "mtz", "sat"):
         answer = tm.solve(model, strategy=strategy, workers=1, time_limit=None)
         assert answer.objective == answer.bound == optimum, repr(model)
+
+
+@pytest.mark.parametrize("comparison", ["== 2", "== 4", "<= 2", "> 3", "in (2, 5)"])
+def test_runs_that_are_cut_short_at_their_bound(comparison, monkeypatch):
+    monkeypatch.setattr(terms, "MOST_SUBSETS", 0)
+    rule = f"run(a1, (0, 1)) + run(a1, (-1, 0)) + 2 * run(f1, (0, -1)) {comparison}"
+    model = tm.Model("2x6", piece="wazir", visit=[], constraints=[rule])
+    expected = set(map(identity, backtrack.tours(model, Job())))
+    assert set(map(identity, by_clauses(model))) == expected
+    assert set(map(identity, by_cpsat(model, add_circuit))) == expected

@@ -69,6 +69,7 @@ class TermEncoder(ABC):
         self.ranges: dict[int, tuple[int, int]] = {}
         self._values: dict[Term, Value] = {}
         self._gates: dict[tuple[int, ...], int] = {}
+        self.inputs: dict[int, tuple[int, ...]] = {}  # of each AND gate
         self._straights: dict[int, int] = {}
         self._angles: dict[int, dict[int, int]] = {}
         self._divisions: dict[tuple[Term, int], tuple[Linear, Linear]] = {}
@@ -133,7 +134,7 @@ class TermEncoder(ABC):
         if not is_range or last in self._values or _angle_in(last.args[0]):
             self.add_clause([*unless, sign * self.literal(last)])
             return
-        number, bound = self.number(last.args[0]), last.data[0]
+        number, bound = self._compared(last), last.data[0]
         if last.op == Op.EQUAL:
             self.keep_between(number, bound, bound, unless)
         elif truth:
@@ -214,11 +215,30 @@ class TermEncoder(ABC):
         (arg,), (bound,) = term.args, term.data
         if not (angle := _angle_in(arg)):
             compare = self.is_at_most if term.op == Op.AT_MOST else self.is_equal
-            return compare(self.number(arg), bound)
+            return compare(self._compared(term), bound)
         offset, factor = arg.data if arg.op == Op.SUM else (0, 1)
         least = bound if term.op == Op.EQUAL else -math.inf
         cases = self.angles(*angle.data).items()
         return self.one_of([case for degrees, case in cases if least <= offset + factor * degrees <= bound])
+
+    def _compared(self, comparison: Term) -> Linear:
+        """The number in a comparison, without the parts of a sum that count only once it is past the bound.
+
+        A conjunction counts only if its own args do. That cuts short a chain of them, such as a `run`.
+        """
+        (term,), (bound,) = comparison.args, comparison.data
+        if term.op != Op.SUM or min(term.data[1:], default=0) < 0 or any(arg.low < 0 for arg in term.args):
+            return self.number(term)
+        constant, *weights = term.data
+        least_with: dict[Term, int] = {}  # the least that the sum can be if this arg is true
+        parts = []
+        for weight, arg in zip(weights, term.args, strict=True):
+            implied = arg.args if arg.op == Op.ALL else ()
+            without = max((least_with.get(other, constant) for other in implied), default=constant)
+            least_with[arg] = without + weight
+            if without <= bound:
+                parts.append((weight, self.value(arg)))
+        return weighted_sum(parts, constant)
 
     def _division(self, term: Term, divisor: int) -> tuple[Linear, Linear]:
         """The quotient and the remainder, as Python has them: a solver's own round toward zero."""
@@ -240,6 +260,7 @@ class TermEncoder(ABC):
             return inputs[0] if inputs else TRUE
         if inputs not in self._gates:
             gate = self._gates[inputs] = self.new_bool()
+            self.inputs[gate] = inputs
             for literal in inputs:
                 self.add_clause([-gate, literal])
             self.add_clause([gate, *(-literal for literal in inputs)])

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from tourmodel.clauses.formula import FALSE, TRUE
 from tourmodel.clauses.term_encoder import Linear, TermEncoder, weighted_sum
@@ -107,22 +107,29 @@ class TermClauses(TermEncoder):
         if len(self._counters.get(addends, ())) <= cap:
             checkpoint()
             reserve(BYTES_PER_CLAUSE * 4 * cap * sum(weight for _, weight in addends), "the SAT model")
-            self._counters[addends] = self._counted(addends, cap)
+            self._counters[addends] = self._merged(self._unary(addends), cap)
         return self._counters[addends]
 
-    def _counted(self, addends: Addends, cap: int) -> list[int]:
-        if len(addends) == 1:
-            ((literal, weight),) = addends
-            return [TRUE] + [literal] * min(weight, cap)
-        half = len(addends) // 2
-        left, right = self._counted(addends[:half], cap), self._counted(addends[half:], cap)
+    def _unary(self, addends: Addends) -> list[list[int]]:
+        """Unary numbers with the same sum. Literals that each imply the one before are one already."""
+        numbers: list[list[int]] = []
+        for literal, weight in addends:
+            if not numbers or numbers[-1][-1] not in self.inputs.get(literal, ()):
+                numbers.append([TRUE])
+            numbers[-1] += [literal] * weight
+        return numbers
+
+    def _merged(self, numbers: list[list[int]], cap: int) -> list[int]:
+        if len(numbers) == 1:
+            return numbers[0][: cap + 1]
+        half = len(numbers) // 2
+        left, right = self._merged(numbers[:half], cap), self._merged(numbers[half:], cap)
         size = min(cap, len(left) + len(right) - 2)
         reaches = [TRUE] + [self.new_bool() for _ in range(size)]
         add = self.clauses.append
-        for i, (one, one_more) in enumerate(zip(left, [*left[1:], FALSE], strict=True)):
-            for j, (other, other_more) in enumerate(
-                zip(right[: size - i + 1], [*right[1:], FALSE], strict=False)
-            ):
+        right_pairs = list(pairwise([*right, FALSE]))
+        for i, (one, one_more) in enumerate(pairwise([*left, FALSE])):
+            for j, (other, other_more) in enumerate(right_pairs[: size - i + 1]):
                 if i + j:
                     add([-one, -other, reaches[i + j]])
                 if i + j < size:
@@ -160,9 +167,9 @@ class TermClauses(TermEncoder):
 
 
 def _subsets(count: int, low: int, high: int) -> float:
-    return (
-        math.comb(count, count - low + 1) + math.comb(count, high + 1) if count < MOST_SUBSETS else math.inf
-    )
+    if count >= MOST_SUBSETS:
+        return math.inf
+    return math.comb(count, count - low + 1) + math.comb(count, high + 1)
 
 
 def _at_most(bits: list[int], bound: int) -> list[list[int]]:
