@@ -227,7 +227,7 @@ CHEAPEST = Method(
     "lin-kernighan", late("heuristic.cheapest.method:turns"), _is_travelling_salesman, _after_solvers
 )
 BOUNDS = Method("", late("bounds.windows:turns"), _counts_bends, lambda problem: 3)
-STREAMLINERS = Method("streamliners", streamliners.turns, lambda problem: streamliners.suits(problem.model))
+STREAMLINERS = Method("streamliners", streamliners.turns, streamliners.suits, streamliners.waits)
 ROUTES = Method(
     "routes",
     late("heuristic.routes.visiting:turns"),

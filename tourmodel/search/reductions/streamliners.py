@@ -5,7 +5,7 @@ A tour found so is a tour of the model, and a "no" says nothing.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +15,7 @@ from tourmodel.model.model import Model
 from tourmodel.model.terms import Op, Term, in_order
 from tourmodel.problem.problem import Problem
 from tourmodel.rules.sums import Total, lines_of
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.job import Job, Turns
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -25,45 +25,46 @@ if TYPE_CHECKING:
 RUN = 4  # steps; and the side of the block that holds a run
 MOST_RUNS = 256  # the model has a Boolean for each run and each place among them
 FEWEST_ADDED = 3  # steps in a sum, from which it is worth streamlining
+ROUNDS_FOR_OTHERS = 4
 FIRST_EFFORT = 1.5  # deterministic seconds for a mix of streamliners in its first turn
 
+Runs = list[
+    list[int]
+]  # nodes that the tour must visit in a row, in any order; none if the board does not suit
 # It adds its rule to a copy of the numbering's model, and returns false if the board does not suit it.
 Streamliner = Callable[["RunNumbering", "CpModel"], bool]
 
 
 class Mix(NamedTuple):
-    """Streamliners that are tried together, from `first_turn` on.
-
-    `in_cycles` splits each block of the board into cycles of four moves, and asks that each be one run of the
-    tour. For the knight those are the classical squares and diamonds.
-    """
+    """A split of the board into runs, and streamliners that are tried with it from `first_turn` on."""
 
     first_turn: int
-    in_cycles: bool
+    split: Callable[[Model], Runs]
     streamliners: tuple[Streamliner, ...]
 
 
-def suits(model: Model) -> bool:
-    """Whether the model visits every square and has sums of steps, and is not too large."""
-    if not model.covers_all or not RUN < model.board.size <= RUN * MOST_RUNS:
-        return False
-    sums = [term for term in in_order(model.terms.constraints) if term.op == Op.SUM]
-    added = [sum(arg.op == Op.STEP for arg in term.args) for term in sums]
-    return "sums" in model.rules or max(added, default=0) >= FEWEST_ADDED
+def suits(problem: Problem) -> bool:
+    """Whether the tour visits every square and has sums of steps, and the board is not too large."""
+    model = problem.model
+    return model.covers_all and RUN < model.board.size <= RUN * MOST_RUNS and bool(_summed_cells(model))
 
 
-def turns(problem: Problem, job: Job) -> Iterator[Outcome | None]:
+def waits(problem: Problem) -> int:
+    """A few short sums are quicker to reach by local search."""
+    return 0 if 2 * len(_summed_cells(problem.model)) > problem.model.board.size else ROUNDS_FOR_OTHERS
+
+
+def turns(problem: Problem, job: Job) -> Turns:
     """Give each mix twice the work of its last turn, until one has a tour or none can."""
     from ortools.sat.python import cp_model
 
     from tourmodel.search.exact.cpsat.running import SOLVED, run_solver
 
-    model, mixes = problem.model, list(MIXES)
-    numbered = cache(partial(_numbered, model))
+    mixes, numbered = list(MIXES), cache(partial(_numbered, problem.model))
     for turn in itertools.count():
         for mix in [mix for mix in mixes if mix.first_turn <= turn]:
             job.say("searching with CP-SAT under extra rules")
-            numbering = numbered(mix.in_cycles)
+            numbering = numbered(mix.split)
             program = numbering and numbering.model.clone()
             if not numbering or not all(add(numbering, program) for add in mix.streamliners):
                 mixes.remove(mix)
@@ -72,27 +73,23 @@ def turns(problem: Problem, job: Job) -> Iterator[Outcome | None]:
             status, solver = run_solver(
                 program, job, linearization_level=0, max_deterministic_time=effort, random_seed=seed
             )
+            if status in SOLVED:
+                yield numbering.circuit.tour(solver.boolean_value)
+                return
             if status == cp_model.INFEASIBLE:
                 mixes.remove(mix)
-            elif status in SOLVED:
-                tour = numbering.circuit.tour(solver.boolean_value)
-                if model.objective:
-                    job.offer(tour)
-                else:
-                    yield tour
-                return
         if not mixes:
             return
         yield None
 
 
-def _numbered(model: Model, in_cycles: bool) -> "RunNumbering | None":
+def _numbered(model: Model, split: Callable[[Model], Runs]) -> "RunNumbering | None":
     from tourmodel.search.exact.cpsat.circuit import add_circuit
     from tourmodel.search.exact.cpsat.encoding import TourCircuit
     from tourmodel.search.exact.cpsat.rules import keep
     from tourmodel.search.exact.cpsat.runs import RunNumbering
 
-    runs = _four_cycles(model) if in_cycles else [[node] for node in range(model.board.size)]
+    runs = split(model)
     if not runs or len(runs) > MOST_RUNS:
         return None
     circuit, squares = TourCircuit(model, add_circuit), list(model.graph)
@@ -102,21 +99,37 @@ def _numbered(model: Model, in_cycles: bool) -> "RunNumbering | None":
     return numbering
 
 
-def _blocks(model: Model, side: int) -> list[list[int]]:
+def _blocks(model: Model, sides: int | np.ndarray) -> list[list[int]]:
     """The nodes in each block of the board. A graph has no blocks."""
     blocks = defaultdict(list)
     if not model.is_graph:
-        for node, corner in enumerate((model.board.points(model.board.cells) // side).tolist()):
+        for node, corner in enumerate((model.board.points(model.board.cells) // sides).tolist()):
             blocks[tuple(corner)].append(node)
     return list(blocks.values())
 
 
-def _four_cycles(model: Model) -> list[list[int]] | None:
-    """Cycles that share out the squares, each within a block. The blocks are as small as will do."""
+# Splits of the board into runs.
+
+
+def single_squares(model: Model) -> Runs:
+    return [[node] for node in range(model.board.size)]
+
+
+def segments(axis: int, pieces: int, model: Model) -> Runs:
+    """Each line along an axis in so many equal pieces, if the tour can walk along them."""
+    sides = np.ones(len(model.board.shape), int)
+    length = sides[axis] = max(2, model.board.shape[axis] // pieces)
+    runs = _blocks(model, sides)
+    is_walkable = all(b in model.moves.neighbours(a) for run in runs for a, b in itertools.pairwise(run))
+    return runs if is_walkable and all(len(run) == length for run in runs) else []
+
+
+def four_cycles(model: Model) -> Runs:
+    """Cycles within blocks that are as small as will do: the knight's classical squares and diamonds."""
     near = [set(model.moves.neighbours(node).tolist()) for node in range(model.board.size)]
 
     @cache
-    def split(nodes: frozenset[int]) -> list[list[int]] | None:
+    def split(nodes: frozenset[int]) -> Runs | None:
         if not nodes:
             return []
         first = min(nodes)
@@ -128,10 +141,25 @@ def _four_cycles(model: Model) -> list[list[int]] | None:
         return None
 
     for side in (2, RUN):
-        splits = [len(block) <= RUN**2 and split(frozenset(block)) for block in _blocks(model, side)]
-        if splits and all(splits):
-            return [cycle for cycles in splits for cycle in cycles or ()]
-    return None
+        splits = [split(frozenset(block)) for block in _blocks(model, side) if len(block) <= RUN**2]
+        cycles = [cycle for cycles in splits for cycle in cycles or ()]
+        if RUN * len(cycles) == model.board.size:
+            return cycles
+    return []
+
+
+# The model's sums.
+
+
+def _summed_cells(model: Model) -> set[int]:
+    cells: set[int] = set()
+    for item in model.rules["sums"].parts if "sums" in model.rules else ():
+        cells.update(item.cells if isinstance(item, Total) else model.board.cells.tolist())
+    for term in in_order(model.terms.constraints):
+        added = [arg.data[0] for arg in term.args if arg.op == Op.STEP]
+        if term.op == Op.SUM and len(added) >= FEWEST_ADDED:
+            cells.update(added)
+    return cells
 
 
 def _fair_sums(model: Model) -> list[list[int]]:
@@ -162,6 +190,9 @@ def _fair_sides(term: Term, value: int, squares: int) -> list[list[int]]:
     return list(sides.values())
 
 
+# The streamliners.
+
+
 def _balance(sets: list[list[int]], values: list, twice_mean: int, program: "CpModel") -> bool:
     """Each set that can has the mean of all the values as its own mean."""
     possible = [nodes for nodes in sets if len(nodes) * twice_mean % 2 == 0]
@@ -177,25 +208,38 @@ def _balance_steps(sets: list[list[int]], numbering: "RunNumbering", program: "C
 
 def halves(numbering: "RunNumbering", program: "CpModel") -> bool:
     """Each half of a sum has its share of the total."""
-    sets = _fair_sums(numbering.circuit.question)
-    return _balance_steps(
-        [nodes[: len(nodes) // 2] for nodes in sets if len(nodes) >= RUN], numbering, program
-    )
+    sets = [nodes for nodes in _fair_sums(numbering.circuit.question) if len(nodes) >= RUN]
+    return _balance_steps([nodes[: len(nodes) // 2] for nodes in sets], numbering, program)
 
 
-def blocks(side: int, numbering: "RunNumbering", program: "CpModel") -> bool:
-    """Each block has its share of all the steps."""
-    return _balance_steps(_blocks(numbering.circuit.question, side), numbering, program)
+def blocks(numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each block of side 2 has its share of all the steps."""
+    return _balance_steps(_blocks(numbering.circuit.question, 2), numbering, program)
 
 
-def offsets(piece: int, numbering: "RunNumbering", program: "CpModel") -> bool:
-    """Each `piece` of so many squares of a sum has its share of the offsets within runs."""
+def offsets(numbering: "RunNumbering", program: "CpModel") -> bool:
+    """Each sum has its share of the offsets within runs."""
     circuit = numbering.circuit
-    sets = [
-        nodes[at : at + piece] for nodes in _fair_sums(circuit.question) for at in range(0, len(nodes), piece)
-    ]
-    _balance(sets, [numbering.offset(square) for square in circuit.graph], numbering.size - 1, program)
+    values = [numbering.offset(square) for square in circuit.graph]
+    _balance(_fair_sums(circuit.question), values, numbering.size - 1, program)
     return True
+
+
+def retraced(numbering: "RunNumbering", program: "CpModel") -> bool:
+    """The runs of the tour's second half go back through the same blocks, so each block has its share."""
+    squares, last = list(numbering.circuit.graph), len(numbering.at) - 1
+    for nodes in _blocks(numbering.circuit.question, RUN):
+        runs = sorted({numbering.run_of[squares[node]] for node in nodes})
+        for place in range(len(numbering.at) // 2):
+            _together(numbering, runs, [place, last - place], program)
+    return True
+
+
+def _together(numbering: "RunNumbering", runs: list[int], places: Sequence[int], program: "CpModel") -> None:
+    """Either all of these places are taken by these runs, or none is."""
+    is_elsewhere = program.new_bool_var("")
+    for place in places:
+        program.add_exactly_one([is_elsewhere, *(numbering.at[run][place] for run in runs)])
 
 
 def runs_in_blocks(numbering: "RunNumbering", program: "CpModel") -> bool:
@@ -204,9 +248,7 @@ def runs_in_blocks(numbering: "RunNumbering", program: "CpModel") -> bool:
     if len(parts) < 2 or any(len(nodes) % RUN for nodes in parts):
         return False
     for nodes, first in itertools.product(parts, range(0, len(numbering.at), RUN)):
-        is_elsewhere = program.new_bool_var("")
-        for place in range(first, first + RUN):
-            program.add_exactly_one([is_elsewhere, *(numbering.at[node][place] for node in nodes)])
+        _together(numbering, nodes, range(first, first + RUN), program)
     return True
 
 
@@ -232,16 +274,19 @@ mirrored, flipped = partial(symmetric, -1, True), partial(symmetric, 0, True)
 turned, turned_back = partial(symmetric, None, False), partial(symmetric, None, True)
 
 MIXES = (
-    Mix(0, True, (partial(offsets, RUN), partial(blocks, RUN))),
-    Mix(0, True, (partial(offsets, RUN * MOST_RUNS),)),
-    Mix(1, False, (runs_in_blocks, halves)),
-    Mix(1, False, (runs_in_blocks, turned)),
-    Mix(1, False, (mirrored, halves)),
-    Mix(2, False, (halves, partial(blocks, 2))),
-    Mix(2, False, (runs_in_blocks,)),
-    Mix(2, False, (mirrored,)),
-    Mix(2, False, (flipped,)),
-    Mix(2, False, (turned,)),
-    Mix(2, False, (turned_back,)),
-    Mix(2, False, ()),
+    Mix(0, partial(segments, -1, 2), (mirrored,)),
+    Mix(0, partial(segments, 0, 2), (flipped,)),
+    Mix(0, four_cycles, (offsets, retraced)),
+    Mix(0, partial(segments, -1, 4), (mirrored,)),
+    Mix(1, partial(segments, 0, 4), (flipped,)),
+    Mix(1, four_cycles, (offsets,)),
+    Mix(1, single_squares, (runs_in_blocks, halves)),
+    Mix(2, single_squares, (runs_in_blocks, turned)),
+    Mix(2, single_squares, (mirrored, halves)),
+    Mix(2, single_squares, (halves, blocks)),
+    Mix(3, single_squares, (runs_in_blocks,)),
+    Mix(3, single_squares, (mirrored,)),
+    Mix(3, single_squares, (turned,)),
+    Mix(3, single_squares, (turned_back,)),
+    Mix(3, single_squares, ()),
 )
