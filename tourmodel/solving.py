@@ -12,7 +12,7 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
-from tourmodel.rules.objectives import beats, score_text
+from tourmodel.rules.objectives import beats
 from tourmodel.runtime.budget import Progress
 from tourmodel.runtime.words import listed
 from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
@@ -97,15 +97,8 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
             note += f", and the nearest miss did not keep {listed(unkept, len(job.unkept))}"
         return answer(None, note)
 
-    def describe(stage: str) -> str:
-        return (
-            stage
-            if job.best is None
-            else f"{stage}: best {score_text(job.best.value or 0)}, bound {job.bound}"
-        )
-
     try:
-        return answer(job.supervise(lambda: settle(model, job, strategy), progress, describe))
+        return answer(job.supervise(lambda: settle(model, job, strategy), progress, job.describe))
     except UndecidedError as stop:
         return best_so_far(str(stop))
     except KeyboardInterrupt:

@@ -79,9 +79,17 @@ def progress_line(quiet: bool = False, patience: float = QUIET_SECONDS) -> Itera
 def _spinner(text: str, began: float) -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.table import Column
 
-    columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    line = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    rest = Column(no_wrap=True, ratio=1)  # on a narrow terminal only the text is cut
+    columns = (
+        SpinnerColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False, table_column=rest),
+    )
+    line = Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, expand=True
+    )
     task = line.add_task(_harmless(text))
     line.tasks[0].start_time = began
     with line:

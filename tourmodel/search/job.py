@@ -9,9 +9,10 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import is_integer
 from tourmodel.errors import InputError
-from tourmodel.rules.objectives import beats
+from tourmodel.rules.objectives import beats, score_text
 from tourmodel.rules.rule import Rule
 from tourmodel.runtime.budget import Budget
+from tourmodel.runtime.words import plural
 
 T = TypeVar("T")
 Outcome = Tour | Reason  # a strategy that has neither raises UndecidedError
@@ -71,6 +72,16 @@ class Job(Budget):
         """Record that no tour has a value better than `bound`."""
         if self.bound is None or beats(objective, self.bound, bound):
             self.bound = bound
+
+    def describe(self, stage: str) -> str:
+        """The line of progress. What has been reached comes first, as a narrow terminal cuts off the end."""
+        if (best := self.best) is not None:
+            bound = "" if self.bound is None else f", bound {score_text(self.bound)}"
+            return f"best {score_text(best.value or 0)}{bound}: {stage}"
+        if parts := self.unkept:
+            keys = ", ".join(sorted({part.key for part in parts}))
+            return f"{plural(len(parts), 'rule')} still broken ({keys}): {stage}"
+        return stage
 
     @property
     def is_optimal(self) -> bool:

@@ -11,7 +11,6 @@ from tourmodel.answer.tour import Tour
 from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
 from tourmodel.runtime.cores import cores
-from tourmodel.runtime.words import listed
 from tourmodel.search.heuristic.local.lines import lay_lines
 from tourmodel.search.heuristic.local.run import Landscape, Run
 from tourmodel.search.job import Job, Turns
@@ -87,8 +86,7 @@ class Search:
             if self.job.best is None and (parts := self.run.broken_parts()):
                 if not self.job.unkept or len(parts) <= len(self.job.unkept):
                     self.job.unkept = parts
-                keys = listed(sorted({part.key for part in parts}))
-                self.job.stage = f"mending the broken rules: {len(parts):,} left, of {keys}"
+                self.job.stage = "mending the tour by local search"
             yield walks
 
     def _round(self, rounds: int) -> Iterator[int]:
