@@ -13,14 +13,17 @@ SQUARES = {  # in each model's tour
     "cube": 8,
     "errands": 12,
     "fewest-turns": 36,
+    "floor-plan": 48,
     "greyhound": 20,
     "hexagons": 61,
     "hidato": 36,
     "holy-knight": 48,
     "lettering": 123_574,
     "magic": 24,
+    "masyu": 62,
     "one-way": 30,
     "pinwheel": 100,
+    "slitherlink": 44,
     "tolls": 25,
     "torus": 25,
     "uncrossed": 12,
@@ -28,7 +31,7 @@ SQUARES = {  # in each model's tour
     "zebra": 100,
     "zip": 36,
 }
-OPTIMA = {"errands": 12, "tolls": 27, "fewest-turns": 32, "uncrossed": 12}
+OPTIMA = {"floor-plan": [48, 25], "errands": 12, "tolls": 27, "fewest-turns": 32, "uncrossed": 12}
 
 
 def load(name):
@@ -38,7 +41,7 @@ def load(name):
 def test_every_model_is_tested_and_documented():
     names = {path.stem for path in (ROOT / "models").glob("*.toml")}
     assert names == {*SQUARES, "cat", "four-rows"}
-    page = (ROOT / "docs" / "pictures.md").read_text("utf-8")
+    page = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("pictures.md", "own-rules.md"))
     assert [name for name in names if f"models/{name}.toml" not in page] == []
 
 
@@ -59,6 +62,8 @@ def test_most_of_the_cat_is_toured():
     assert len(tm.solve(model, time_limit=600).tour) > 0.95 * model.board.size
 
 
-@pytest.mark.parametrize(("name", "tours"), [("greyhound", 12), ("hidato", 1), ("classic", 9862)])
+@pytest.mark.parametrize(
+    ("name", "tours"), [("greyhound", 12), ("hidato", 1), ("masyu", 1), ("slitherlink", 1), ("classic", 9862)]
+)
 def test_the_counts(name, tours):
     assert tm.count(load(name), time_limit=600).count == tours

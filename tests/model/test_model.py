@@ -71,3 +71,39 @@ def test_a_model_survives_its_spec_its_repr_and_pickling():
         ):
             assert copy.spec() == model.spec()
             assert np.array_equal(copy.moves.pairs(), model.moves.pairs())
+
+
+NAMED = {
+    "holes": ["d4"],
+    "start": "a1",
+    "end": "h8",
+    "require": ["a1-b3"],
+    "forbid": [("h8", "g6")],
+    "clues": {"c3": 4},
+    "one_way": [["e4", "f6"]],
+    "order": ["b2", (0, 5)],
+    "sums": [{"squares": ["a2", "h1"], "total": 50}],
+    "visit": ["c1"],
+    "costs": [{"move": ["a1", "c2"], "cost": 3}],
+    "maps": {"prize": {"b1": 3}},
+}
+
+
+def test_on_another_board_each_square_is_what_it_was_called():
+    model, expected = Model("8x8", closed=False, **NAMED), Model("10x10", closed=False, **NAMED).spec()
+    for copy in (model, model.replace(title=None).replace(board="9x9"), pickle.loads(pickle.dumps(model))):
+        assert copy.replace(board="10x10").spec() == expected
+    model.board = "10x10"
+    assert model.spec() == expected
+    assert Model("8x8", start="a1").replace(start=(7, 0)).replace(board="10x10").start == (7, 0)
+
+
+@pytest.mark.parametrize(("key", "advice"), [("open", "Write closed = false"), ("strat", "mean 'start'")])
+def test_a_mistyped_key_is_refused(key, advice):
+    model = Model("8x8")
+    with pytest.raises(AttributeError, match=advice):
+        setattr(model, key, True)
+    with pytest.raises(TypeError, match=advice):
+        model.replace(**{key: True})
+    with pytest.raises(tm.InputError, match=advice):
+        tm.load("8x8", **{key: True})

@@ -161,9 +161,9 @@ def test_a_limit_acts_before_the_memory_is_spent(name, monkeypatch):
 
 def test_the_steps_are_those_of_the_whole_model(monkeypatch):
     monkeypatch.setattr(limits, "BASE_STEPS", 100_000)
-    texts = [f"sum(k for k in range(20_000)) > {n}" for n in range(2)]
+    texts = [f"sum(k for k in range(15_000)) > {n}" for n in range(2)]
     model = tm.Model("4x4", constraints=texts[:1])
-    with pytest.raises(tm.InputError, match="more than 108,000 steps"):
+    with pytest.raises(tm.InputError, match="more than 116,000 steps"):
         model.replace(constraints=texts)
 
 
