@@ -33,8 +33,8 @@ def outputs_option(suffixes: str) -> Any:
 
 
 def _flag(kind: Any, metavar: str | None, text: str, *names: str, panel: str = "Board and piece") -> Any:
-    """A flag with a value is always collected in a list, so that a repeated one is seen."""
-    collected = list[kind] if kind in (str, int) else kind
+    """Every flag is collected in a list, so that a repeated one is seen."""
+    collected = list[kind] if kind in (str, int, bool) else kind
     return Annotated[collected | None, Option(*names, metavar=metavar, help=text, section=panel)]
 
 
@@ -64,8 +64,8 @@ MODEL_FLAGS = {
         panel="Rules",
     ),
 }
-GIVEN_ONCE = {"wrap", "tiling", "squares", "width", "read", "title"}
-GIVEN_ONCE |= {key for key, row in RULES.items() if row.kind is str}
+GIVEN_ONCE = {"wrap", "tiling", "squares", "width", "read", "title", "closed"}
+GIVEN_ONCE |= {key for key, row in RULES.items() if row.kind in (str, bool)}
 
 
 def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,16 +86,12 @@ def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _value(key: str, given: Any) -> Any:
+def _value(key: str, given: list[Any]) -> Any:
     """Split a repeatable flag into its items: at spaces, at semicolons, and at commas before a name."""
-    if not isinstance(given, list) or key == "constraints":
-        return given
     if key in GIVEN_ONCE:
-        if len(values := list(dict.fromkeys(given))) > 1:
-            raise InputError(
-                f"--{key} is given twice, as {shown(values[0])} and {shown(values[1])}: keep one"
-            )
-        return values[0]
+        return _only_value(key, given)
+    if key == "constraints":
+        return given
     if key == "objective":
         return given if len(given) > 1 else given[0]
     if key == "maps":
@@ -104,6 +100,15 @@ def _value(key: str, given: Any) -> Any:
         return " ".join(given)
     text = re.sub(r"\s*([-=,+>])\s*", r"\1", " ".join(given))
     return [item for item in re.split(r"[\s;]+|,(?=[A-Za-z(\[])", text) if item]
+
+
+def _only_value(key: str, given: list[Any]) -> Any:
+    first, *others = dict.fromkeys(given)
+    if others and isinstance(first, bool):
+        raise InputError(f"--{key} and its opposite are both given: keep one")
+    if others:
+        raise InputError(f"--{key} is given twice, as {shown(first)} and {shown(others[0])}: keep one")
+    return first
 
 
 def _map_files(given: list[str]) -> dict[str, Path]:
