@@ -39,7 +39,7 @@ def test_the_forms_of_a_map(given):
         b"\xef\xbb\xbfb,,12\r\n,-3,\r\n",
         b'"b";;12.0\n;-3.0;nan\n',
         "b\t\t12\r\n\t-3\t\r\n".encode("utf-16"),
-        "b – 12\n– -3 –\n".encode(),  # noqa: RUF001
+        "b – 12\n– -3 –\n".encode(),
     ],
 )
 def test_a_file_as_people_save_it(content, tmp_path):
