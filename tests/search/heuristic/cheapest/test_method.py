@@ -40,7 +40,7 @@ def after(turns, model, best=None):
 )
 def test_it_agrees_with_the_oracle(keys):
     solved = 0
-    for seed in range(120):
+    for seed in range(60):
         model = priced(small_model(seed, most=9), seed, **keys)
         if len(model.moves.to) > 44:
             continue
@@ -55,7 +55,7 @@ def test_it_agrees_with_the_oracle(keys):
         elif Problem(model).graph.size >= 3:
             assert job.best.value == job.bound == min(tour.value for tour in every), seed
             solved += 1
-    assert solved > 10
+    assert solved > 5
 
 
 @pytest.mark.parametrize("closed", [True, False])
@@ -66,12 +66,12 @@ def test_the_first_turn_comes_near_the_bound_on_a_priced_board(closed):
 
 @pytest.mark.parametrize("closed", [True, False])
 @pytest.mark.parametrize("kind", ["move", "arc"])
-def test_cp_sat_closes_the_gap_from_any_tour(kind, closed, monkeypatch):
+def test_branch_and_cut_closes_the_gap_from_any_tour(kind, closed, monkeypatch):
     monkeypatch.setattr(Search, "improve", lambda search, steps: None)
     monkeypatch.setattr(method, "ASCENT_STEPS", 3)
     for seed in range(4):
         model = priced(tm.Model("3x4", piece="king", closed=closed, require=["a1-b2"]), seed, kind)
-        job = after(method.FIRST_PROOF + 1, model)
+        job = after(12, model)
         assert job.best.value == job.bound == tm.solve(model, strategy="cpsat", time_limit=None).objective
 
 

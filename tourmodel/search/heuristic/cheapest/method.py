@@ -18,8 +18,8 @@ BYTES_PER_ARC = 250
 ROUND = 500  # steps of Lin-Kernighan for each node, between crossovers
 FIRST_STEPS = 1_000_000  # the most in the first turn
 ASCENT_STEPS = 100  # between looks at every edge
-FIRST_PROOF = 4  # the first turn in which CP-SAT gets the edges that are left. It does in every second one
-PROOF_EFFORT = 2.0  # its deterministic seconds in that turn
+FIRST_PROOF = 2  # the first turn with branch and cut
+PROOF_SHARE = 4  # its steps for each of Lin-Kernighan's
 
 
 def turns(problem: Problem, job: Job) -> Turns:
@@ -60,8 +60,8 @@ def _work(search: Search, turn: int, job: Job) -> None:
         search.improve(min(steps, whole_round))
         if steps >= whole_round and not search.ascent.is_over:
             search.ascend(ASCENT_STEPS)
-    if turn >= FIRST_PROOF and (turn - FIRST_PROOF) % 2 == 0 and not job.is_optimal:
-        search.prove(PROOF_EFFORT * 2 ** (turn - FIRST_PROOF))
+    if turn >= FIRST_PROOF and not job.is_optimal:
+        search.prove(PROOF_SHARE * steps)
 
 
 def _allowed(problem: Problem) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from tourmodel.answer.tour import Tour
 from tourmodel.problem.rng import new_rng
 from tourmodel.problem.tour_graph import Factor
+from tourmodel.search.bounds.branch_and_cut import BranchAndCut
 from tourmodel.search.bounds.held_karp import Ascent
 from tourmodel.search.bounds.network import SCALE, Network
 from tourmodel.search.heuristic.cheapest.candidates import candidates, nearest_edges
@@ -18,7 +19,7 @@ from tourmodel.search.heuristic.cheapest.lin_kernighan import improve
 from tourmodel.search.job import Job
 
 WIDTHS = (3, 5, 8)  # of the lists of candidates
-PROVABLE_EDGES = 8000
+PROVABLE_EDGES, PROVABLE_NODES = 15_000, 1000
 THREADS = 2  # and not the number of cores, so that a seed gives the same tour on any machine
 NODES_A_KICK = 8  # of those that are made to leave a local optimum
 
@@ -42,6 +43,7 @@ class Search:
         self.cycle = np.empty(0, np.int32)
         self.cost: int | None = None
         self.is_stuck = False
+        self.proof: BranchAndCut | None = None
         job.tighten(self.ascent.best.bound, "cheapest")
 
     def likely_edges(self, width: int) -> np.ndarray:
@@ -94,16 +96,16 @@ class Search:
             self.offer(run.result())
         self.is_stuck = self.cost == before
 
-    def prove(self, effort: float) -> None:
-        """If few edges can lie on a cheaper cycle, let CP-SAT search those."""
+    def prove(self, steps: int) -> None:
+        """If few edges can lie on a cheaper cycle, search those by branch and cut."""
         tree, ceiling = self.ascent.best, self.network.cost(self.cycle)
         is_left = tree.alphas <= SCALE * (ceiling - 1) - tree.value
-        if np.count_nonzero(is_left) <= PROVABLE_EDGES:
-            from tourmodel.search.heuristic.cheapest.branch_and_cut import cheaper_cycle
-
-            cycle, bound = cheaper_cycle(self.network.taking(is_left), ceiling, effort, self.job)
-            self.job.tighten(bound, "cheapest")
-            self.offer(cycle)
+        if np.count_nonzero(is_left) > PROVABLE_EDGES or self.network.size > PROVABLE_NODES:
+            return
+        if self.proof is None or self.proof.ceiling > ceiling:
+            self.proof = BranchAndCut(self.network.taking(is_left), ceiling, self.offer, self.job)
+        self.job.say("proving the optimum by branch and cut")
+        self.proof.work(steps)
 
     def _new_rng(self) -> np.ndarray:
         return new_rng(int(self.rng.integers(1 << 31)))
