@@ -1,6 +1,6 @@
-"""Time exact counts, beside an older checkout if one is given, and beside Graphillion if it is installed.
+"""Time exact counts, beside Graphillion if it is installed.
 
-    python -m benchmarks.counting [ROW...] [--baseline FOLDER] [--runs N]
+    python -m benchmarks.counting [ROW...] [--runs N]
 
 Each run is a fresh process, and each figure is of the quickest run. "count" is the time from the board to
 the number, with the libraries loaded. "process" adds Python's start and that loading. The row "first" has
@@ -31,6 +31,7 @@ ROWS = {
     "6x8": ({"board": "6x8"}, {}, 55488142),
     "open-6x6": ({"board": "6x6", "closed": False}, {"directed": True}, 6637920),
     "7x8": ({"board": "7x8"}, {}, 34524432316),
+    "half-turn-8x8": ({"board": "8x8", "symmetry": "half-turn"}, {}, 2432932),
     "holes-7x8": ({"board": "7x8", "holes": ["c3", "f5"]}, {}, None),
     "king-9x9": ({"board": "9x9", "piece": "king"}, {}, None),
     "wazir-14x14": ({"board": "14x14", "piece": "wazir"}, {}, 56126499620491437281263608),
@@ -70,18 +71,18 @@ def count_here(library, row):
     print(json.dumps({"tours": hex(tours), "count": seconds, "peak": peak}))
 
 
-def run_once(library, folder, row):
+def run_once(library, row):
     with tempfile.TemporaryDirectory() as empty:
-        settings = {"PYTHONPATH": str(folder)} | ({"NUMBA_CACHE_DIR": empty} if row == "first" else {})
+        settings = {"PYTHONPATH": str(ROOT)} | ({"NUMBA_CACHE_DIR": empty} if row == "first" else {})
         call, began = [sys.executable, __file__, row, "--here", library], time.perf_counter()
         reply = subprocess.run(call, check=True, stdout=subprocess.PIPE, env=os.environ | settings)
         return json.loads(reply.stdout) | {"process": time.perf_counter() - began}
 
 
-def measure(library, folder, row, runs, ours=None):
-    done = [run_once(library, folder, row)]
+def measure(library, row, runs, ours=None):
+    done = [run_once(library, row)]
     while len(done) < runs and done[0]["process"] < SLOW:
-        done.append(run_once(library, folder, row))
+        done.append(run_once(library, row))
     best = min(done, key=lambda run: run["process"])
     line = f"{row:<13} {library:<12} {best['count']:>7.2f} s {best['process']:>7.2f} s"
     line += f" {best['peak'] / 1e6:>7,.0f} MB"
@@ -99,9 +100,6 @@ def measure(library, folder, row, runs, ours=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS | LONG_ROWS))
-    parser.add_argument(
-        "--baseline", type=Path, metavar="FOLDER", help="an older checkout, for the short rows"
-    )
     parser.add_argument("--runs", type=int, default=3, metavar="N")
     parser.add_argument("--here", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -112,11 +110,9 @@ def main():
         return
     print(f"{'':<26} {'count':>9} {'process':>9} {'peak':>10}")
     for row in arguments.rows or ROWS:
-        ours = measure("tourmodel", ROOT, row, arguments.runs)
-        if arguments.baseline and row in ROWS:
-            measure("baseline", arguments.baseline.resolve(), row, arguments.runs, ours)
+        ours = measure("tourmodel", row, arguments.runs)
         if row == "5x12" and find_spec("graphillion"):
-            measure("graphillion", ROOT, row, arguments.runs, ours)
+            measure("graphillion", row, arguments.runs, ours)
         elif row == "5x12":
             print("Skipped Graphillion, which is not installed (pip install graphillion).")
 

@@ -79,6 +79,7 @@ def main() -> None:
     with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         for genre in options.genres or GENRES:
             texts = sample(options.dataset, genre, options.each)
+            our_time(genre, texts[-1], seconds)  # which loads what only large boards need
             times = [
                 (our_time(genre, text, seconds), peer_time(peer, genre, text, seconds))
                 for text in [texts[0], *texts]

@@ -270,3 +270,32 @@ def test_the_result_has_the_commands_words_and_json():
 def test_bad_input(model, options, message):
     with pytest.raises(InputError, match=message):
         count(model, **options)
+
+
+def test_knuths_symmetric_tours_are_swept(monkeypatch):
+    monkeypatch.setattr(Tally, "count_by_listing", lambda *_: None)
+    assert total(Model("8x8", symmetry="half-turn")) == 2432932
+
+
+def test_a_count_names_its_rules():
+    text = count(Model("8x8", symmetry="quarter-turn"), time_limit=None).text
+    assert re.match(r"0 closed tours on 8x8 that keep .*quarter-turn", text)
+
+
+@pytest.mark.parametrize("symmetry", ["mirror", "half-turn", "quarter-turn"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"board": "4x4", "piece": "wazir"},
+        {"board": "4x4", "piece": "wazir", "closed": False, "forbid": ["b2-c2"]},
+        {"board": "3x3", "piece": "king", "require": ["a1-a2"]},
+        {"board": "3x3", "piece": "king", "closed": False, "start": "a1"},
+        {"board": "3x3", "piece": "king", "holes": ["b2"], "start": "a1", "end": "a2"},
+    ],
+    ids=str,
+)
+def test_symmetric_counts_agree_with_the_backtracker(keys, symmetry):
+    model = Model(**keys, symmetry=symmetry)
+    tours = oracle_tours(model)
+    assert total(model) == len(set(map(move_set, tours)))
+    assert total(model, directed=True) == len(set(map(arcs, tours)))

@@ -76,9 +76,8 @@ class Cover(Formula):
         forward, backward = self.arcs.reshape(2, -1)
         self.add(-self.uses, forward, backward)
         self.add(-self.arcs, np.tile(self.uses, 2))
-        self.add(
-            -forward, -backward, np.where((self.pairs[:, 1] == dummy) & (not self._is_simple), TRUE, FALSE)
-        )
+        may_return = (self.pairs[:, 1] == dummy) & (not self._is_simple)
+        self.add(-forward, -backward, np.where(may_return, TRUE, FALSE))
         for owners in (self.tails, self.heads):
             for nodes, rows in grouped(self.arcs, owners, np.arange(self.size)):
                 self.exactly(1, rows if self.covers_all else np.column_stack([rows, -self.visits[nodes]]))
@@ -94,8 +93,11 @@ class Cover(Formula):
         clauses: list[list[int]] = []
         if self.covers_all and (inside.all() or not inside.any()):
             return clauses
-        sides = [] if self.covers_all else [inside] if visits_outside else [inside, ~inside]
-        unless = [literal for side in sides if (literal := self._none_of(side, clauses)) != FALSE]
+        unless = []
+        if not self.covers_all:
+            sides = [inside] if visits_outside else [inside, ~inside]
+            unvisited = [self._none_of(side, clauses) for side in sides]
+            unless = [literal for literal in unvisited if literal != FALSE]
         border = out % max(1, len(self.pairs))
         if self.directed:
             back = np.where(out == border, out + len(self.pairs), border)

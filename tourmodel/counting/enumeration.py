@@ -28,7 +28,8 @@ def enumerate_circuits(model: Model, job: Job, take: Callable[[Tour], bool]) -> 
     if taker.error:
         raise taker.error
     if taker.wants_more and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        job.halt[0] |= job.remaining < EARLY
+        if job.remaining < EARLY:
+            job.halt[0] = 1
         job.check()
         raise UndecidedError("CP-SAT stopped before it had listed every tour")
     return taker.wants_more

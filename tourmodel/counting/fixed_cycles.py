@@ -14,7 +14,9 @@ def enumerate_fixed(
 ) -> tuple[int, int]:
     """Those that keep their direction, and those that are reversed. `also` must keep their moves too."""
     job.say("listing the symmetric tours")
-    return _circuits(sweep, to.tolist(), 1, also, job) // 2, _circuits(sweep, to.tolist(), -1, also, job) // 2
+    kept = _circuits(sweep, to.tolist(), 1, also, job)
+    reversed_ = _circuits(sweep, to.tolist(), -1, also, job)
+    return kept // 2, reversed_ // 2
 
 
 def _circuits(sweep: Sweep, to: list[int], direction: int, also: np.ndarray | None, job: Job) -> int:

@@ -4,6 +4,7 @@ import copy
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -80,14 +81,14 @@ def _departures(tour: Tour) -> Iterator[Model]:
     """Models that share out all the other tours, by the first move of `tour` that they do not make."""
     model = tour.model
     kept, forbidden = sorted(model.fixed_moves), sorted(model.forbidden_moves)
-    for place in range(len(tour) - (not model.closed)):
-        a, b = sorted(tour.cells.take([place, place + 1], mode="wrap").tolist())
+
+    def points(moves: list[tuple[int, int]]) -> list:
+        return model.board.points(np.array(moves, int).reshape(-1, 2)).tolist()
+
+    for move in pairwise(tour.line.tolist()):
+        a, b = sorted(move)
         if (a, b) not in model.fixed_moves:
-            require, forbid = (
-                model.board.points(np.array(moves, int).reshape(-1, 2)).tolist()
-                for moves in (kept, [*forbidden, (a, b)])
-            )
-            yield model.replace(require=require, forbid=forbid)
+            yield model.replace(require=points(kept), forbid=points([*forbidden, (a, b)]))
             kept.append((a, b))
 
 
@@ -124,5 +125,5 @@ def numberings(model: Model, cells: np.ndarray) -> Iterator[Tour]:
     for shift in shifts:
         checkpoint()
         tour = Tour(model, np.roll(cells, shift))
-        if not (any(any(rule.faults(tour, 1)) for rule in model.further_rules) or tour_faults(tour)):
+        if all(rule.holds(tour) for rule in model.further_rules) and not tour_faults(tour):
             yield tour

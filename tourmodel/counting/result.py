@@ -73,11 +73,13 @@ def sentences(result: Count, model: Model, limit: int | None, symmetries: int) -
 
 
 def _headline(result: Count, model: Model, limit: int | None) -> str:
-    adjectives = {"distinct": result.distinct, "directed": result.directed, "closed": model.closed}
-    kind = [word for word, applies in (adjectives | {"open": not model.closed}).items() if applies]
-    tours = (
-        f"{digits(result.count, ',')} {' '.join(kind)} {'tour' if result.count == 1 else 'tours'} on {model}"
-    )
+    kind = "closed" if model.closed else "open"
+    if result.directed:
+        kind = f"directed {kind}"
+    if result.distinct:
+        kind = f"distinct {kind}"
+    noun = "tour" if result.count == 1 else "tours"
+    tours = f"{digits(result.count, ',')} {kind} {noun} on {model}"
     if result.complete and limit and result.count == 1:
         text = f"{tours}: the solution is unique{', up to symmetry' if result.distinct else ''}."
     elif result.count == limit == 2:

@@ -23,7 +23,7 @@ class Path(NamedTuple):
     pinned: np.ndarray  # pinned[p] says whether the move from place p to p + 1 is required
 
 
-class Family(NamedTuple):
+class RotationTree(NamedTuple):
     """Tour 0 is the path. Tour t is tour `parent[t]` with its first `cut[t]` squares reversed."""
 
     start: np.ndarray
@@ -42,18 +42,18 @@ def rotated_starts(tour: Tour, known: np.ndarray, job: Job) -> np.ndarray:
     path.place[nodes] = np.arange(len(nodes))
     required = np.searchsorted(cells, np.array(list(model.required_moves), int).reshape(-1, 2))
     path.pinned[path.place[required].min(axis=1)] = True
-    family = Family(*np.zeros((3, len(nodes)), np.int32))
-    size = _rotate(model.moves, path, known[cells], family, np.empty_like(nodes), job.halt)
-    if size > 1 and (faults := tour_faults(_member(tour, family, size - 1))):
+    tree = RotationTree(*np.zeros((3, len(nodes)), np.int32))
+    size = _rotate(model.moves, path, known[cells], tree, np.empty_like(nodes), job.halt)
+    if size > 1 and (faults := tour_faults(_tour_at(tour, tree, size - 1))):
         raise InternalError(f"the checker rejected a rotated tour: {faults[0]}")
-    return cells[family.start[1:size]]
+    return cells[tree.start[1:size]]
 
 
-def _member(tour: Tour, family: Family, number: int) -> Tour:
+def _tour_at(tour: Tour, tree: RotationTree, number: int) -> Tour:
     cuts, cells = [], tour.cells.copy()
     while number:
-        cuts.append(family.cut[number])
-        number = family.parent[number]
+        cuts.append(tree.cut[number])
+        number = tree.parent[number]
     for cut in reversed(cuts):
         cells[:cut] = cells[:cut][::-1]
     return Tour(tour.model, cells)
@@ -67,17 +67,17 @@ def _after(place: int, cut: int) -> int:
 
 @light_kernel
 def _rotate(
-    moves: Moves, path: Path, seen: np.ndarray, family: Family, cuts: np.ndarray, halt: np.ndarray
+    moves: Moves, path: Path, seen: np.ndarray, tree: RotationTree, cuts: np.ndarray, halt: np.ndarray
 ) -> int:
-    """Grow the family breadth first, which keeps each tour few cuts from the path. Return its size."""
-    family.start[0], seen[path.nodes[0]] = path.nodes[0], True
+    """Grow the tree breadth first, which keeps each tour few cuts from the path. Return its size."""
+    tree.start[0], seen[path.nodes[0]] = path.nodes[0], True
     number, size = 0, 1
     while number < size and not halt[0]:
         depth, ancestor = 0, number
         while ancestor:
-            cuts[depth] = family.cut[ancestor]
-            depth, ancestor = depth + 1, family.parent[ancestor]
-        start = family.start[number]
+            cuts[depth] = tree.cut[ancestor]
+            depth, ancestor = depth + 1, tree.parent[ancestor]
+        start = tree.start[number]
         for move in range(moves.first[start], moves.first[start + 1]):
             pivot = path.place[moves.to[move]]
             if seen[path.nodes[max(pivot - 1, 0)]] and seen[path.nodes[min(pivot + 1, len(seen) - 1)]]:
@@ -91,7 +91,7 @@ def _rotate(
             is_pinned = abs(place - pivot) == 1 and path.pinned[min(place, pivot)]
             if not seen[path.nodes[place]] and not is_pinned:
                 seen[path.nodes[place]] = True
-                family.start[size], family.parent[size], family.cut[size] = path.nodes[place], number, cut
+                tree.start[size], tree.parent[size], tree.cut[size] = path.nodes[place], number, cut
                 size += 1
         number += 1
     return size

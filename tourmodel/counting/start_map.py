@@ -56,13 +56,11 @@ class Starts(Displayed):
 
     def sentences(self, beside_map: bool) -> Iterator[str]:
         board, found = self.model.board, len(self.start_cells)
-        total, (mark, doubt) = (
-            plural(board.size, noun(self.model)),
-            (f" ({m})" * beside_map for m in (START, UNDECIDED)),
-        )
-        tour = f"open tour of {self.model}" + "".join(
-            f" that ends on {board.name(end)}" for end in self.model.given_ends
-        )
+        total = plural(board.size, noun(self.model))
+        mark, doubt = (f" ({START})", f" ({UNDECIDED})") if beside_map else ("", "")
+        tour = f"open tour of {self.model}"
+        if self.model.end_cell is not None:
+            tour += f" that ends on {board.name(self.model.end_cell)}"
         if not self.complete:
             yield f"An {tour} can start on at least {found:,} of its {total}{mark}."
             yield f"Undecided{doubt}: {len(self.undecided_cells):,} more, as {self.note}."

@@ -40,26 +40,26 @@ def starts(
     job = Job(time_limit)
     job.explains = False
     reserve(BYTES_PER_CELL * model.board.mask.size, f"the map of starts on {model.board}")
-    survey = Survey(model.replace(closed=False, start=None), job)
+    search = StartSearch(model.replace(closed=False, start=None), job)
     try:
-        job.supervise(survey.run, progress)
+        job.supervise(search.run, progress)
     except UndecidedError as stop:
-        return survey.result(str(stop))
+        return search.result(str(stop))
     except MemoryError:
-        return survey.result("memory ran out")
+        return search.result("memory ran out")
     except KeyboardInterrupt:
-        raise Interrupted(survey.result("it was interrupted")) from None
-    return survey.result("")
+        raise Interrupted(search.result("it was interrupted")) from None
+    return search.result("")
 
 
-class Survey:
+class StartSearch:
     """`yes` marks the cells where a tour is known to start, and `pending` those that are not decided."""
 
     def __init__(self, model: Model, job: Job) -> None:
         self.model, self.job = model, job
         self.yes = np.zeros(model.board.mask.size, bool)
         self.pending = model.board.mask.flatten()
-        self.patience = FIRST_SECONDS + model.board.size / 30_000
+        self.seconds_each = FIRST_SECONDS + model.board.size / 30_000
 
     def result(self, note: str) -> Starts:
         pending, yes = self.pending.copy(), self.yes.copy()
@@ -76,18 +76,18 @@ class Survey:
             slow = [self.ask_about(cell) for cell in np.flatnonzero(waiting).tolist() if self.pending[cell]]
             if self.pending.any() and not any(slow):
                 raise UndecidedError("the search gave up")
-            self.patience *= 3
+            self.seconds_each *= 3
 
     def ask_about(self, cell: int) -> bool:
         return self.ask(self.model.replace(start=self.model.board.points([cell])[0]), self.learn)
 
     def ask(self, model: Model, learn: Callable[[Model, Outcome], None]) -> bool:
-        """Solve `model` and learn from the outcome. Return whether it ran out of patience instead."""
+        """Solve `model` and learn from the outcome. Return whether it ran out of time instead."""
         if not (left := np.count_nonzero(self.pending)):
             return False
         self.job.say(f"{np.count_nonzero(self.yes):,} starts found, {left:,} squares to go")
         try:
-            outcome = self.job.within(self.patience, lambda part: settle(model, part))
+            outcome = self.job.within(self.seconds_each, lambda part: settle(model, part))
         except UndecidedError as stop:
             self.job.check()
             return isinstance(stop, OutOfTimeError)

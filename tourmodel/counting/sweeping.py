@@ -135,7 +135,9 @@ def _sweep(tally: Tally, job: Job, nodes: np.ndarray, keep: int | None = None) -
             kept, reversed_ = fixed_by_both(sweep, symmetry, on_nodes(to[cells]), job)
         else:
             kept, reversed_, _ = fixed_cycles(sweep, on_nodes(to[cells]), job)
-        total += kept * directions + (0 if tally.directed else reversed_) + int(np.sum(to[lone] == lone))
+        total += kept * directions + int(np.sum(to[lone] == lone))
+        if not tally.directed:
+            total += reversed_
     if total % symmetries:
         raise InternalError(f"the symmetric tours of {model} do not add up")
     tally.record(total // symmetries, exact=True)
@@ -144,4 +146,6 @@ def _sweep(tally: Tally, job: Job, nodes: np.ndarray, keep: int | None = None) -
 def _lone_squares(sweep: Sweep) -> np.ndarray:
     """The nodes that are an open tour by themselves, which no cycle through the dummy stands for."""
     (needed,) = np.nonzero(~sweep.optional[:-1])
-    return np.arange(sweep.size - 1) if not len(needed) else needed[: len(needed) == 1]
+    if not len(needed):
+        return np.arange(sweep.size - 1)
+    return needed if len(needed) == 1 else needed[:0]

@@ -73,10 +73,14 @@ class Tally:
 
         def take(tour: Tour) -> bool:
             nonlocal found
-            ways = [tour, reverse] if self.directed and (reverse := reverse_of(tour)) else [tour]
+            ways = [tour]
+            if self.directed and (reverse := reverse_of(tour)):
+                ways.append(reverse)
             if self.motions:
                 ways = list(filter(is_new, ways))
-            for way in ways[: None if wanted is None else wanted - found]:
+            if wanted is not None:
+                ways = ways[: wanted - found]
+            for way in ways:
                 found += 1
                 if self.keeps_tours:
                     kept.append(Tour(self.model, way.cells))  # without the grid that the checker made

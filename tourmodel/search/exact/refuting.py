@@ -40,9 +40,10 @@ def _refute(graph: TourGraph, window: np.ndarray, job: Job) -> Reason | None:
         if status == cp_model.INFEASIBLE:
             place = described(graph.model, graph.cells(window))
             return Reason("search", f"An exhaustive search found no way for a tour to visit {place}.")
-        if status not in SOLVED or not (
-            thin := thin_borders(sites, np.array([solver.value(use) for use in uses]))
-        ):
+        if status not in SOLVED:
+            break
+        thin = thin_borders(sites, np.array([solver.value(use) for use in uses]))
+        if not thin:
             break
         for region in thin:
             model.add(total(sites.border(region)) >= 2)

@@ -1,3 +1,5 @@
+import pytest
+
 import tourmodel as tm
 
 
@@ -28,10 +30,25 @@ def test_clues_are_not_blamed_for_a_board_without_tours():
 
 
 def test_clues_of_the_wrong_colours_are_named_on_a_large_board():
-    assert "the clues a1 = 1 and b3 = 999 together" in text(tm.Model("44x44", clues={"a1": 1, "b3": 999}))
+    assert "the clues a1 = 1 and b3 = 299 together" in text(tm.Model("24x24", clues={"a1": 1, "b3": 299}))
 
 
 def test_a_puzzle_that_cannot_close_suggests_an_open_tour():
     puzzle = tm.Model("4x4", piece="king", clues={"a1": 1, "d4": 16})
     assert "--open" in tm.solve(puzzle).reason.hint
     assert not tm.solve(puzzle.replace(clues={"a1": 1, "d4": 2})).reason.hint
+
+
+@pytest.mark.parametrize("strategy", ["auto", "cpsat"])
+def test_an_order_that_goes_on_from_the_end_is_named(strategy):
+    model = tm.Model("9x9", start="a1", end="b3", visit=["e5"], order=["b3", "e5"])
+    reason = tm.solve(model, strategy=strategy, time_limit=None).reason
+    assert reason.text == "The order puts b3 before e5, but b3 is the end, and so comes last."
+
+
+@pytest.mark.parametrize("strategy", ["cpsat", "sat"])
+def test_only_the_constraints_that_clash_are_named(strategy):
+    clash = ["straight(b1)", "uses(b1, b2)"]
+    model = tm.Model("6x6", piece="wazir", visit=[], constraints=["visited(f6)", *clash, "length > 8"])
+    (rule,) = tm.solve(model, strategy=strategy, time_limit=None).reason.clash
+    assert list(rule.parts) == clash

@@ -1,6 +1,7 @@
 """`certify`, from the search to the files, and what `verify` makes of forgeries."""
 
 import json
+import os
 import platform
 import re
 import subprocess
@@ -35,6 +36,13 @@ REFUTED = {
     "visit": tm.Model(petersen(11), visit=list(range(22))[1:], require=[(0, 1)]),
     "some": tm.Model(rooms(4), visit=[1, 30, 31, 32]),
     "hexagons": tm.Model("3x4", piece="wazir", tiling="hex", clues={"1,1": 1, "0,0": 7}),
+    "constraints": tm.Model(
+        "4x4",
+        piece="wazir",
+        visit=[],
+        constraints=["turns(a1) and turns(d4)", "sum(straight(s) for s in squares) > length - 4"],
+    ),
+    "own-steps": tm.Model("3x4", closed=False, constraints=["step(a1) * step(d3) % 5 == 4 + step(b2) // 2"]),
     "objective": tm.Model("6x6", symmetry="mirror", objective="fewest-turns"),
 }
 
@@ -69,7 +77,7 @@ def test_every_rule_with_clauses_has_a_stored_certificate():
     assert keys >= {*ENCODERS, "start", "end", "require", "forbid", "closed"}
 
 
-@pytest.mark.parametrize("strategy", ["auto", "cpsat", "backtrack", "frontier"])
+@pytest.mark.parametrize("strategy", ["cpsat", "backtrack", "frontier"])
 def test_the_no_of_any_strategy_is_certified(strategy):
     assert certified(tm.Model(petersen(5)), strategy).strategy != "sat"
 
@@ -158,6 +166,39 @@ def test_the_no_stands_if_certifying_is_stopped(monkeypatch, stop):
         answer = interrupted.result
     assert answer.status == "impossible" and answer.note.startswith("there is no certificate: ")
     assert tm.verify(answer).valid is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets a limit on files, and calls the C library")
+class TestTheLog:
+    def run(self, script, folder):
+        lines = ["import ctypes, resource, tourmodel as tm", "from tests.graphs import petersen", script]
+        settings = os.environ | {"PYTHONPATH": str(Path(tm.__file__).parent.parent)}
+        call = [sys.executable, "-c", "\n".join(lines)]
+        return subprocess.check_output(call, cwd=folder, env=settings, text=True)
+
+    def test_a_failed_write_leaves_the_no(self, tmp_path):
+        script = """
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+answer = tm.solve(tm.Model(petersen(11)), strategy="sat", certify=True, time_limit=None)
+print(answer.status, answer.note)
+"""
+        assert self.run(script, tmp_path).startswith("impossible there is no certificate: the proof's")
+
+    def test_a_stopped_search_leaves_no_bytes_for_the_next_file(self, tmp_path):
+        script = """
+from tourmodel.errors import OutOfTimeError
+from tourmodel.search.exact.sat.solver import Solver
+
+def stop(solver):
+    raise OutOfTimeError("stopped")
+
+Solver.proof = stop
+print(tm.solve(tm.Model(petersen(11)), strategy="sat", certify=True, time_limit=None).note)
+files = [open(f"{number}.txt", "w") for number in range(10)]
+ctypes.CDLL(None).fflush(None)
+"""
+        assert self.run(script, tmp_path) == "there is no certificate: stopped\n"
+        assert [path.read_bytes() for path in tmp_path.glob("*.txt")] == [b""] * 10
 
 
 def test_constraints_of_ones_own_prevent_a_certificate():

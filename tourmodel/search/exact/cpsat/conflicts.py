@@ -60,8 +60,9 @@ def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tup
     """
     parts = [(key, part) for key, rule in model.rules.items() for part in rule.parts]
     # Forbidden moves are part of what `near` and `moves` mean in a model's own rules.
-    kept = [part for part in parts if part[0] == "forbid" and "constraints" in model.rules]
-    parts = [part for part in parts if not (kept and part[0] == "forbid")]
+    kept_key = "forbid" if "constraints" in model.rules else None
+    kept = [(key, part) for key, part in parts if key == kept_key]
+    parts = [(key, part) for key, part in parts if key != kept_key]
     with suppress(OutOfTimeError):
         job.say("looking for the rules that conflict")
         _drop_needless(parts, lambda rest: is_refuted(_with_only(model, kept + rest)), job)

@@ -17,9 +17,8 @@ def cases(circuit: TourCircuit) -> list[cp_model.CpModel]:
     """Models that hold all the circuit's tours between them."""
     if not (circuit.question.symmetry and (ways := Ways(circuit.question)).apply):
         return [circuit.model]
-    left = [
-        reverses for reverses, why in ((False, ways.against_shift), (True, ways.against_reverse)) if not why
-    ]
+    objections = {False: ways.against_shift, True: ways.against_reverse}
+    left = [reverses for reverses, objection in objections.items() if not objection]
     copies = [circuit.model] if len(left) == 1 else [circuit.model.clone() for _ in left]
     twin = twins(circuit.question) | {DUMMY: DUMMY}
     for reverses, copy in zip(left, copies, strict=True):

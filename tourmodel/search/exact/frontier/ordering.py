@@ -30,11 +30,9 @@ class Order(NamedTuple):
 
     def refined(self, model: Model) -> np.ndarray:
         """The nodes in this order, or in a better one if the sweep is costly."""
-        return (
-            improved(model.moves, self.nodes)
-            if self.states > WORTH_REFINING * len(self.nodes)
-            else self.nodes
-        )
+        if self.states > WORTH_REFINING * len(self.nodes):
+            return improved(model.moves, self.nodes)
+        return self.nodes
 
 
 def best_order(model: Model) -> Order | None:
@@ -44,7 +42,8 @@ def best_order(model: Model) -> Order | None:
     for orders in (_along_axes(model), _greedy_orders(model.moves)):
         for way in (way for nodes in orders for way in (nodes, nodes[::-1])):
             checkpoint()
-            if (states := ends * _guess_states(model.moves, way)) < (best.states if best else np.inf):
+            states = ends * _guess_states(model.moves, way)
+            if states < (best.states if best else np.inf):
                 best = Order(way, states)
         if best and best.states < TRIVIAL * model.board.size:
             break

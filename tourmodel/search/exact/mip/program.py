@@ -56,11 +56,8 @@ class Program:
 
     def uses(self, a: Square, b: Square) -> Linear:
         """1 if the tour makes this move, in either direction."""
-        return (
-            self.arcs.get((a, b), 0) + self.arcs.get((b, a), 0)
-            if self.is_directed
-            else self.arcs.get((a, b), 0)
-        )
+        forward = self.arcs.get((a, b), 0)
+        return forward + self.arcs.get((b, a), 0) if self.is_directed else forward
 
     def cut(self, region: Collection[Square], outside: Collection[Square]) -> None:
         """No cycle lies within `region`, if the tour is open or visits the rest of a solution, `outside`."""
@@ -86,8 +83,10 @@ class Program:
         return isinstance(self.visits[node], int)
 
     def _end(self, given: Square | None) -> dict[Square, Linear]:
-        if self.model.closed or given is not None:
-            return {} if self.model.closed else {given: 1}
+        if self.model.closed:
+            return {}
+        if given is not None:
+            return {given: 1}
         ends = {node: self.solver.BoolVar("") for node in self.graph}
         self.add(self.total(ends.values()) == 1)
         return ends

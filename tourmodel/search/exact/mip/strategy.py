@@ -72,9 +72,9 @@ def _tours_or_cuts(program: Program, job: Job) -> list[Tour]:
         else:
             tours += filter(None, [patched(program, made, job.seed)])
             ordered = [sorted(part, key=program.cells.__getitem__) for part in parts]
-            subtours |= {
-                tuple(part): ordered[at - 1] for at, part in enumerate(ordered) if _is_cycle(made, part)
-            }
+            for at, part in enumerate(ordered):
+                if _is_cycle(made, part):
+                    subtours[tuple(part)] = ordered[at - 1]
         is_more = program.solver.NextSolution()
     for region, outside in subtours.items():
         program.cut(region, outside)

@@ -59,12 +59,11 @@ def _refuting_regions(model: Model, job: Job) -> list[np.ndarray]:
     if tours.run():
         raise InternalError(f"{job.strategy} found no tour, but CaDiCaL found one")
     size, dummy = tours.clauses.size, tours.clauses.dummy
-    return [
-        np.delete(np.arange(size), region)
-        if (2 * len(region) > size if dummy is None else dummy in region)
-        else region
-        for region in tours.cycles.regions
-    ]
+    regions = []
+    for region in tours.cycles.regions:
+        is_outside = 2 * len(region) > size if dummy is None else dummy in region
+        regions.append(np.delete(np.arange(size), region) if is_outside else region)
+    return regions
 
 
 def _read_log(log: bytes) -> tuple[Clauses, np.ndarray]:

@@ -89,11 +89,12 @@ class SubtourSearch:
         return others
 
     def _cycles(self) -> list[list[int]]:
-        """Those of the solution, each in its direction if it has one."""
+        """Those of the solution, in their direction. Unlike `trace`, it takes a cycle of two nodes."""
         self.rounds += 1
         mates = self._mates()
         ahead, behind = mates.T.tolist()
-        cycles, is_traced = [], (mates[:, 0] == np.arange(len(mates))).tolist()
+        is_traced = (mates[:, 0] == np.arange(len(mates))).tolist()
+        cycles = []
         for first in range(len(mates)):
             if is_traced[first]:
                 continue
