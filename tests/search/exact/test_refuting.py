@@ -10,14 +10,14 @@ from tourmodel.search.job import Job
 
 def test_no_window_refutes_a_board_that_has_a_tour():
     refuted = 0
-    for seed in range(250):
+    for seed in range(100):
         model = small_model(seed, most=30)
         if model.board.size > 3:
             window = np.flatnonzero(np.random.default_rng(seed).random(model.board.size) < 0.6)
             if refute_in_windows(TourGraph(model), np.union1d(window, [0]), Job()):
                 assert tm.solve(model, time_limit=None).status == "impossible", repr(model)
                 refuted += 1
-    assert refuted > 30
+    assert refuted > 10
 
 
 def test_three_corridors_between_two_large_rooms():

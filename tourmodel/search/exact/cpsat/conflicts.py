@@ -9,11 +9,12 @@ from tourmodel.answer.proof import Reason
 from tourmodel.errors import OutOfTimeError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
+from tourmodel.problem.problem import Problem
 from tourmodel.proofs.hints import TRY_OPEN
 from tourmodel.rules.order import Order
 from tourmodel.rules.rule import Rule
 from tourmodel.runtime.words import listed
-from tourmodel.search.job import Job
+from tourmodel.search.job import Job, Turns
 
 Part = tuple[str, Any]  # a rule's key, and one of its parts
 
@@ -50,6 +51,12 @@ def misplaced_end(model: Model) -> Reason | None:
                 text = f"The order puts {before} before {after}, but {cause}."
                 return Reason("search", text, clash=(model.rules[key], Order(pair)))
     return None
+
+
+def by_order(problem: Problem, job: Job) -> Turns:
+    """`misplaced_end` as a method."""
+    if reason := misplaced_end(problem.model):
+        yield reason
 
 
 def conflict(model: Model, job: Job, is_refuted: Callable[[Model], bool]) -> tuple[Rule, ...]:
