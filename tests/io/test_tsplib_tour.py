@@ -30,6 +30,11 @@ def test_another_programs_tour_counts_from_one(labels):
     assert tm.verify(listing(1, 3, 2, 4), model).valid is False
 
 
+def test_the_verdict_gives_the_cost():
+    model = tm.Model([(1, 2, 700), (2, 3, 500), (3, 1, 34)], read="edges", objective="cheapest")
+    assert tm.verify(listing(1, 2, 3), model).text.endswith("It costs 1,234.")
+
+
 def test_a_number_past_the_board_is_wrong():
     assert tm.verify(listing(1, 2, 5), "2x2").faults == ("step 3, '5', is not a number from 1 to 4",)
 

@@ -15,6 +15,7 @@ from tourmodel.board.readers.grid.cells import MarkGrid
 from tourmodel.board.readers.grid.sizes import disagreeing, size_refusal
 from tourmodel.errors import InputError, located, shown
 from tourmodel.model.model import Model
+from tourmodel.rules.objectives import Score
 from tourmodel.runtime.memory import reserve
 
 Flags = dict[str, Any]
@@ -27,7 +28,7 @@ class ParsedAnswer:
     answer: Answer
     note: str = ""
     first_step: int = 1
-    claim: int | None = None
+    claim: Score | None = None
 
     def remarking(self, *remarks: str) -> "ParsedAnswer":
         return replace(self, note="; ".join(filter(None, [self.note, *remarks])))
@@ -160,7 +161,7 @@ def _inferred(
     """The tour on the squares that it visits, closed if it can return, unless `flags` say otherwise."""
     model = _whole_board(board.shape, flags)
     if not board.is_solid and model.covers_all and "holes" not in flags:
-        model = Model(board, **{"closed": False} | flags)
+        model = _open_model(board, flags)
         holes = np.flatnonzero(~board.mask)
         remarks.append(f"no board was given, so unvisited places count as holes: {board.names(holes)}")
     tour = make(model)
@@ -177,7 +178,12 @@ def _found(tour: Tour, what: str, remarks: list[str], first_step: int = 1) -> Pa
 def _whole_board(shape: tuple[int, ...], flags: Flags) -> Model:
     board = Board.solid(shape)
     with located(f"no board was given, and the tour spans {board.dimensions}"):
-        return Model(board, **{"closed": False} | flags)
+        return _open_model(board, flags)
+
+
+def _open_model(board: Board, flags: Flags) -> Model:
+    keys: Flags = {"closed": False, **flags}
+    return Model(board, **keys)
 
 
 def _check_is_tour(marked: MarkGrid) -> None:
@@ -210,9 +216,8 @@ def _check_size(marked: MarkGrid) -> None:
 def _placed(marked: MarkGrid, board: Board) -> MarkGrid:
     """The grid in the board's shape. Its author may have left off rows and columns that are all holes."""
     cells = marked.cells
-    if cells.shape == board.shape or (
-        len(board.shape) == 1 and board.shape[0] == cells.size == max(cells.shape)
-    ):
+    is_the_line = board.shape == (cells.size,) and cells.size == max(cells.shape)
+    if cells.shape == board.shape or is_the_line:
         return MarkGrid(cells.reshape(board.shape), remarks=marked.remarks)
     inner = marked.trimmed()
     if inner.cells.ndim == len(board.shape) == 2:

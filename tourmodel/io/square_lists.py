@@ -65,9 +65,10 @@ def find_number_rows(text: str) -> tuple[np.ndarray, list[int]] | None:
     if (LONG_ROW.search(text, 0, SNIFFED) and not _is_compact(text)) or GRID_HEADING.search(text):
         return None
     text = AXIS_NAME.sub("", text) if ":" in text or "=" in text else text
-    items, skipped = (
-        _listed(BRACKETED.sub(_on_one_line, text), BRACKETED) if BRACKETED.search(text) else ([], [])
-    )
+    items: list[str] = []
+    skipped: list[int] = []
+    if BRACKETED.search(text):
+        items, skipped = _listed(BRACKETED.sub(_on_one_line, text), BRACKETED)
     if len(items) < 20 and _has_rows(BRACKETED.sub("a1", text[:SNIFFED])):  # they are in a grid's caption
         items = []
     if len(items) < 2 and _is_compact(text):
@@ -76,10 +77,8 @@ def find_number_rows(text: str) -> tuple[np.ndarray, list[int]] | None:
         lines = dict(enumerate(text.split("\n"), 1))
         kept = {n: line for n, line in lines.items() if re.search("[0-9#]", line) and not is_prose(line)}
         if not items and all(map(NUMBERS_ONLY.fullmatch, kept.values())):
-            items, skipped = (
-                list(kept.values()),
-                [n for n in lines.keys() - kept if re.search(r"\w", lines[n])],
-            )
+            items = list(kept.values())
+            skipped = [n for n in lines.keys() - kept if re.search(r"\w", lines[n])]
     rows = [INTEGER.findall(re.sub(r"\.0+\b", "", item) if ".0" in item else item) for item in items]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     if not 2 <= width <= MOST_NUMBERS or any(len(number) > 9 for row in rows for number in row):

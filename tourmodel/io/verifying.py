@@ -78,9 +78,9 @@ def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
         return Verdict(False, text, tuple(faults), found.note)
     if faults := _false_claims(tour, found):
         return Verdict(False, "Wrong: the tour is sound, but what is said of it is not.", tuple(faults))
-    turns, crossings = (
-        (tour.turns, tour.crossings) if model.board.mask.size <= MEASURED_CELLS else (None, None)
-    )
+    turns = crossings = None
+    if model.board.mask.size <= MEASURED_CELLS:
+        turns, crossings = tour.turns, tour.crossings
     first, last = map(model.board.name, tour.end_cells)
     length = "" if model.is_graph else f": {plural(len(tour), 'square')}"
     measures = [plural(n, noun) for n, noun in ((turns, "turn"), (crossings, "crossing")) if n is not None]
@@ -90,6 +90,9 @@ def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
         text += " Its ends are a move apart, so it is a closed tour too."
     if len(tour) < model.board.size:
         text += f" It leaves out {model.board.size - len(tour):,}."
+    for goal in model.goals:
+        if goal.demand in ("cheapest", "expression"):  # the others are among the measures
+            text += f" It {goal.words(goal.value(tour, model.rules), model.board.size)}."
     if found.answer.bound is not None:
         text += f" Its bound of {score_text(found.answer.bound)} is the solver's word, and was not checked."
     return Verdict(True, text, (), found.note, len(tour), tour.closed, turns, crossings)
@@ -98,11 +101,8 @@ def _judge_tour(tour: Tour, found: ParsedAnswer) -> Verdict:
 def _other_piece(tour: Tour, faults: list[str]) -> str:
     """A hint, where a tour fails only because nobody named its piece."""
     model = tour.model
-    if (
-        len(model.board.shape) > 1
-        and all(fault.endswith(model.a_move) for fault in faults)
-        and len(faults) > 2
-    ):
+    are_all_moves = len(faults) > 2 and all(fault.endswith(model.a_move) for fault in faults)
+    if are_all_moves and len(model.board.shape) > 1:
         cells = tour.cells[:1000]
         for name, leaps in PIECES.items():
             geometry = Geometry(model.board, Piece(leaps), model.wrap, model.geometry.tiling)

@@ -44,6 +44,7 @@ def solved_models():
     """Models of every kind, each with the oracle's answer."""
     built_in = [model for kind in KINDS for model in itertools.islice(models(*kind), 3)]
     own = [make(seed)[0] for make in (with_constraint, with_objective) for seed in range(8)]
+    own = [model for model in own if not re.search("[0-9]{6}", repr(model))]  # too large for .lp
     return [(model, by_oracle(model)) for model in [*SMALLEST, *built_in, *own]]
 
 
@@ -227,6 +228,7 @@ def test_a_label_stays_in_its_comment(suffix, tmp_path):
         ("a.cnf", {"objective": "maximize step(c3)"}, "cannot hold the objective 'maximize step"),
         ("a.lp", {"objective": ["longest", "fewest-turns"]}, r"a list of objectives; \.toml can"),
         ("a.lp", {"board": "300x300"}, r"90,000 squares, and the limit of \.lp is 62,500"),
+        ("a.mps", {"constraints": ["999999 * step(a1) > 999983 * step(c3)"]}, "coefficient 999,999"),
         ("a.pbtx", {}, "Did you mean '.pbtxt'"),
     ],
 )

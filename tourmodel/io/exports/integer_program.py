@@ -12,7 +12,7 @@ from tourmodel.errors import InternalError, UnsupportedError
 from tourmodel.runtime.budget import checkpoint
 
 Terms = Counter[int]  # a coefficient for each column
-LARGEST = 2**53  # solvers read numbers as doubles
+MAX_COEFFICIENT = 100_000  # GLPK takes 0.00001 for 0, so a greater one lets it break a row by a whole unit
 
 
 class Column(NamedTuple):
@@ -107,8 +107,11 @@ class IntegerProgram:
     def _add_row(self, terms: Terms, relation: Literal["=", ">="], bound: int) -> None:
         """A row without variables is a syntax error to some readers, so it gets one that is 0."""
         kept = {index: weight for index, weight in terms.items() if weight} or {self._add_column(0, 0): 1}
-        if (largest := max(abs(bound), *map(abs, kept.values()))) > LARGEST:
-            raise UnsupportedError(f"a row needs {largest:,}, and solvers round numbers past {LARGEST:,}")
+        if (largest := max(map(abs, kept.values()))) > MAX_COEFFICIENT:
+            raise UnsupportedError(
+                f"a row needs the coefficient {largest:,}, and past {MAX_COEFFICIENT:,} an integer solver's "
+                "tolerance admits false solutions. Use smaller numbers, or .pb"
+            )
         self.rows.append(Row(kept, relation, bound))
 
 
