@@ -283,3 +283,12 @@ def test_bad_workbooks(saved):
     ]:
         with pytest.raises(InputError, match=message):
             read_board(saved(content))
+
+
+def test_a_refusal_names_the_sheet_that_was_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Some notes"])
+    book.create_sheet("Board").append([1, 1, 0])
+    book.save(path := tmp_path / "board.xlsx")
+    with pytest.raises(InputError, match=r"only words.*took the sheet 'Sheet', and skipped 'Board'"):
+        read_board(path)

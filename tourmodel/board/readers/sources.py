@@ -56,7 +56,10 @@ def read_file(file: BinaryIO, choices: Choices, suffix: str = "") -> Reading:
         return read_picture(file, choices.squares, choices.width)
     if is_workbook(file):
         text, remarks = read_workbook(file)
-        return read_value(text, choices).remarking(*remarks)
+        try:
+            return read_value(text, choices).remarking(*remarks)
+        except InputError as error:  # the cause may be in another sheet, or in the colours
+            raise type(error)("; ".join([str(error), *remarks])) from None
     return read_value(files.read_npy(file) if files.is_npy(file) else files.read_text(file), choices, suffix)
 
 
