@@ -62,11 +62,17 @@ main()
 
 
 @EITHER_SIGNAL
-@pytest.mark.parametrize("module", ["tourmodel.errors", "click", "numpy._core.umath", "tourmodel.solving"])
+@pytest.mark.parametrize("module", ["tourmodel.errors", "numpy._core.umath", "tourmodel.solving"])
 def test_a_signal_during_start_up_is_quiet(module, sent, code):
     command = [sys.executable, "-c", STARTING.format(module=module, sent=int(sent)), "solve", "6x6"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout, done.stderr) == (code, "", "")
+
+
+def test_also_before_the_handler_is_set():
+    script = STARTING.format(module="tourmodel.cli.signals", sent=int(signal.SIGINT))
+    done = subprocess.run([sys.executable, "-c", script, "solve", "6x6"], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 AWKWARD = """

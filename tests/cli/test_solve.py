@@ -147,7 +147,7 @@ def test_survives_having_nowhere_to_cache_compiled_code(run, tmp_path):
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
         "NUMBA_CACHE_DIR": f"{tmp_path}/file/cache",
     }
-    assert run("solve", "40x40", "--piece", "camel", env=os.environ | nowhere).returncode == 1
+    assert run("solve", "8x8", "--strategy", "warnsdorff", env=os.environ | nowhere).returncode == 0
 
 
 def test_a_small_board_from_a_file_is_shown_as_read_when_it_has_no_tour(run, tmp_path):

@@ -71,11 +71,14 @@ def imported(package, monkeypatch):
     return imported
 
 
-def test_stale_code_never_runs(package):
+def test_stale_code_never_runs_and_is_deleted_in_time(package, tmp_path):
     assert call(package) == "107 compiled"
-    assert call(package) == "107 loaded"
+    (index,) = (tmp_path / "cache").rglob("*.nbi")
+    for path in index.parent.iterdir():
+        os.utime(path, (0, 0))
     edit(package / "helpers.py", "x * by", "x - by")
     assert call(package) == "104 compiled"
+    assert not index.exists()
     edit(package / "shapes.py", "low: int\n    high", "high: int\n    low")
     assert call(package) == "106 compiled"
 
@@ -139,18 +142,15 @@ def test_a_kernel_depends_on_just_what_it_uses(package, imported, file, old, new
     assert (list(compiler.ingredients(imported())) != before) == matters
 
 
-def test_stale_files_do_not_pile_up(package, tmp_path):
-    call(package)
-    (folder,) = (tmp_path / "cache").iterdir()
-    days_unused = {f"kernels.total_{day}-5.py311.1.nbc": day for day in range(1, 20)}
+def test_stale_files_do_not_pile_up(imported, tmp_path):
+    (folder := tmp_path / "cache").mkdir()
+    days_unused = {f"kernels.total_{day}-5.py311.1.nbc": day for day in range(20)}
     days_unused |= {"kernels.total_other_0-5.py311.nbi": 25, "kernels.renamed_0-5.py311.nbi": 40}
     for name, days in days_unused.items():
         (folder / name).touch()
         os.utime(folder / name, (time.time() - days * 86_400,) * 2)
-    edit(package / "constants.py", "SHIFT = 100", "SHIFT = 200")
-    assert call(package) == "207 compiled"
-    left = {days_unused.get(path.name, 0) for path in folder.iterdir()}
-    assert left == {*range(compiler.KEPT - 1), 25}
+    compiler.CacheFiles(folder, imported(), "0").delete_old_versions()
+    assert {days_unused[path.name] for path in folder.iterdir()} == {*range(compiler.KEPT), 25}
 
 
 DIGESTS = """

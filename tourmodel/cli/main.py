@@ -2,38 +2,16 @@
 
 import gc
 import os
-import signal
 import sys
 
 
-class Signals:
-    """Ctrl+C and SIGTERM end the process at once while it starts, and raise KeyboardInterrupt as it works."""
-
-    def __init__(self) -> None:
-        self.exit_code = 0  # of the last signal, as a shell gives it
-        self._is_working = False
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) is not signal.SIG_IGN:
-                signal.signal(number, self._receive)
-
-    def begin_work(self) -> None:
-        self._is_working = True
-
-    def ignore(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_IGN)
-
-    def _receive(self, number: int, frame: object) -> None:
-        if number == signal.SIGTERM and self.exit_code == 128 + number:
-            return  # `timeout` sends it twice, and the second must not cut short the writing of files
-        self.exit_code = 128 + number
-        if not self._is_working:
-            os._exit(self.exit_code)
-        raise KeyboardInterrupt
-
-
 def main() -> None:
-    signals = Signals()
+    try:
+        from tourmodel.cli.signals import Signals
+
+        signals = Signals()
+    except KeyboardInterrupt:
+        sys.exit(130)
     gc.set_threshold(200_000)  # the libraries make that many objects as they load, and none is garbage
 
     from tourmodel.cli.failures import report
@@ -42,7 +20,7 @@ def main() -> None:
 
     guard_streams()
     try:
-        code = _run(sys.argv[1:], signals)
+        code = _run(sys.argv[1:], signals.begin_work)
         signals.ignore()
     except BaseException as error:
         signals.ignore()
@@ -59,14 +37,14 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run(arguments: list[str], signals: Signals) -> int:
+def _run(arguments: list[str], begin_work: object) -> int:
     """Not through click's `main`, which exits with 1 on several errors. Here 1 means "no tour"."""
     import click
 
     from tourmodel.cli.commands import tourmodel
 
     try:
-        with tourmodel.make_context("tourmodel", arguments, obj=signals.begin_work) as context:
+        with tourmodel.make_context("tourmodel", arguments, obj=begin_work) as context:
             tourmodel.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code
