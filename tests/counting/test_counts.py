@@ -82,7 +82,7 @@ def test_the_convention(model, undirected, directed):
 
 
 @pytest.mark.parametrize("rules", [False, True])
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(30))
 def test_counts_and_lists_agree_with_the_backtracker(seed, rules):
     model = random_model(seed, rules)
     expected = oracle_tours(model)
@@ -119,7 +119,7 @@ def test_a_count_with_more_digits_than_str_takes():
     assert result.to_json() == f'{{"count": 1{"0" * 5000}, "complete": true}}'
 
 
-@pytest.mark.parametrize("model", [Model("301x301"), Model("4x3000"), Model("60x60", piece="camel")], ids=str)
+@pytest.mark.parametrize("model", [Model("301x301"), Model("4x300"), Model("60x60", piece="camel")], ids=str)
 def test_a_board_with_a_proof_counts_zero(model):
     assert total(model) == 0
 

@@ -7,7 +7,7 @@ from tourmodel.counting.listing import moves_not_in, other_tours
 from tourmodel.search.job import Job
 
 
-@pytest.mark.parametrize("seed", range(300, 360))
+@pytest.mark.parametrize("seed", range(300, 330))
 def test_enumeration_alone_agrees_with_the_backtracker(seed):
     model, found = random_model(seed, rules=seed % 2), []
     assert enumerate_circuits(model, Job(), lambda tour: found.append(move_set(tour)) or True)

@@ -14,8 +14,8 @@ from tourmodel.search.exact.frontier.forecast import duration
 from tourmodel.search.job import Job
 
 FEWEST_TOURS, FIRST_SHARE = 100, 0.03  # listed, and of the time limit, before the pace is trusted
-SAMPLING_SHARE = 0.15  # of the time limit
-MARGIN, PROBES = 4, 4  # a count that would have finished is stopped at most once in MARGIN ** PROBES
+SAMPLING_SHARE = 0.25  # of the time limit
+MARGIN, PROBES = 16, 2  # a count that would have finished is stopped at most once in MARGIN ** PROBES
 
 
 class ListingForecast:
