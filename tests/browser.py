@@ -18,6 +18,18 @@ DESK, PHONE = {"width": 900, "height": 700}, {"width": 360, "height": 640}
 SIDEWAYS = {"width": 844, "height": 340}
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
+# The texts that one frame of the player puts wholly on its canvas, each with its size in pixels.
+TEXTS_DRAWN = """(() => {
+  const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d"), texts = [];
+  pen.fillText = (text, x, y) => {
+    const size = parseFloat(pen.font);
+    if (x > 0 && x < canvas.width && y > size && y < canvas.height) texts.push([text, size]);
+  };
+  window.draw();
+  delete pen.fillText;
+  return texts;
+})()"""
+
 
 def program(*names):
     for name in names:

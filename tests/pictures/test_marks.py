@@ -23,6 +23,7 @@ EXAMPLES = {  # for each rule, a value and some words of the picture
     "sums": (["rows", {"squares": ["a1", "b2"], "total": 41}], "equal sums on its rows"),
     "one_way": ([["a1", "b3"]], "one way"),
     "visit": (["a1", "f6"], "to visit"),
+    "constraints": (["turns(a1)"], "The tour turns at a1."),
     "costs": ([{"leap": [1, 2], "cost": 77}], "77"),
 }
 

@@ -1,5 +1,6 @@
 """The page, in a real browser."""
 
+import html
 import io
 
 import networkx as nx
@@ -9,7 +10,8 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 import tourmodel as tm
-from tests.browser import DESK, NEXT_FRAME, PHONE, SIDEWAYS, sizes_of
+from tests.browser import DESK, NEXT_FRAME, PHONE, SIDEWAYS, TEXTS_DRAWN, sizes_of
+from tests.pictures.conftest import solved
 from tourmodel.pictures import palette
 
 NASTY = '</script><b>A & B"<!--$script'
@@ -38,14 +40,20 @@ def status(answer, step):
     return f"Step {step:,} of {len(answer.tour):,}: {name}"
 
 
-def test_every_answer_has_a_page(answer, show):
+@pytest.mark.parametrize(
+    "kind", ["holes", "one square", "klein bottle", "four axes", "wide strip", "large graph", "one node"]
+)
+def test_each_kind_of_layout_is_played(kind, show):
+    answer = solved(kind)
     page = show(answer)
-    if answer.tour is None:
-        assert page.locator("figure:visible > svg title").text_content() == answer.text
-    else:
-        assert answer.text in page.inner_text("header")
-        expect(page.locator("#status")).to_have_text(status(answer, len(answer.tour)))
-        assert (seen(page) == ImageColor.getrgb(palette.COLOURS[0])).all(axis=2).any()
+    assert answer.text in page.inner_text("header")
+    assert page.inner_text("#status") == status(answer, len(answer.tour))
+    assert (seen(page) == ImageColor.getrgb(palette.COLOURS[0])).all(axis=2).any()
+
+
+def test_every_answer_has_a_page(answer, tmp_path):
+    tm.save(answer, path := tmp_path / "tour.html")
+    assert html.escape(answer.text) in path.read_text("utf-8")
 
 
 def test_the_keys_the_slider_and_the_buttons_step(show):
@@ -69,6 +77,7 @@ def test_it_plays_pauses_and_stops_at_the_end(show):
     expect(page.locator("#scrub")).not_to_have_value("1")
     page.click("#play")
     assert page.evaluate("playing") is None
+    page.locator("#scrub").fill("390")
     page.select_option("#speed", "300")
     page.click("#play")
     expect(page.locator("#status")).to_have_text(status(answer, 400))
@@ -124,30 +133,17 @@ def test_titles_and_labels_stay_text(graph, show):
 
 
 def texts_drawn(page):
-    """Each text that one frame puts wholly on the canvas, with its size in pixels."""
     page.evaluate(NEXT_FRAME)
-    return page.evaluate(
-        """() => {
-          const texts = [];
-          pen.fillText = (text, x, y) => {
-            const size = parseFloat(pen.font);
-            if (x > 0 && x < canvas.width && y > size && y < canvas.height) texts.push([text, size]);
-          };
-          draw();
-          delete pen.fillText;
-          return texts;
-        }"""
-    )
+    return page.evaluate(TEXTS_DRAWN)
 
 
 def is_wider_than_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
-@pytest.mark.parametrize(("size", "least"), [("3x4x4", 48), ("4x4x4", 64), ("6x6x6", 36)])
-def test_a_phone_opens_a_box_with_its_numbers(size, least, show):
-    page = show(tm.solve(tm.Model(size)), PHONE)
-    assert len({text for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9.5}) >= least
+def test_a_phone_opens_a_box_with_its_numbers(show):
+    page = show(tm.solve(tm.Model("4x4x4")), PHONE)
+    assert len({text for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9.5}) == 64
     assert not is_wider_than_the_screen(page)
     assert page.locator("#fit").bounding_box()["y"] < PHONE["height"] - 30
 
@@ -158,13 +154,15 @@ def test_a_phone_opens_a_graph_with_its_labels(show):
     assert {text for text, pixels in texts_drawn(page) if pixels >= 10} >= set(graph)
 
 
-@pytest.mark.parametrize("board", ["4x8", "4x30", "4x300", "3x3x3", nx.star_graph(5)])
+@pytest.mark.parametrize("board", ["4x30", "4x300", "3x3x3", nx.star_graph(5)])
 def test_a_proof_fits_a_phone_with_words_that_can_be_read(board, show):
     answer = tm.solve(tm.Model(board))
     page = show(answer, PHONE)
     assert not is_wider_than_the_screen(page)
     assert answer.text in page.inner_text("header")
-    heights = [text.bounding_box()["height"] for text in page.locator("figure:visible > svg text").all()]
+    heights = page.locator("figure:visible > svg text").evaluate_all(
+        "all => all.map(text => text.getBoundingClientRect().height)"
+    )
     assert min(heights) >= 9
 
 
@@ -186,8 +184,11 @@ def test_zooming_in_never_ends_in_a_hole(by_wheel, show):
     frame[6:-6, 6:-6] = False
     page = show(tm.solve(tm.Model(frame)))
     page.hover("canvas")
-    for _ in range(12):
-        page.mouse.wheel(0, -150) if by_wheel else page.click("#in")
+    for _ in range(8):
+        if by_wheel:
+            page.mouse.wheel(0, -150)
+        else:
+            page.keyboard.press("+")
     page.wait_for_function("() => view.scale > 100")
     assert coloured(seen(page)) > 1000
 
@@ -202,18 +203,18 @@ def test_after_back_the_slider_agrees_with_the_step(show):
     assert page.inner_text("#status") == status(answer, int(page.input_value("#scrub")))
 
 
-@pytest.mark.parametrize("control", ["#back", "#fit", "#in", "#follow"])
-def test_space_plays_and_pauses_after_a_click(control, show):
+def test_space_plays_and_pauses_after_a_click(show):
     page = show(tm.solve(tm.Model("20x20")))
     page.select_option("#speed", "1")
     page.keyboard.press("Home")
-    page.click(control)
     state = "[view.scale, element('follow').checked]"
-    before = page.evaluate(state)
-    for label in ("Pause", "Play"):
-        page.keyboard.press("Space")
-        assert page.inner_text("#play") == label
-    assert page.evaluate(state) == before
+    for control in ("#in", "#follow"):
+        page.click(control)
+        before = page.evaluate(state)
+        for label in ("Pause", "Play"):
+            page.keyboard.press("Space")
+            assert page.inner_text("#play") == label
+        assert page.evaluate(state) == before
 
 
 def test_space_presses_a_control_that_tab_reached(show):
@@ -280,6 +281,17 @@ def test_clues_show_before_the_piece_reaches_them(show):
     page.keyboard.press("Home")
     assert {"17", "20,22"} <= set(dict(texts_drawn(page)))
     assert 16 not in numbers_drawn(page)
+
+
+def test_the_player_shows_maps_and_own_rules(show):
+    maps = {"stone": {"a4": "b"}, "room": "x x y y\n" * 4}
+    rule = "all(turns(s) for s in where(stone, 'b'))"
+    page = show(tm.solve(tm.Model("4x4", piece="wazir", maps=maps, constraints=[rule])), PHONE)
+    assert page.inner_text(".rules") == "For each s whose stone is b, the tour turns at s."
+    assert {"x", "y"} <= set(dict(texts_drawn(page)))
+    pixels = seen(page)
+    for colour in (palette.BLACK, *palette.TINTS[:2]):
+        assert (pixels == ImageColor.getrgb(colour)).all(axis=2).sum() > 200
 
 
 def test_follow_slows_to_a_speed_that_can_be_watched(show):

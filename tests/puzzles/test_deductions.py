@@ -38,10 +38,9 @@ def test_a_deduction_holds_in_every_solution(model):
         solutions = list(map(nodes_of, tours(with_clues(model, clues), Job())))
         grid = Grid(neighbours, clues)
         while found := list(itertools.chain(*(find(grid) for find in DEDUCTIONS["hard"]))):
-            assert all(solution[step] == node for _, step, node in found for solution in solutions)
-            grid.write(*rng.choice(found)[1:])
+            assert all(solution[step] == node for step, node in found for solution in solutions)
+            grid.write(*rng.choice(found))
             made += 1
-        assert not grid.is_broken()
         assert grid.nodes == Grid(neighbours, clues).deduce("hard").nodes, "the order does not matter"
     assert made > 10
 
@@ -56,10 +55,4 @@ def test_grades_of_one_board():
 def test_a_corner_is_a_dead_end():
     grid = Grid(Neighbours(tm.Model("8x8")), {0: 10, 63: 27})  # c7 is one of the two ways into a8
     assert not grid.simplest("easy")
-    assert grid.simplest("medium") == [("dead end", 1, 0)]
-
-
-def test_a_wrong_number_breaks_the_grid():
-    grid = Grid(Neighbours(tm.Model("1x5", **HIDATO)), {0: 0, 4: 4})
-    assert not grid.is_broken()
-    assert grid.given([(1, 2)]).is_broken()
+    assert grid.simplest("medium") == [(1, 0)]

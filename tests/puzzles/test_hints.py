@@ -28,10 +28,16 @@ ALL_HINTS = """(written) => {
 @pytest.fixture
 def hints(open_page, tmp_path):
     """Every hint in turn, once the nodes `written` hold their numbers. Each is checked to be right."""
+    page = None
 
     def hints(made, written=()):
+        nonlocal page
         tm.save(made, path := tmp_path / "puzzle.html")
-        found = open_page(path).evaluate(ALL_HINTS, list(written))
+        if page:
+            page.reload()
+        else:
+            page = open_page(path)
+        found = page.evaluate(ALL_HINTS, list(written))
         steps = made.solution.grid.ravel()[made.model.board.cells]
         assert [hint["number"] for hint in found] == [steps[hint["square"]] for hint in found]
         return found
@@ -46,6 +52,12 @@ def test_a_level_needs_its_own_reasons_and_none_harder(level, hints):
     allowed = [reason for lower in levels[: levels.index(level) + 1] for reason in REASONS[lower]]
     assert all(reason.startswith(tuple(allowed)) for reason in given)
     assert any(reason.startswith(tuple(REASONS[level])) for reason in given)
+
+
+def test_hints_are_right_under_own_rules_and_point_to_them(hints):
+    rule = "all(step(s) % 2 == (s.row + s.col) % 2 for s in squares)"
+    made = tm.puzzle(tm.Model("4x4", piece="king", closed=False, constraints=[rule]), level="minimal")
+    assert any("the puzzle's other rules" in hint["reason"] for hint in hints(made))
 
 
 def test_what_an_easy_hint_says_is_true(hints):

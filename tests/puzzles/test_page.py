@@ -187,7 +187,7 @@ def test_progress_that_a_released_page_stored_still_opens(play):
 
 
 def test_a_square_gets_the_number_that_was_typed_or_none(play):
-    page = play(puzzle=tm.puzzle(tm.Model("12x12", piece="king", closed=False), level="easy"))
+    page = play(puzzle=tm.puzzle(tm.Model("11x11", piece="king", closed=False), level="easy"))
     page.locator("[aria-label$=empty]").first.click()
     for typed, shown in [
         ("13", "13"),
@@ -240,13 +240,13 @@ def test_a_mark_of_check_stays_until_its_own_square_changes(play, blanks):
     assert page.locator(".wrong").get_attribute("aria-label").startswith(other)
 
 
-@pytest.mark.parametrize("column", "ace")
-def test_up_and_down_go_through_every_row_of_hexagons(column, play):
+def test_up_and_down_go_through_every_row_of_hexagons(play):
     page = play(puzzle=tm.puzzle(tm.Model("5x5", tiling="hex", piece="wazir", closed=False), level="easy"))
-    cell(page, f"{column}5").click()
-    seen = []
-    for key in ["ArrowDown"] * 4 + ["ArrowUp"] * 4:
-        page.keyboard.press(key)
-        seen.append(page.get_attribute("[aria-current=true]", "aria-label")[:2])
-    assert "".join(name[1] for name in seen) == "43212345"
-    assert seen[-1] == f"{column}5"
+    for column in "ace":
+        cell(page, f"{column}5").click()
+        seen = []
+        for key in ["ArrowDown"] * 4 + ["ArrowUp"] * 4:
+            page.keyboard.press(key)
+            seen.append(page.evaluate("document.activeElement.ariaLabel")[:2])
+        assert "".join(name[1] for name in seen) == "43212345"
+        assert seen[-1] == f"{column}5"

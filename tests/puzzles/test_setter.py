@@ -13,6 +13,7 @@ from tourmodel.search.exact.backtrack import tours
 from tourmodel.search.job import Job
 
 HIDATO = {"piece": "king", "closed": False}
+TURNS = "all(turns(s) for s in where(bend))"
 MODELS = {
     "hidato": lambda: tm.Model("4x5", **HIDATO),
     "closed king": lambda: tm.Model("4x4", piece="king"),
@@ -36,6 +37,13 @@ MODELS = {
     "uncrossed": lambda: tm.Model("4x4", **HIDATO, uncrossed=True),
     "visit": lambda: tm.Model("4x4", piece="wazir", closed=False, visit=["a1", "d4", "a4"]),
     "closed visit": lambda: tm.Model("4x4", piece="wazir", visit=["a1", "d4"]),
+    "own moves": lambda: tm.Model(
+        "4x4", piece="wazir", visit=[], maps={"bend": {"a1": 1, "c3": 1}}, constraints=[TURNS]
+    ),
+    "own steps": lambda: tm.Model("3x4", piece="king", constraints=["step(a1) + step(d3) == 2 * step(b2)"]),
+    "own directions": lambda: tm.Model("3x4", **HIDATO, constraints=["goes(a1, b2) or angle(c2) == 45"]),
+    "own products": lambda: tm.Model("3x4", **HIDATO, constraints=["step(a1) * step(d3) % 5 == crossings"]),
+    "own length": lambda: tm.Model("3x4", **HIDATO, visit=[], constraints=["length == 7", "visited(a1)"]),
     "one square": lambda: tm.Model("1x1", closed=False),
     "two squares": lambda: tm.Model("1x2", **HIDATO),
 }
@@ -67,6 +75,16 @@ def test_a_graded_puzzle_is_unique_and_of_its_level(name, level):
     made = tm.puzzle(MODELS[name](), level=level, time_limit=None)
     assert (made.complete, made.grade) == (True, level)
     assert numberings(made.model) == [made.solution.squares]
+
+
+def test_a_minimal_puzzle_relies_on_own_rules_and_a_graded_one_does_not():
+    model = tm.Model(
+        "4x4", **HIDATO, constraints=["all(step(s) % 2 == (s.row + s.col) % 2 for s in squares)"]
+    )
+    for level, without_the_rule in (("minimal", 2), ("easy", 1)):
+        made = tm.puzzle(model, level=level, time_limit=None)
+        assert made.model.constraints == model.constraints
+        assert len(numberings(made.model.replace(constraints=[]))) == without_the_rule
 
 
 def test_the_models_own_clues_stay():
@@ -155,7 +173,7 @@ def test_a_puzzle_can_be_pickled():
     ("model", "options", "message"),
     [
         ("8x8", {}, "takes a Model"),
-        (tm.Model("8x8", objective="fewest-turns"), {}, "objective: .* fewest-turns"),
+        (tm.Model("8x8", objective="fewest-turns"), {}, "objective: .*fewest-turns"),
         (tm.Model("200x200"), {}, "the limit is 10,000 squares"),
         (tm.Model("8x8"), {"level": "hrad"}, "level: .*'hard'"),
         (tm.Model("8x8"), {"level": []}, "level: unknown value"),

@@ -19,10 +19,8 @@ def axis_labels(layout: Layout, panels: Panels) -> list[Text]:
     for panel, (top, left), (rows, columns) in zip(
         every.tolist(), panels.corners(every).tolist(), panels.spans(every).tolist(), strict=True
     ):
-        if (
-            panels.stack
-            and typeface.text_width(name := _layer_name(panels, panel)) * size < columns + panels.gap
-        ):
+        name = _layer_name(panels, panel) if panels.stack else ""
+        if name and typeface.text_width(name) * size < columns + panels.gap:
             texts.append(Text(left, top - below - 0.9 * size, name, size, palette.TEXT, "start"))
         if not panels.stack or layout.is_roomy:
             if not panels.stack or left == 0:  # layers side by side share the names of their rows

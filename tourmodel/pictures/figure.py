@@ -43,6 +43,7 @@ class Figure:
     is_ruled: bool = False  # whether the squares are white, to be written on
     is_mapped: bool = False  # whether a colour map will cover `shapes`
     is_dotted: bool = False  # whether the squares are drawn as points
+    covered: set[int] = field(default_factory=set)  # the cells whose middles hold a map's mark
     region_maps: int = 0  # how many are drawn
     beside: float = 0  # the room that shapes take to the right of the board
     below: float = 0  # and beneath it

@@ -60,10 +60,8 @@ class GraphLayout(Layout):
         nodes = self.centres(self.model.board.cells)
         colour = palette.EDGE if len(self.edges) < 200 else palette.DARK
         edges = Lines(self.segments(*self.edges.T)[0], 0.06 * self.em, colour)
-        radius, ground = (
-            0.43 if ruled and self.spacing >= SNUG else 0.3,
-            palette.PAPER if ruled else palette.LIGHT,
-        )
+        radius = 0.43 if ruled and self.spacing >= SNUG else 0.3
+        ground = palette.PAPER if ruled else palette.LIGHT
         return [edges, Discs(nodes, radius, palette.EDGE), Discs(nodes, radius - 0.03, ground)]
 
     def labels(self) -> list[Text]:

@@ -179,7 +179,7 @@ class GridLayout(Layout):
         for leap in leaps:
             plain |= (leaving == leap).all(axis=1)
         moves = np.flatnonzero(~plain)
-        longest_first = np.argsort(-abs(leaps).sum(axis=1), kind="stable")  # the shortest has the last word
+        longest_first = np.argsort(-abs(leaps).sum(axis=1), kind="stable")  # so that the shortest one wins
         for leap in leaps[longest_first]:
             to, turned = here[moves] + leap, np.tile(leap, (len(moves), 1))
             if self.model.wrap in TWISTED:

@@ -110,17 +110,18 @@ class HexLayout(GridLayout):
         """For each side, the mark of the place beyond it. Past a window's edge, places go on alike."""
         padded, (rows, columns) = np.pad(marked, 1, "edge"), marked.shape
         for lines, part, side in zip((padded, padded.T), self.panels.window, self.board.shape, strict=True):
-            lines[0] *= part.start > 0
-            lines[-1] *= part.stop < side
+            if part.start == 0:
+                lines[0] = 0
+            if part.stop == side:
+                lines[-1] = 0
         row, column = np.ogrid[:rows, :columns]
         odd = (row + self.first_row) % 2
         return [padded[row + 1 + down, column + 1 + (halves + odd) // 2] for down, halves in SIDES]
 
     def _sides(self, marked: np.ndarray, side: int, inset: float = 0) -> np.ndarray:
         """The ends of one side of each marked place."""
-        return np.tile(self.middles(np.argwhere(marked)), 2) + CORNERS[side : side + 2].ravel() * (
-            1 - 2 * inset
-        )
+        ends = CORNERS[side : side + 2].ravel() * (1 - 2 * inset)
+        return np.tile(self.middles(np.argwhere(marked)), 2) + ends
 
     def _border(self, marked: np.ndarray, inset: float) -> np.ndarray:
         beside, lines = self._neighbours(marked), []

@@ -6,7 +6,7 @@ import numpy as np
 
 from tourmodel.answer.tour import BATCH, Tour
 from tourmodel.pictures import palette, typeface
-from tourmodel.pictures.figure import lay_out
+from tourmodel.pictures.figure import LONGEST_CAPTION, lay_out
 from tourmodel.pictures.layout import Layout, Viewport
 from tourmodel.pictures.options import Options
 from tourmodel.pictures.scene import Animation, Lines, Scene, Shape
@@ -30,11 +30,17 @@ def line_animation(tour: Tour, options: Options, caption: str, viewport: Viewpor
         background = replace(background, detail=min(detail, MOST_PIXELS / max(background.size)))
 
     def lines(start: int, stop: int) -> list[Shape]:
-        made = slice(*np.searchsorted(moves, [start - 1, stop - (stop < len(tour))]))
+        made = moves_reaching(moves, start, stop, len(tour))
         return [Lines(ends[made], width, options.colour or palette.BLACK)]
 
-    background = replace(background, description=typeface.legible(caption, 1500))
+    background = replace(background, description=typeface.legible(caption, LONGEST_CAPTION))
     return Animation(background, len(tour), lines, [], lambda *_: [])
+
+
+def moves_reaching(moves: np.ndarray, start: int, stop: int, length: int) -> slice:
+    """The part of the sorted `moves` that leads to these steps. The last step brings a closed tour home."""
+    beyond = stop if stop == length else stop - 1
+    return slice(*np.searchsorted(moves, [start - 1, beyond]))
 
 
 def _in_order(layout: Layout, line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

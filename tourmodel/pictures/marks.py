@@ -11,7 +11,7 @@ from tourmodel.model.model import Model
 from tourmodel.pictures import palette, symbols
 from tourmodel.pictures.figure import Figure, Key
 from tourmodel.pictures.layout import Layout
-from tourmodel.pictures.maps import corner_shift, mark_maps
+from tourmodel.pictures.maps import MIDDLE, corner_shift, mark_maps
 from tourmodel.pictures.move_marks import mark_moves, segments_of
 from tourmodel.pictures.rule_words import own_rules
 from tourmodel.pictures.scene import Discs, Lines, Shape, circles
@@ -29,7 +29,7 @@ def board_figure(layout: Layout, ruled: bool = False, labelled: bool = True) -> 
     ruled = ruled or bool(model.maps)
     figure = Figure(layout, [], notes=list(layout.notes), is_ruled=ruled)
     if layout.is_legible and not model.clue_steps:
-        figure.is_dotted = any(any(corner_shift(model, each.by_cell)) for each in model.maps.values())
+        figure.is_dotted = any(corner_shift(model, each.by_cell) != MIDDLE for each in model.maps.values())
     if figure.is_dotted:  # the marks stand between the squares, where their sides would run
         figure.shapes.append(Discs(layout.centres(layout.shown(model.board.cells)), 0.06, palette.TEXT))
     else:
@@ -52,8 +52,9 @@ def unmarked_rules(model: Model) -> str:
         if not rule.marks(model.geometry):
             words.append(rule.words(model.board))
         elif len(rule.parts) <= MOST_PARTS:
-            parts = [p for p in rule.parts if (one := rule.only([p])) and not one.marks(model.geometry)]
-            if parts and (rest := rule.only(parts)):
+            alone = ((part, rule.only([part])) for part in rule.parts)
+            unmarked = [part for part, one in alone if one and not one.marks(model.geometry)]
+            if unmarked and (rest := rule.only(unmarked)):
                 words.append(rest.words(model.board))
     return listed(words)
 
@@ -68,7 +69,8 @@ def mark_rules(figure: Figure, tour: Tour | None = None, taken: Sequence[int] | 
     figure.rules = own_rules(layout.model)
     if layout.model.maps:
         is_puzzle = has_clues and tour is None and layout.is_legible  # whose squares are all written on
-        busy.update(mark_maps(figure, set(layout.model.board.cells.tolist()) if is_puzzle else busy))
+        mark_maps(figure, set(layout.model.board.cells.tolist()) if is_puzzle else busy)
+        busy |= figure.covered
     for marks in sorted(every, key=lambda marks: (marks.style != "clue", bool(marks.moves))):
         cells, colour, ground = layout.shown(np.array(list(marks.squares), int)), palette.TEXT, palette.PAPER
         if len(cells) and marks.style == "clue":
@@ -114,8 +116,11 @@ def mark_clash(figure: Figure, rules: Sequence[Rule]) -> None:
     cells, moves = set[int](), set[tuple[int, int]]()
     for rule in rules:
         shown = rule.marks(geometry)
-        cells.update(*(marks.squares for marks in shown), () if shown else rule.needs)
-        moves.update(*(marks.moves for marks in shown))
+        for marks in shown:
+            cells.update(marks.squares)
+            moves.update(marks.moves)
+        if not shown:
+            cells.update(rule.needs)
     if moves:
         figure.shapes.append(
             Lines(segments_of(layout, sorted(moves))[0], 0.3 * layout.boldness, palette.GLOW)

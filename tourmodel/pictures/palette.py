@@ -12,16 +12,16 @@ IDLE = "#d5f1ea"  # the same, where most squares are
 STRONG, PALE = "#1f3f77", "#cfe0fb"  # a positive weight, on a dark square and on a light one
 DEEP, MILD = "#7a4310", "#ffdfa3"  # a negative weight likewise
 GREYS = "#9aa3b2", "#b0a79b"  # either weight, on a hexagon of the third shade
-RINGS = (
+RINGS = (  # each with its tint
     ("#0b63c5", "#d9e9fd"),
     ("#1b7f3b", "#d9f2df"),
     ("#8a3ab9", "#eedff8"),
     ("#9a5b00", "#fbe8c8"),
-)  # and tints
+)
 ARROW, TAG, GLOW = "#00707a", "#e4f3f1", "#ffa8a0"  # a one-way move, a move's label, and a move in a clash
 TILES = {"light": LIGHT, "dark": DARK}  # by the name of a tiling's shade. A third is PLAIN
 BORDERS = (TEXT, "#0b8fc5", "#1b7f3b")  # of the regions of each map in turn
-TINTS = ("#cfe0fb", "#ffdfa3", "#c9ecd2", "#eed2f5", "#ffc9c4", "#c5efec", "#f3f0a8", "#dddad5")  # of marks
+TINTS = ("#d9e6fc", "#ffe3c0", "#d3f0d9", "#f0daf6", "#ffd6d6", "#cdf2f2", "#eef2b8", "#e2dfdb")  # of marks
 PROVED = "#7f9bc9"
 LOOP = "#cc3f6b"  # a tour that has no start or direction
 STOPS = ("#1c2670", "#53279b", "#962a94", "#cc3f6b", "#e96a3a", "#f2a007")  # from the first step to the last

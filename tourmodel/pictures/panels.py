@@ -38,13 +38,8 @@ class Panels:
             self.size[self.along] = min(
                 length, _round_up(math.sqrt(1.4 * length * (width + 2) * self.layers))
             )
-        if (
-            viewport.is_narrow
-            and self.along
-            and self.layers == 1
-            and length in PHONE_STRIPS
-            and 3 * width < length
-        ):
+        is_level_strip = self.along == 1 and self.layers == 1 and 3 * width < length
+        if viewport.is_narrow and is_level_strip and length in PHONE_STRIPS:
             self.size[1] = 10
         self.bands = -(-length // self.size[self.along])
         self.count = self.bands * self.layers

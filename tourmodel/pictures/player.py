@@ -18,6 +18,7 @@ from tourmodel.pictures.paper import UNITS
 from tourmodel.pictures.scene import Bitmap, Discs, Lines, Shape, Text
 from tourmodel.pictures.tour_figure import (
     covered_cells,
+    cross_covered,
     hides_numbers,
     is_plain_loop,
     mark_left_out,
@@ -42,9 +43,8 @@ def player_of(tour: Tour, options: Options) -> Player:
     is_loop = is_plain_loop(model) and not is_numbered
     figure, data = _laid_out(tour, DESK, is_numbered)
     if board.mask.size <= MOST_RELAID:
-        data["phone"] = {
-            key: value for key, value in _laid_out(tour, PHONE, is_numbered)[1].items() if value != data[key]
-        }
+        _, on_phone = _laid_out(tour, PHONE, is_numbered)
+        data["phone"] = {key: value for key, value in on_phone.items() if value != data[key]}
     names = (
         [typeface.legible(board.name(cell), LONGEST_NAME) for cell in board.cells] if model.is_graph else []
     )
@@ -72,7 +72,7 @@ def player_of(tour: Tour, options: Options) -> Player:
     keys = [] if is_loop else symbols.tour_keys(len(tour), None if options.colour else palette.SCALE)
     keys += [Key(lambda at, em: [Discs(at, 0.5 * em, palette.TEXT)], "the piece"), *figure.keys]
     written = [shape.text for shape in figure.overlay if isinstance(shape, Text)]
-    notes = [*filter(None, [JOINS.get(model.wrap)]), *figure.notes]
+    notes = [JOINS[model.wrap], *figure.notes] if model.wrap in JOINS else figure.notes
     return Player(data, keys, notes, "".join([*names, *words, *written, *dict(data["clues"]).values()]))
 
 
@@ -88,15 +88,18 @@ def _laid_out(tour: Tour, viewport: Viewport, is_numbered: bool) -> tuple[Figure
     is_drawn = bool(tour.model.maps) and isinstance(layout, GridLayout) and tour.board.size <= MOST_RELAID
     if is_drawn:  # the board is shapes, as in a picture, and not a pixel for each square
         figure = marks.board_figure(layout.close_up(), labelled=False)
-        mark_left_out(figure, tour, mapped=False)
+        figure.notes.clear()  # they are of the still picture
+        mark_left_out(figure, tour)
     else:
         figure = Figure(layout.close_up(), [])
     if layout.is_dense and tour.model.maps:
         figure.layout = layout
     marks.mark_rules(figure, tour, covered_cells(tour, is_numbered) if tour.model.maps else ())
+    if is_drawn:
+        cross_covered(figure, tour)
     data = {"size": [layout.width, layout.height], "em": layout.em} | _moves(tour, layout)
     if isinstance(layout, GraphLayout):
-        mark_left_out(figure, tour, mapped=False)
+        mark_left_out(figure, tour)
         edges, nodes = layout.segments(*layout.edges.T)[0], layout.centres(tour.model.board.cells)
         data |= {"graph": {"edges": _packed(edges, "<f4"), "nodes": _packed(nodes, "<f4")}}
         data |= {"labels": [], "spacing": layout.spacing}

@@ -11,11 +11,8 @@ from tourmodel.pictures.layout import DESK, Viewport
 from tourmodel.pictures.proof_window import add_overview, window_on
 from tourmodel.pictures.scene import Lines, dashed
 
-BORDERS = (
-    (palette.ALERT, 1),
-    (palette.TEXT, 0.45),
-    (palette.LEFT_OUT, 0.05),
-)  # a colour, and the share that is dashes
+# Of each region in turn: a colour, and the share of the line that is dashes.
+BORDERS = ((palette.ALERT, 1), (palette.TEXT, 0.45), (palette.LEFT_OUT, 0.05))
 FILLS = {  # for a square of each shade: with a positive weight, with a negative one, and the writing on it
     "dark": (palette.STRONG, palette.DEEP, palette.PAPER),
     "grey": (*palette.GREYS, palette.TEXT),
@@ -71,7 +68,8 @@ def _shade(figure: Figure, groups: list[Group], reason: Reason) -> None:
     for tone, shade in enumerate(shades):
         if not (these := tones == tone).any():
             continue
-        fill, pen = FILLS[shade][not positive], FILLS[shade][2]
+        if_positive, if_negative, pen = FILLS[shade]
+        fill = if_positive if positive else if_negative
         if inset:
             figure.shapes.append(layout.shade(cells[these], palette.TEXT, inset - 0.02))
         figure.shapes.append(layout.shade(cells[these], fill, inset))
@@ -105,6 +103,7 @@ def _draw_moves(figure: Figure, proof: Proof) -> None:
         return
     batches = model.geometry.moves_from(np.concatenate(heavy))
     moves = {(min(move), max(move)) for a, b in batches for move in zip(a.tolist(), b.tolist(), strict=True)}
-    if 0 < len(moves := moves - model.forbidden_moves) <= MOST_MOVES:
+    moves -= model.forbidden_moves
+    if 0 < len(moves) <= MOST_MOVES:
         lines = Lines(figure.layout.segments(*np.array(sorted(moves)).T)[0], 0.035, palette.STRONG)
         figure.add([lines], symbols.stroke(palette.STRONG, "move from a + square", 0.1))

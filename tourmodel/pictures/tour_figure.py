@@ -12,7 +12,7 @@ from tourmodel.pictures.figure import Figure, lay_out
 from tourmodel.pictures.grid_layout import GridLayout
 from tourmodel.pictures.labels import MOST_LABELLED, labels_along
 from tourmodel.pictures.layout import DESK, Layout, Viewport
-from tourmodel.pictures.line import line_animation
+from tourmodel.pictures.line import line_animation, moves_reaching
 from tourmodel.pictures.options import PLAIN, Options
 from tourmodel.pictures.scene import Animation, Discs, Lines, Shape, Text, arched, crosses
 
@@ -32,14 +32,13 @@ def animation_of(
     is_long = len(tour) > viewport.most_places // 10
     mapped = (layout.is_dense and is_long) or (len(tour.model.board.shape) > 2 and not words)
     if mapped:
-        figure = Figure(
-            layout, [*layout.labels()], notes=["Each square has the colour of its step."], is_mapped=True
-        )
-        figure.notes += layout.notes
+        notes = ["Each square has the colour of its step.", *layout.notes]
+        figure = Figure(layout, [*layout.labels()], notes=notes, is_mapped=True)
     else:
         figure = marks.board_figure(layout, ruled=options.style == "grid")
-    mark_left_out(figure, tour, mapped)
+    mark_left_out(figure, tour)
     marks.mark_rules(figure, tour, covered_cells(tour, bool(words)))
+    cross_covered(figure, tour)
     if options.style == "grid":
         written = symbols.centred_words(layout.centres(tour.cells), words, layout.room, palette.TEXT)
         background = figure.framed(caption, options.paper, overlaid=False)
@@ -79,9 +78,9 @@ def is_plain_loop(model: Model) -> bool:
 
 
 def covered_cells(tour: Tour, has_words: bool) -> np.ndarray:
-    """Those on whose middles something is drawn."""
+    """Those whose middles are kept for the tour. If it has words, a mark in any middle would pass for one."""
     if has_words:
-        return tour.cells
+        return tour.model.board.cells if tour.model.maps else tour.cells
     return np.array([] if is_plain_loop(tour.model) else tour.end_cells, int)
 
 
@@ -98,8 +97,8 @@ def step_words(tour: Tour, layout: Layout, options: Options) -> list[str]:
 class ColourMap:
     """Each square in the colour of its step. It never lists the squares, so a board of any size fits."""
 
-    def __init__(self, sheet: GridLayout, tour: Tour, scale: np.ndarray) -> None:
-        self.sheet, self.tour, self.scale = sheet, tour, scale
+    def __init__(self, layout: GridLayout, tour: Tour, scale: np.ndarray) -> None:
+        self.layout, self.tour, self.scale = layout, tour, scale
 
     def draw(self, start: int, stop: int) -> list[Shape]:
         steps, last = self.tour.grid.flat, len(self.tour)
@@ -111,7 +110,7 @@ class ColourMap:
             colours[step > stop] = palette.rgba(palette.PLAIN)
             return colours
 
-        return [self.sheet.colour_map(colour)]
+        return [self.layout.colour_map(colour)]
 
 
 class Moves:
@@ -139,10 +138,9 @@ class Moves:
             figure.keys.append(symbols.stroke(self.colours[128], "to another layer", 0.07))
 
     def draw(self, start: int, stop: int) -> list[Shape]:
-        """The moves that reach these steps. A closed tour returns once its last square is reached."""
         shapes: list[Shape] = []
         for ends, moves, thickness in self.parts:
-            made = slice(*np.searchsorted(moves, [start - 1, stop - (stop < self.last)]))
+            made = moves_reaching(moves, start, stop, self.last)
             shades, firsts = np.unique(palette.shades(moves[made] + 1, self.last), return_index=True)
             for shade, group in zip(shades, np.split(ends[made], firsts[1:]), strict=False):
                 shapes.append(Lines(group, self.width * thickness, self.colours[shade]))
@@ -176,14 +174,14 @@ class Steps:
             ):
                 shapes.append(Discs(centre, self.radius + 0.03, self.colours[shade]))
             shapes.append(Discs(self.centres[inner], self.radius, palette.PAPER))
-        if stop == self.last > 1:
+        if stop == self.last and self.last > 1:
             shapes += symbols.end_mark(self.centres[-1:], self.end_radius)
         if start == 0 or not self.texts:  # the end may have covered it
             shapes += symbols.start_mark(self.centres[:1], self.start_radius)
         return [*shapes, *self.texts[start:stop]]
 
 
-def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
+def mark_left_out(figure: Figure, tour: Tour) -> None:
     """Cross out each square that the tour misses, large enough to be found. A multitude is shaded instead."""
     layout, missed = figure.layout, tour.model.board.size - len(tour)
     if not missed or figure.is_dotted:
@@ -198,7 +196,7 @@ def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
             ]
         figure.overlay.append(crosses(centres, radius, palette.LEFT_OUT))
         figure.keys.append(symbols.LEFT_OUT)
-    elif mapped:
+    elif figure.is_mapped:
         figure.keys.append(symbols.swatch(palette.SPARE, "left out"))
     elif missed > len(tour):  # the route must stand out from them
         if isinstance(layout, GridLayout) and layout.is_dense:
@@ -210,6 +208,15 @@ def mark_left_out(figure: Figure, tour: Tour, mapped: bool) -> None:
         figure.add(
             [layout.shade(_left_out(tour), palette.LEFT_OUT)], symbols.swatch(palette.LEFT_OUT, "left out")
         )
+
+
+def cross_covered(figure: Figure, tour: Tour) -> None:
+    """Where a map's mark hides the cross of a square left out, put a small one in the corner."""
+    cells = np.array(sorted(figure.covered), int)
+    missed = cells[tour.model.board.holds(cells) & (tour.grid.flat[cells] == 0)]
+    if len(missed):
+        corners = figure.layout.centres(missed) + np.array([0.35, -0.35])
+        figure.overlay.append(crosses(corners, 0.08, palette.LEFT_OUT))
 
 
 def _left_out(tour: Tour) -> np.ndarray:

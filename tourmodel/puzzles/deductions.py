@@ -18,6 +18,7 @@ from tourmodel.runtime.budget import checkpoint
 
 EMPTY = -1
 SHORT_GAP = 3  # missing numbers in a row, whose moves are easy to count
+DEDUCED_RULES = {"clues", "one_way", "visit"}  # that deductions use, beside the ends and given moves
 MOST_REMEMBERED = 1 << 24  # bits of the sets whose neighbours are kept
 
 
@@ -30,7 +31,8 @@ class Deduction(NamedTuple):
 
 def members(nodes: int) -> Iterator[int]:
     while nodes:
-        yield (node := nodes.bit_length() - 1)
+        node = nodes.bit_length() - 1
+        yield node
         nodes ^= 1 << node
 
 
@@ -115,7 +117,8 @@ class Grid:
         checkpoint()
         places, reached, every = [], 1 << self.nodes[low], 0
         for _ in range(low + 1, high):
-            places.append(reached := self.neighbours.after(reached) & self.empty)
+            reached = self.neighbours.after(reached) & self.empty
+            places.append(reached)
         reached = 1 << self.nodes[high]
         for at in reversed(range(len(places))):
             places[at] = reached = self.neighbours.before(reached) & places[at]
@@ -157,7 +160,9 @@ def dead_ends(grid: Grid) -> Iterator[Deduction]:
     lacking = {low: low + 1 for low in grid.gaps}
     usable = grid.empty | sum({1 << nodes[end] for gap in grid.gaps.items() for end in gap})
     for high in grid.gaps.values():
-        if lacking.pop(high, None) is None:
+        if high in lacking:  # it lacks both
+            del lacking[high]
+        else:
             lacking[high] = high - 1
     for written, step in lacking.items():
         for node in members(neighbours.around[nodes[written]] & grid.empty & neighbours.needed):

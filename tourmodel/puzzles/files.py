@@ -72,6 +72,7 @@ def lost_in_grid(model: Model) -> str:
     """What a text grid could not tell of the model, in words."""
     has = {
         "a graph": model.is_graph,
+        "maps": bool(model.maps),
         "a box": len(model.board.shape) > 2,
         "a clue with several steps": any(len(steps) > 1 for steps in model.clue_steps.values()),
     }

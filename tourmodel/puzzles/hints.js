@@ -153,9 +153,10 @@ function byTrial(grid) {
   );
   const place = settled ?? choices[0], grounds = elsewhere(place);
   const others = `It could also reach ${listed(grounds.map(nameOf), MOST_PLACES)}`;
-  const reason = settled
-    ? `${others}, but try it there, and a contradiction follows.`
-    : `${others}. No short deduction rules that out: only a search does.`;
+  const rest = puzzle.hasOtherRules
+    ? "The moves alone do not quickly rule that out: try it against the puzzle's other rules."
+    : "No short deduction rules that out: only a search does.";
+  const reason = settled ? `${others}, but try it there, and a contradiction follows.` : `${others}. ${rest}`;
   return { number: place.number, square: solution.indexOf(place.number), grounds, reason };
 }
 

@@ -16,7 +16,7 @@ from tourmodel.pictures.figure import LONGEST_CAPTION, LONGEST_TITLE, Figure, la
 from tourmodel.pictures.layout import DESK, PHONE, Viewport
 from tourmodel.pictures.page import document, inline, key_list, rule_list, script_data
 from tourmodel.pictures.question import task
-from tourmodel.puzzles.deductions import SHORT_GAP, Neighbours, members
+from tourmodel.puzzles.deductions import DEDUCED_RULES, SHORT_GAP, Neighbours, members
 
 SMALLEST_TYPE, SMALLEST_SQUARE, LARGEST_SQUARE = 9, 20, 72  # pixels. A board that cannot fit so scrolls
 LONGEST_NAME = 40
@@ -61,6 +61,7 @@ def _for_hints(model: Model) -> dict[str, Any]:
         "barred": np.searchsorted(cells, [(b, a) for a, b in one_way]).tolist(),
         "required": np.searchsorted(cells, sorted(model.required_moves)).tolist(),
         "optional": np.flatnonzero(model.optional[cells]).tolist(),
+        "hasOtherRules": any(rule.key not in DEDUCED_RULES for rule in model.further_rules),
         "shortGap": SHORT_GAP,
         "noun": noun(model),
         "move": "one edge" if model.is_graph else model.a_move,

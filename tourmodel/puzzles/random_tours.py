@@ -23,9 +23,8 @@ def shuffled(model: Model, nodes: list[int], rng: random.Random, job: Job) -> li
     """From the nodes of one tour of `model`, those of a random one."""
     if model.board.size < 3:
         return nodes
-    return (
-        _by_windows(model, nodes, rng, job) if model.further_rules else _by_backbiting(model, nodes, rng, job)
-    )
+    shuffle = _by_windows if model.further_rules else _by_backbiting
+    return shuffle(model, nodes, rng, job)
 
 
 def _by_backbiting(model: Model, nodes: list[int], rng: random.Random, job: Job) -> list[int]:
@@ -60,21 +59,25 @@ def backbite(
     size, cycle, bites = len(nodes), np.array(nodes), 0
     steps, step_of = np.arange(size), np.empty(size, int)
     while bites < min(BITES_PER_SQUARE * size, MOST_BITES):
-        cut, bites = rng.randrange(size), bites + 1
+        cut = rng.randrange(size)
+        bites += 1
         path = np.concatenate([cycle[cut:], cycle[:cut]])[:: rng.choice(DIRECTIONS)]
-        home, end, step_of[path] = int(path[0]), int(path[-1]), steps
+        home, end = int(path[0]), int(path[-1])
+        step_of[path] = steps
         if (end, home) in fixed:
             continue
         for _ in range(LONGEST_WALK * size):
             job.check()
-            bitten, bites = rng.choice(neighbours[end]), bites + 1
+            bitten = rng.choice(neighbours[end])
+            bites += 1
             if bitten == home:
                 cycle = path
                 break
             after = step_of[bitten] + 1
             if (bitten, int(path[after])) not in fixed:
                 path[after:] = path[: after - 1 : -1]
-                end, step_of[path[after:]] = int(path[-1]), steps[after:]
+                step_of[path[after:]] = steps[after:]
+                end = int(path[-1])
     return np.roll(cycle, rng.randrange(size)).tolist()
 
 

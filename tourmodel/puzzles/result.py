@@ -52,7 +52,8 @@ class Puzzle(SavesItself):
             f"{plural(len(self.model.clue_steps), 'clue')} for {plural(len(self.solution), noun(self.model))}"
         )
         kind = self.kind if self.complete or self.kind != self.level else "unfinished"
-        text = f"{'An' if kind[0] in 'eu' else 'A'} {kind} puzzle on {self.model}: {clues}."
+        article = "An" if kind in ("easy", "unfinished") else "A"
+        text = f"{article} {kind} puzzle on {self.model}: {clues}."
         text += " Exactly one numbering fits."
         if not self.complete:
             return f"{text} It has not reached the level {self.level}: {self.note}."

@@ -181,11 +181,13 @@ class Setter:
             if self.level == "minimal":
                 draft.minimise(neighbours, self.rng, self.job)
                 return ""
-            if (rank := LEVELS.index(grade(neighbours, draft.clues(draft.given)))) > hardest:
+            rank = LEVELS.index(grade(neighbours, draft.clues(draft.given)))
+            if rank > hardest:
                 self.draft, best, hardest = draft, draft, rank
             if LEVELS[rank] == self.level:
                 return ""
-            if self.model.covers_all and len(draft.kept) == len(draft.given) == len(self.model.clue_steps):
+            needs_no_more_clues = len(draft.given) == len(draft.kept) == len(self.model.clue_steps)
+            if self.model.covers_all and needs_no_more_clues:
                 return "the model's own clues make it easier"
         tries = plural(ATTEMPTS, "attempt")
         return f"nothing harder turned up in {tries}" if best else f"no other tour turned up in {tries}"

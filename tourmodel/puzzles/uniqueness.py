@@ -52,8 +52,9 @@ def _solved(
         for block in clauses.blocks:
             solver.add(block)
         solver.prefer(choices)
-        if not (is_solved := solver.solve(conflicts=conflicts)):
-            return None if is_solved is None else []
+        is_solved = solver.solve(conflicts=conflicts)
+    if not is_solved:
+        return None if is_solved is None else []
     arcs, tails, heads = clauses.board_arcs
     made = solver.values[arcs]
     following = dict(zip(tails[made].tolist(), heads[made].tolist(), strict=True))
