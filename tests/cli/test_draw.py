@@ -20,6 +20,14 @@ def test_an_answer_is_drawn_as_it_would_have_been_when_solved(run, tmp_path):
     assert "<h1>Five by six</h1>" in (tmp_path / "drawn.html").read_text("utf-8")
 
 
+def test_a_picture_of_a_board_is_not_drawn_over(run, tmp_path):
+    Image.new("L", (6, 6)).save(tmp_path / "cat.png")
+    before = (tmp_path / "cat.png").read_bytes()
+    result = run("draw", "cat.png", "-o", "cat.png")
+    assert (result.returncode, (tmp_path / "cat.png").read_bytes()) == (2, before)
+    assert "would replace the input" in result.stderr
+
+
 def test_anyones_tour_is_drawn_with_the_flags(run, tmp_path):
     result = run("draw", "-", "--title", "A & B", "-o", "ring.svg", stdin=RING)
     assert result.returncode == 0, result.stderr

@@ -1,7 +1,9 @@
 import json
+import re
 import shlex
 
 import pytest
+from pypdf import PdfReader
 
 import tourmodel as tm
 
@@ -35,6 +37,19 @@ def test_several(run, tmp_path):
     assert done.stderr == "Wrote 3 files, p-1.txt to p-3.txt\nWrote book.pdf\n"
 
 
+def test_one_booklet_runs_from_easy_to_hard(run, tmp_path):
+    assert run("puzzle", *HIDATO, "--level", "hard", "--level", "easy", "-o", "book.pdf").returncode == 0
+    text = "".join(page.extract_text() for page in PdfReader(tmp_path / "book.pdf").pages)
+    assert re.findall(r"Puzzle \d · (\w+)", text) == ["easy", "hard"]
+
+
+def test_no_file_of_a_set_replaces_the_model(run, tmp_path):
+    (tmp_path / "set-2.toml").write_text(model := 'board = "6x6"\n')
+    done = run("puzzle", "set-2.toml", "--number", "2", "-o", "set.toml")
+    assert (done.returncode, (tmp_path / "set-2.toml").read_text()) == (2, model)
+    assert not (tmp_path / "set-1.toml").exists()
+
+
 def test_no_tour_and_no_level_have_their_exit_codes(run, tmp_path):
     done = run("puzzle", "5x5", "-o", "p.toml")
     assert (done.returncode, list(tmp_path.iterdir())) == (1, [])
@@ -58,5 +73,10 @@ def test_bad_input(run, flags, message):
     assert message in done.stderr
 
 
-def test_rules_that_the_grid_cannot_show_are_said(run):
-    assert "keeps the squares a1 and c3 in that order" in run("puzzle", *HIDATO, "--order", "a1 c3").stdout
+def test_rules_that_the_grid_cannot_show_are_said(run, tmp_path):
+    (tmp_path / "zones.txt").write_text(zones := "a a b b b\n" * 5)
+    flags = ["--order", "a1 c3", "--constraint", "turns(b2)", "--map", "zone=zones.txt"]
+    said = run("puzzle", *HIDATO, *flags).stdout
+    assert f"The map zone:\n{zones}" in said
+    assert "keeps the squares a1 and c3 in that order" in said
+    assert "The tour turns at b2." in said

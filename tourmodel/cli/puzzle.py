@@ -97,7 +97,7 @@ def command(
 def _describe(made: "Puzzle | Book", saved: bool) -> None:
     from tourmodel.pictures.question import task
     from tourmodel.pictures.rule_words import own_rules
-    from tourmodel.puzzles.files import grid_text
+    from tourmodel.puzzles.files import grid_text, map_text
     from tourmodel.puzzles.result import Book
 
     puzzles = list(made) if isinstance(made, Book) else [made]
@@ -115,6 +115,9 @@ def _describe(made: "Puzzle | Book", saved: bool) -> None:
         say(f"{task(model)} The tour keeps {rules}." if rules else task(model))
         for rule in own_rules(model):
             say(f"- {rule}")
+        for name, marks in model.maps.items():
+            say(f"The map {name}:")
+            emit([map_text(marks)])
     say(made.text)
     advice = "Save it with -o puzzle.toml (or .txt, .pdf, .svg, .png), or play it with -o puzzle.html."
     if len(puzzles) > 1:

@@ -22,7 +22,7 @@ from tourmodel.rules.objectives import names_of
 LONGEST_MARK, LONGEST_NAME = 10, 40  # characters
 MOST_KINDS = 8  # of a map's words, up to which each has a colour and a place in the key
 INITIALS = {"b": "black", "w": "white"}  # as in the notation of board games
-RADIUS = 0.32
+RADIUS = 0.32  # of a mark's disc
 
 Marks = Mapping[int, Mark]  # by cell
 Shift = tuple[float, float]  # to the right, and down
@@ -154,7 +154,7 @@ def _draw_on_squares(figure: Figure, maps: Mapping[str, Marks], taken: Collectio
         colours = (fills[name].get(marks.get(cell, "")) for name, marks in maps.items())
         word, fill = _word_at(cell, maps), next(filter(None, colours), None)
         if cell in taken:
-            figure.overlay += _badge_in_corner(centre, word, fill)
+            figure.overlay += _badge_in_corner(centre, word, fill, layout.disc)
         else:
             figure.overlay += _disc(centre, word, RADIUS, fill)
             figure.covered.add(cell)
@@ -173,7 +173,7 @@ def _draw_between_squares(figure: Figure, maps: Mapping[str, Marks], shift: Shif
         figure.overlay += symbols.centred_words(centres, words, 0.6, palette.TEXT)
     else:
         for centre, word in zip(centres[:, None], words, strict=True):
-            figure.overlay += _disc(centre, word, RADIUS / 2, palette.TAG)
+            figure.overlay += _disc(centre, word, 0.7 * RADIUS, palette.TAG)
     corner = f"{'below' if shift[1] > 0 else 'above'} and to the {'right' if shift[0] > 0 else 'left'}"
     for name in map(_shown, maps):
         figure.notes.append(
@@ -221,11 +221,11 @@ def _badge(centre: np.ndarray, word: str, size: float, fill: str | None) -> list
     ]
 
 
-def _badge_in_corner(centre: np.ndarray, word: str, fill: str | None) -> list[Shape]:
-    """At the bottom left of the square, and within it."""
+def _badge_in_corner(centre: np.ndarray, word: str, fill: str | None, disc: float) -> list[Shape]:
+    """At the bottom left of the square, as large as a step's `disc` leaves room for."""
     width = max(1, typeface.text_width(word))
-    size = min(0.22, 0.8 / width)
-    return _badge(centre + np.array([size * width / 2 - 0.43, 0.32]), word, size, fill)
+    size = min(float(np.clip(0.54 - disc, 0.22, 0.28)), 0.8 / width)
+    return _badge(centre + np.array([size * width / 2 - 0.43, 0.44 - size / 2]), word, size, fill)
 
 
 def _key(mark: Mark, fill: str | None, meaning: str, is_badge: bool) -> Key:

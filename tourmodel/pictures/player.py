@@ -136,13 +136,19 @@ def _shapes(shapes: list[Shape]) -> dict[str, list[Any]]:
     for shape in shapes:
         if isinstance(shape, Text):
             texts.append(shape)
-        elif isinstance(shape, Discs):  # a line of no length, with round ends
-            dots = Lines(np.tile(shape.centres, 2), 0, shape.colour)
-            paths.append([svg.path_data(dots), shape.colour, 2 * shape.radius * svg.UNIT])
+        elif isinstance(shape, Discs):
+            paths.append([_circles(shape), shape.colour, 0])
         elif not isinstance(shape, Bitmap):
             width = shape.width * svg.UNIT if isinstance(shape, Lines) else 0
             paths.append([svg.path_data(shape), shape.colour, width])
     return {"paths": paths, "texts": texts}
+
+
+def _circles(discs: Discs) -> str:
+    """Two arcs each. A line of no length would be shorter, but Chromium does not draw a lone one."""
+    radius = round(discs.radius * svg.UNIT, 1)
+    arcs = "".join(f"a{radius} {radius} 0 0 0 {across} 0" for across in (2 * radius, -2 * radius))
+    return "".join(f"M{x - radius:.1f} {y:.0f}{arcs}" for x, y in (discs.centres * svg.UNIT).tolist())
 
 
 def _packed(values: np.ndarray, kind: str) -> str:

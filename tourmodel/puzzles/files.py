@@ -11,13 +11,15 @@ from tourmodel.errors import InputError
 from tourmodel.io.model_toml import toml_text
 from tourmodel.io.step_grid import mark_parts
 from tourmodel.model.model import Model
-from tourmodel.pictures import limits
+from tourmodel.pictures import limits, typeface
 from tourmodel.pictures.options import Options
+from tourmodel.rules.maps import BoardMap
 from tourmodel.runtime.atomic import check_not_input, check_writable, replacing
 from tourmodel.runtime.words import listed
 
 SUFFIXES = (".toml", ".json", ".txt", ".svg", ".png", ".pdf", ".html")
 IN_A_HEADING = {"start", "end", "clues", "symmetry", "uncrossed"}  # rules that a text grid holds, or names
+LONGEST_LINE = 80
 
 
 def check_output(model: Model, path: Path, options: Options, is_book: bool = False) -> None:
@@ -90,6 +92,14 @@ def grid_text(model: Model) -> str:
     marks = np.where(board.mask, ".", "#").astype(object)
     marks.flat[list(words)] = list(words.values())
     return "".join(mark_parts(marks.astype(str), model.tiling == "hex"))
+
+
+def map_text(marks: BoardMap) -> str:
+    """As a grid if it has that form, and else as a list."""
+    if isinstance(grid := marks.spec(), str):
+        return grid
+    lines = (f"{marks.board.name(cell)}: {mark}" for cell, mark in marks.by_cell.items())
+    return "".join(f"{typeface.legible(line, LONGEST_LINE)}\n" for line in lines)
 
 
 def _heading(model: Model) -> str:

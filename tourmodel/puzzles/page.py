@@ -19,6 +19,7 @@ from tourmodel.pictures.question import task
 from tourmodel.puzzles.deductions import DEDUCED_RULES, SHORT_GAP, Neighbours, members
 
 SMALLEST_TYPE, SMALLEST_SQUARE, LARGEST_SQUARE = 9, 20, 72  # pixels. A board that cannot fit so scrolls
+SMALLEST_MARKED = 32  # pixels of a square that has a map's mark beside its number
 LONGEST_NAME = 40
 
 
@@ -76,11 +77,12 @@ def _laid_out(solution: Tour, viewport: Viewport) -> tuple[Figure, dict[str, Any
     marks.mark_rules(figure, taken=cells)
     scene = figure.bare("")
     type_size = layout.room * min(0.7, 1.12 / typeface.text_width(str(len(solution))))
+    smallest = SMALLEST_MARKED if model.maps else SMALLEST_SQUARE
     return figure, {
         "size": np.round(scene.size, 3).tolist(),
         "centres": (layout.centres(cells) - scene.corners[:2]).round(3).tolist(),
         "type": round(type_size, 3),
-        "pitches": [max(SMALLEST_SQUARE, round(SMALLEST_TYPE / type_size)), LARGEST_SQUARE],
+        "pitches": [max(smallest, round(SMALLEST_TYPE / type_size)), LARGEST_SQUARE],
         "round": model.is_graph or model.tiling == "hex",
     }
 
