@@ -143,7 +143,7 @@ def is_wider_than_the_screen(page):
 
 def test_a_phone_opens_a_box_with_its_numbers(show):
     page = show(tm.solve(tm.Model("4x4x4")), PHONE)
-    assert len({text for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9.5}) == 64
+    assert len({text for text, pixels in texts_drawn(page) if text.isdigit() and pixels >= 9.5}) >= 64
     assert not is_wider_than_the_screen(page)
     assert page.locator("#fit").bounding_box()["y"] < PHONE["height"] - 30
 

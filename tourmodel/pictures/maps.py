@@ -15,7 +15,7 @@ from tourmodel.model.terms import Op, Term, in_order
 from tourmodel.pictures import palette, symbols, typeface
 from tourmodel.pictures.figure import Figure, Key
 from tourmodel.pictures.grid_layout import GridLayout
-from tourmodel.pictures.scene import Boxes, Discs, Lines, Shape, Text
+from tourmodel.pictures.scene import Boxes, Discs, Lines, Shape, Text, rectangle
 from tourmodel.rules.maps import Mark
 from tourmodel.rules.objectives import names_of
 
@@ -198,7 +198,7 @@ def _fills(marks: Marks) -> dict[Mark, str]:
     names = [INITIALS.get(word.lower(), word.lower()) for word in words]
     if all(name in ImageColor.colormap for name in names):
         return {word: palette.named(name) for word, name in zip(words, names, strict=True)}
-    return dict(zip(words, palette.TINTS, strict=False))
+    return dict(zip(words, reversed(palette.TINTS), strict=False))  # regions take them from the front
 
 
 def _disc(centre: np.ndarray, word: str, radius: float, fill: str | None) -> list[Shape]:
@@ -214,9 +214,10 @@ def _badge(centre: np.ndarray, word: str, size: float, fill: str | None) -> list
     """It has corners, where a step's number has a disc."""
     ground, (x, y) = fill or palette.TAG, centre[0].tolist()
     reach = size * np.array([max(0.55, typeface.text_width(word) / 2 + 0.15), 0.55])
+    corners = np.hstack([centre - reach, centre + reach])
     return [
-        Boxes(np.hstack([centre - reach - 0.07 * size, centre + reach + 0.07 * size]), palette.TEXT),
-        Boxes(np.hstack([centre - reach, centre + reach]), ground),
+        Boxes(corners, ground),
+        Lines(rectangle(*corners[0]), 0.07 * size, palette.TEXT),
         Text(x, y, word, size, palette.pen_on(ground)),
     ]
 
@@ -224,7 +225,7 @@ def _badge(centre: np.ndarray, word: str, size: float, fill: str | None) -> list
 def _badge_in_corner(centre: np.ndarray, word: str, fill: str | None, disc: float) -> list[Shape]:
     """At the bottom left of the square, as large as a step's `disc` leaves room for."""
     width = max(1, typeface.text_width(word))
-    size = min(float(np.clip(0.54 - disc, 0.22, 0.28)), 0.8 / width)
+    size = min(float(np.clip(0.54 - disc, 0.22, 0.25)), 0.8 / width)
     return _badge(centre + np.array([size * width / 2 - 0.43, 0.44 - size / 2]), word, size, fill)
 
 
