@@ -22,6 +22,7 @@ from tourmodel.rules.objectives import names_of
 LONGEST_MARK, LONGEST_NAME = 10, 40  # characters
 MOST_KINDS = 8  # of a map's words, up to which each has a colour and a place in the key
 INITIALS = {"b": "black", "w": "white"}  # as in the notation of board games
+MOST_MARKS = 10_000  # of one map, up to which they are written
 RADIUS = 0.32  # of a mark's disc
 
 Marks = Mapping[int, Mark]  # by cell
@@ -36,10 +37,11 @@ def mark_maps(figure: Figure, taken: Collection[int]) -> None:
     for name, board_map in model.maps.items():
         marks = board_map.by_cell
         has_lines = not (layout.is_dense or figure.is_mapped)
-        shift = corner_shift(model, marks) if layout.is_legible else MIDDLE
+        has_words = has_lines and layout.is_legible and len(marks) <= MOST_MARKS
+        shift = corner_shift(model, marks) if has_words else MIDDLE
         if has_lines and shift == MIDDLE and isinstance(layout, GridLayout) and has_regions(model, name):
             _draw_regions(figure, layout, name, marks)
-        elif not (has_lines and layout.is_legible):
+        elif not has_words:
             figure.notes.append(f"Not shown, for want of room: the map {_shown(name)}.")
         elif marks:
             by_shift.setdefault(shift, {})[name] = marks
@@ -81,7 +83,7 @@ def _draw_regions(figure: Figure, layout: GridLayout, name: str, marks: Marks) -
     borders = Lines(layout.borders(regions), max(0.09, 0.1 * layout.em) / (1 + place), colour)
     cells = layout.shown(board.cells[regions[board.cells] > 0])
     meaning = f"a region of {_shown(name)}"
-    if layout.is_legible:
+    if layout.is_legible and len(marks) <= MOST_MARKS:
         _name_regions(figure, {cell: marks[cell] for cell in cells.tolist()}, at_top=place % 2 == 1)
         meaning += ", named in its corner"
     figure.add([borders], symbols.stroke(colour, meaning, 0.25))
