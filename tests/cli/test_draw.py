@@ -17,7 +17,7 @@ def test_an_answer_is_drawn_as_it_would_have_been_when_solved(run, tmp_path):
     assert result.returncode == 0, result.stderr
     assert (tmp_path / "drawn.svg").read_bytes() == (tmp_path / "solved.svg").read_bytes()
     assert Image.open(tmp_path / "drawn.PNG").format == "PNG"
-    assert "<h1>Five by six</h1>" in (tmp_path / "drawn.html").read_text("utf-8")
+    assert ">Five by six</h1>" in (tmp_path / "drawn.html").read_text("utf-8")
 
 
 def test_a_picture_of_a_board_is_not_drawn_over(run, tmp_path):
