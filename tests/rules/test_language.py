@@ -85,7 +85,7 @@ def test_a_rule_that_contradicts_its_board_is_bad_input(keys, message):
     [
         (
             {"start": "c3", "order": ["e5", "c3", "d4"]},
-            "its start on c3 and the squares e5 and c3 in that order",
+            "e5 before c3, but c3 is the start",
         ),
         (
             {"closed": False, "clues": {"a1": 9, "f6": 3, "c3": 21}, "order": ["a1", "f6"]},

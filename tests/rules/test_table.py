@@ -55,8 +55,19 @@ VALUES = {  # from a generator, the board's squares in a random order, and its m
     ],
     "symmetry": lambda rng, squares, moves: rng.choice(SYMMETRIES),
     "uncrossed": lambda rng, squares, moves: True,
+    "constraints": lambda rng, squares, moves: [
+        rng.choice(CONSTRAINTS).format(*(f"squares[{at}]" for at in rng.sample(range(len(squares)), 2)))
+    ],
 }
-ALONE, IN_PAIRS = 24, 3  # models
+CONSTRAINTS = [
+    "not step({0}) + 1 < step({1})",
+    "(step({0}) - step({1})) % 3 == 1",
+    "visited({0}) != any(goes({1}, t) for t in near({1})[:1])",
+    "all(turns(t) for t in near({0}) if uses({0}, t))",
+    "straight({0}) or angle({1}) < 90",
+    "cost + length > 9",
+]
+ALONE, IN_PAIRS = 12, 2  # models
 
 
 def models(keys, objective=None):

@@ -2,6 +2,7 @@
 
 What is left is a graph without cycles, whose leaves depend on the tour. Encoders and the local search read
 this, and never an expression's text. The checker and the oracle do the opposite.
+Certificates number their variables in the order of the terms, so that order is a stored format.
 """
 
 from collections.abc import Iterable
@@ -41,7 +42,7 @@ class Op(IntEnum):
     DIFFERENT = auto()  # no two args are equal
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes far longer to make
 class Term:
     """Its value on any tour is from `low` to `high`. Equal terms of one model are the same object."""
 

@@ -57,7 +57,8 @@ class Builder:
 
     def _gathered(self, parts: Iterable[tuple[int, Value]]) -> tuple[int, dict[Term, int]]:
         """The constant and the weights of a weighted sum, with inner sums and negations opened."""
-        constant, weights, count = 0, dict[Term, int](), 0
+        weights: dict[Term, int] = {}
+        constant = count = 0
         for weight, value in parts:
             count += 1
             if not isinstance(value, Term):
@@ -142,7 +143,8 @@ class Builder:
 
     def junction(self, is_all: bool, truths: Iterable[Value]) -> Value:
         """All of some truth values, or any. It takes no more of them once one has settled it."""
-        op, args = Op.ALL if is_all else Op.ANY, dict[Term, None]()
+        op = Op.ALL if is_all else Op.ANY
+        args: dict[Term, None] = {}
         for truth in truths:
             if not isinstance(truth, Term):
                 if bool(truth) != is_all:
@@ -154,8 +156,9 @@ class Builder:
                 args[truth] = None
         if len(args) < 2:
             return next(iter(args), is_all)
-        if any(arg.op is Op.NOT and arg.args[0] in args for arg in args):
-            return not is_all
+        for arg in args:
+            if arg.op is Op.NOT and arg.args[0] in args:
+                return not is_all
         return self.make(op, tuple(args), (), 0, 1, frozenset(args))
 
     def both(self, a: Value, b: Value) -> Value:

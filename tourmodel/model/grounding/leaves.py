@@ -83,22 +83,25 @@ class OnAnyTour(OpenOperations):
             self._moves[op, a, b] = b in neighbours and self.build.make(op, (), (a, b), 0, 1)
         return self._moves[op, a, b]
 
+    def _uses(self, a: int, b: int) -> Value:
+        return self._move(Op.USES, a, b) if a < b else self._move(Op.USES, b, a)
+
     @by_cases
     def call_goes(self, a: Any, b: Any) -> Value:
         return self._move(Op.GOES, self.cell(a), self.cell(b))
 
     @by_cases
     def call_uses(self, a: Any, b: Any) -> Value:
-        return self._move(Op.USES, *sorted((self.cell(a), self.cell(b))))
+        return self._uses(self.cell(a), self.cell(b))
 
     @by_cases
     def call_run(self, start: Any, leap: Any) -> Value:
         reached: list[Term] = []
         first = here = self.cell(start)
-        for there in map(self.cell, self.layout.line(start, leap)):
+        for there in self.layout.line(start, leap):
             self.spend(10)
             is_same_move_back = there == first and len(reached) == 1
-            used = self._move(Op.USES, min(here, there), max(here, there))
+            used = self._uses(here, there)
             if is_same_move_back or not isinstance(used, Term):
                 break
             reached.append(self.build.pair(reached[-1], used) if reached else used)

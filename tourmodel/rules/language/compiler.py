@@ -24,7 +24,8 @@ Variables = Mapping[str, object]  # each name's key in an evaluation's `variable
 Comprehension = ast.GeneratorExp | ast.ListComp
 Steering = Comprehension | ast.BoolOp | ast.IfExp | ast.Compare
 
-QUICK_STEPS = 1000
+QUICK_STEPS = 1000  # that may be spent to learn a loop's length ahead
+UNPACKED = (tuple, list, str, range)
 FAILURES = (MeaningError, TypeError, ZeroDivisionError, RecursionError, MemoryError)
 ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply"}
 ARITHMETIC |= {ast.FloorDiv: "divide", ast.Mod: "modulo", ast.Pow: "power"}
@@ -247,10 +248,10 @@ class Compiler:
             return [], element(variables)
         loop = node.generators[at]
         source = self.code(loop.iter, variables)
-        outer = self.steps + 10, self.looped
-        self.steps, self.looped = len(names_in(loop.target)) + 1, 0
+        outer, names = (self.steps + 10, self.looped), names_in(loop.target)
+        self.steps, self.looped = len(names) + 1, 0
         rounds = self.known_length(loop.iter, source, variables)
-        variables = {**variables, **{name: object() for name in names_in(loop.target)}}
+        variables = {**variables, **{name: object() for name in names}}
         conditions = self.codes(loop.ifs, variables)
         inner, code = self.loops(node, variables, element, at + 1)
         steps = self.steps
@@ -284,7 +285,7 @@ class Compiler:
         parts, expression = [self.binder(part, variables) for part in target.elts], self.expression
 
         def unpack(run: Any, value: Any) -> None:
-            if not isinstance(value, tuple | list | str | range) or len(value) != len(parts):
+            if not isinstance(value, UNPACKED) or len(value) != len(parts):
                 cause = f"{run.layout.describe(value)} does not have {len(parts)} parts"
                 raise expression.error(target, cause)
             for part, item in zip(parts, value, strict=True):

@@ -80,17 +80,20 @@ class OnTour(Operations):
     def call_step(self, place: Any) -> int:
         return self._steps[self.cell(place)]
 
-    def _follows(self, step: int, then: int) -> bool:
+    def _goes(self, a: int, b: int) -> bool:
+        step, then = self._steps[a], self._steps[b]
         if step == self.length and self.route.returns:
             return then == 1
         return step > 0 and then == step + 1
 
+    def _uses(self, a: int, b: int) -> bool:
+        return self._goes(a, b) or self._goes(b, a)
+
     def call_goes(self, a: Any, b: Any) -> bool:
-        return self._follows(self.call_step(a), self.call_step(b))
+        return self._goes(self.cell(a), self.cell(b))
 
     def call_uses(self, a: Any, b: Any) -> bool:
-        one, other = self.call_step(a), self.call_step(b)
-        return self._follows(one, other) or self._follows(other, one)
+        return self._uses(self.cell(a), self.cell(b))
 
     def call_straight(self, place: Any) -> int:
         return self._straight[self.cell(place)]
@@ -102,11 +105,12 @@ class OnTour(Operations):
         return self._angles[self.cell(place)]
 
     def call_run(self, start: Any, leap: Any) -> int:
-        count, here = 0, start
+        first = here = self.cell(start)
+        count = 0
         for there in self.layout.line(start, leap):
-            self.spend(25)
-            is_same_move_back = there == start and count == 1
-            if is_same_move_back or not self.call_uses(here, there):
+            self.spend(10)
+            is_same_move_back = there == first and count == 1
+            if is_same_move_back or not self._uses(here, there):
                 break
             count, here = count + 1, there
         return count

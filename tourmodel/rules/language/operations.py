@@ -213,12 +213,9 @@ class Operations(Meter):
         return found
 
     def call_ray(self, start: Any, leap: Any) -> list[Place]:
-        layout, found = self.layout, []
-        for place in layout.line(start, leap):
-            self.spend(25)
-            if place != start and layout.is_square(layout.cell(place)):
-                found.append(place)
-        return found
+        layout, first = self.layout, self.cell(start)
+        cells = self.paying(layout.line(start, leap), 15)
+        return [layout.place_at(cell) for cell in cells if cell != first and layout.is_square(cell)]
 
     def call_where(self, marks: Any, *mark: Any) -> Places:
         return self.layout.where(marks, *mark)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from operator import add
 from typing import Any
 
@@ -61,6 +61,7 @@ class Layout:
         self.is_graph = isinstance(self.board, GraphBoard)
         self.cell: Callable[[Any], int] = self._flat_cell if len(self.board.shape) == 2 else self._any_cell
         self._height, self._width = self.board.shape[0], self.board.shape[-1]
+        self._is_plain = geometry.is_flat and geometry.tiling is SQUARES
         self._regions: dict[int, list[Places]] = {}
 
     def _flat_cell(self, place: Any) -> int:
@@ -181,7 +182,7 @@ class Layout:
     def leap(self, value: Any) -> tuple[int, ...]:
         if self.is_graph:
             raise MeaningError("a graph has no directions, so nothing can be added to a node. Use near(s)")
-        if not (isinstance(value, tuple | list) and self._is_point(value)):
+        if not (isinstance(value, (tuple, list)) and self._is_point(value)):
             example = (0,) * (len(self.board.shape) - 1) + (1,)
             raise MeaningError(f"{self.describe(value)} is not a leap, such as {example}")
         return tuple(value)
@@ -189,6 +190,8 @@ class Layout:
     def shifted(self, place: Place, leap: Any) -> Place:
         """`place + leap`, across any joined edges."""
         to = list(map(add, place, self.leap(leap)))
+        if self._is_plain:
+            return Place((bounded(to[0]), bounded(to[1])))
         bounded(max(map(abs, to)))
         if self.geometry.wrap in TWISTED and to[1] // self._width % 2:
             to[0] = self._height - 1 - to[0]
@@ -196,20 +199,24 @@ class Layout:
             to[axis] %= self.board.shape[axis]
         return Place(to)
 
-    def line(self, start: Any, leap: Any) -> Iterator[Place]:
-        """The places that one leap after another reaches. Round a wrap, the last is the start."""
-        leap = self.leap(leap)
-        start = self.shifted(self.place(start), [0] * len(leap))
+    def line(self, start: Any, leap: Any) -> Iterable[int]:
+        """The cells that one leap after another reaches. Round a wrap, the last is the start's."""
+        start, leap = self.place(start), self.leap(leap)
         if not any(leap):
             raise MeaningError("a leap of all zeros goes nowhere")
-        beyond: Iterator[Place]
-        if self.geometry.tiling is SQUARES and not self.geometry.wrapped:
-            beyond = map(Place, zip(*map(itertools.count, map(add, start, leap), leap), strict=True))
-        else:
-            beyond = map(partial(self._multiple, start, leap), itertools.count(1))
-        if self.cell(start) == OFF:
+        if self._is_plain and (first := self.cell(start)) != OFF:
+            return self._plain_line(first, start, leap)
+        start = self.shifted(start, [0] * len(leap))
+        beyond = (self.cell(self._multiple(start, leap, times)) for times in itertools.count(1))
+        if (first := self.cell(start)) == OFF:
             return itertools.islice(beyond, max(self.board.shape) + max(map(abs, start)))
-        return self._until_edge(beyond, start)
+        return _until_edge(beyond, first)
+
+    def _plain_line(self, first: int, start: Place, leap: tuple[int, ...]) -> range:
+        axes = zip(start, leap, self.board.shape, strict=True)
+        count = min((side - 1 - at) // by if by > 0 else at // -by for at, by, side in axes if by)
+        stride = leap[0] * self._width + leap[1]
+        return range(first + stride, first + stride * (count + 1), stride) if count else range(0)
 
     def _multiple(self, start: Place, leap: tuple[int, ...], times: int) -> Place:
         if self.geometry.tiling is SQUARES:
@@ -217,14 +224,6 @@ class Layout:
         row = start[0] + times * leap[0]  # odd rows of hexagons stand half a cell to the right
         half_cells = times * (2 * leap[1] + (start[0] + leap[0]) % 2 - start[0] % 2)
         return Place((row, (2 * start[1] + start[0] % 2 + half_cells) // 2))
-
-    def _until_edge(self, places: Iterable[Place], start: Place) -> Iterator[Place]:
-        for place in places:
-            if self.cell(place) == OFF:
-                return
-            yield place
-            if place == start:
-                return
 
     def where(self, marks: Any, *mark: Any) -> Places:
         if not isinstance(marks, Marked):
@@ -239,3 +238,12 @@ class Layout:
             squares = Marked({place: marks[place] for place in places if self.is_square(self.cell(place))})
             self._regions[id(marks)] = list(squares.by_mark.values())
         return self._regions[id(marks)]
+
+
+def _until_edge(cells: Iterable[int], first: int) -> Iterator[int]:
+    for cell in cells:
+        if cell == OFF:
+            return
+        yield cell
+        if cell == first:
+            return

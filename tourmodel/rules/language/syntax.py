@@ -181,6 +181,8 @@ def chain(node: ast.BinOp) -> tuple[ast.expr, list[ast.BinOp]]:
 
 
 def names_in(target: ast.expr) -> list[str]:
+    if isinstance(target, ast.Name):
+        return [target.id]
     return [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
 
 
