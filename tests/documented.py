@@ -35,7 +35,21 @@ def cut_short(arguments):
         parse_tourmodel(arguments)
         at = arguments.index("--scheduler")
         arguments = arguments[:at] + arguments[at + 2 :]
-    return arguments + BRIEFLY.get(arguments[0], ["--time-limit", "1"] * ("--time-limit" in arguments))
+    if arguments[0] == "compare":
+        arguments = list(map(first_size, arguments))
+    if arguments[0] in BRIEFLY:
+        return arguments + BRIEFLY[arguments[0]]
+    is_long = "--time-limit" in arguments or (arguments[0] == "solve" and "--objective" in arguments)
+    return [*arguments, "--time-limit", "1"] if is_long else arguments
+
+
+def first_size(word):
+    """Of a range. Each run of a comparison that is stopped costs a new process."""
+    if not re.fullmatch(r"[\dx:]+\.\.[\dx.:]+", word):
+        return word
+    from tourmodel.experiments.ranges import sizes_in
+
+    return sizes_in(word)[0]
 
 
 def parse_tourmodel(arguments):

@@ -6,7 +6,7 @@ A page's blocks run in order, in a scratch folder that holds models/ and the fil
 - In a block with `$ ` prompts, each command runs as written, and must print what is shown. `...` marks
   an excerpt.
 - An `sh` block, or any other that calls a program, is run by bash with the stand-ins of documented.py. Long
-  commands belong there: compare, batch and those with a --time-limit are cut short.
+  commands belong there: compare, batch and those with an --objective or a --time-limit are cut short.
 - A block that follows "Save this as `NAME`" becomes that file.
 - A command inside a sentence, or in a command's help, must name a command and flags that exist.
 """

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tourmodel.answer.tour import Tour
-from tourmodel.errors import UndecidedError, UnsupportedError
+from tourmodel.errors import MemoryLimitError, UndecidedError, UnsupportedError
 from tourmodel.problem.problem import Problem
 from tourmodel.search.job import Job, Outcome, Turns
 
@@ -33,7 +33,8 @@ def take_turns(methods: Sequence[Method], problem: Problem, job: Job) -> Turns:
     No method is asked whether it suits before its first turn, as that may take the move graph.
     """
     running: dict[Method, Turns] = {}
-    left, excuse = list(methods), "no method that suits the model settled it"
+    left = list(methods)
+    excuse: Exception = UndecidedError("no method that suits the model settled it")
     for rounds in itertools.count():
         for method in list(left):
             try:
@@ -50,7 +51,9 @@ def take_turns(methods: Sequence[Method], problem: Problem, job: Job) -> Turns:
                 outcome = None
                 left.remove(method)
             except (UndecidedError, UnsupportedError) as refusal:
-                outcome, excuse = None, str(refusal)
+                outcome = None
+                if not (isinstance(excuse, MemoryLimitError) and isinstance(refusal, MemoryLimitError)):
+                    excuse = refusal.with_traceback(None)  # of those that need memory, the first needs least
                 left.remove(method)
             if isinstance(outcome, Tour) and problem.model.objective:
                 job.offer(outcome)
@@ -62,7 +65,8 @@ def take_turns(methods: Sequence[Method], problem: Problem, job: Job) -> Turns:
                 return
             job.check()
         if not left:
-            raise UndecidedError(excuse)
+            is_too_large = isinstance(excuse, MemoryLimitError) and job.best is None
+            raise excuse if is_too_large else UndecidedError(str(excuse))
         if any(method in running for method in left):
             yield None
 
