@@ -63,3 +63,8 @@ def test_a_knight_crosses_about_once_for_each_square_of_the_edge(monkeypatch):
 
 def test_it_says_nothing_where_squares_may_be_left_out():
     assert bound_of(tm.Model("8x8", objective="fewest-turns", visit=["a1"])) == 0
+
+
+def test_a_window_that_must_hold_an_end_leaves_the_bound_true():
+    model = tm.Model("3x4", piece="wazir", closed=False, holes=["a2"], objective="fewest-turns")
+    assert 0 < bound_of(model) <= min(tour.value for tour in tours(model, Job()))

@@ -15,7 +15,7 @@ from tourmodel.search.job import Job
 CUT_ROUNDS = 4  # at one node of the search
 ROOT_GAIN = 50  # the root is cut again while that closes one part in so many of the gap
 TRIALS = 4  # new edges on which branching is tried, at one node
-SPARE_CUTS, IDLE_SOLVES = 80, 30  # once there are so many more cuts, those idle for so long are dropped
+SPARE_CUTS, IDLE_SOLVES = 60, 25  # once there are so many more cuts, those idle for so long are dropped
 
 Choices = tuple[tuple[int, bool], ...]  # edges, and whether a tour takes each
 

@@ -9,7 +9,7 @@ import numpy as np
 from tourmodel.search.bounds.network import Network
 
 ZERO = 1e-6
-MOST_CUTS = 20  # at a time: many are nearly alike
+MOST_CUTS = 12  # at a time: many are nearly alike
 VIOLATION = 0.02  # the least that is worth a row
 
 

@@ -14,7 +14,12 @@ from tourmodel.search.bounds.network import Network
 
 UNIT = 1 << 16  # duals and bounds are whole numbers of this part of a price's unit
 MAX_DUAL = 1 << 34
-SETTINGS = "use_dual_simplex: true use_preprocessing: false use_scaling: false"
+SETTINGS = """
+use_dual_simplex: true
+use_preprocessing: false
+use_scaling: false
+dual_price_prioritize_norm: true
+"""
 
 
 class Solution(NamedTuple):

@@ -175,4 +175,4 @@ def _least(window: Window, most_ends: int, plan: Plan, job: Job) -> tuple[int, f
     status, solver = run_solver(relaxed, job, on_bound=bounds.append, **plan.parameters)
     if status == cp_model.OPTIMAL:
         bounds.append(solver.objective_value)
-    return round(max(bounds)), solver.deterministic_time
+    return round(max(filter(math.isfinite, bounds))), solver.deterministic_time

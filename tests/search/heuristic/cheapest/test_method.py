@@ -83,3 +83,10 @@ def test_the_bound_sees_the_way_between_distant_clusters():
         graph.add_edge(a, b, weight=round(np.hypot(*(here - there))))
     job = after(2, tm.Model(graph, objective="cheapest"))
     assert 0.98 * job.best.value <= job.bound <= job.best.value
+
+
+@pytest.mark.parametrize("prices", [(0, 20), (0, 10**9)], ids=str)
+def test_auto_proves_the_optimum_that_cp_sat_proves(prices):
+    model = priced(tm.Model("6x6"), 0, prices=prices)
+    answer = tm.solve(model, time_limit=None)
+    assert answer.objective == answer.bound == tm.solve(model, strategy="cpsat", time_limit=None).objective
