@@ -7,6 +7,7 @@ import tourmodel as tm
 from tests.clauses.random_rules import identity, with_constraint, with_objective
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.clauses import terms
+from tourmodel.errors import UnsupportedError
 from tourmodel.search.exact import backtrack
 from tourmodel.search.exact.cpsat.circuit import add_circuit
 from tourmodel.search.exact.cpsat.encoding import one_direction
@@ -71,3 +72,9 @@ def test_runs_that_are_cut_short_at_their_bound(comparison, monkeypatch):
     expected = set(map(identity, backtrack.tours(model, Job())))
     assert set(map(identity, by_clauses(model))) == expected
     assert set(map(identity, by_cpsat(model, add_circuit))) == expected
+
+
+def test_too_many_large_numbers_are_refused():
+    rule = "all(max(10**13 * step(a1) + k, 10**13 * step(b1)) < 10**14 for k in range(6000))"
+    with pytest.raises(UnsupportedError, match="more large numbers"):
+        encode(tm.Model("9x9", constraints=[rule]))

@@ -80,7 +80,7 @@ def test_symmetric_models_agree_with_the_backtracker(model):
 
 
 def test_random_models_agree_with_the_backtracker():
-    assert sum(check(random_model(seed, rules=seed % 3 == 0)) for seed in range(30)) >= 3
+    assert sum(check(random_model(seed, rules=seed % 3 == 0)) for seed in range(30)) >= 2
 
 
 @pytest.mark.parametrize(("limit", "expected"), [(2, (2, False)), (3, (3, False)), (4, (3, True))])

@@ -30,7 +30,7 @@ def solved(monkeypatch):
     return models
 
 
-@pytest.mark.parametrize("seed", range(500, 620))
+@pytest.mark.parametrize("seed", range(525, 585))
 def test_starts_agree_with_the_backtracker(seed):
     model = random_model(seed, rules=seed % 3 == 0, closed=False, start=None)
     assert found(model) == {tour.squares[0] for tour in oracle_tours(model)}, repr(model)

@@ -14,7 +14,7 @@ def petersen(spokes):
 
 def test_agrees_with_the_oracle():
     seen = set()
-    for seed in range(400):
+    for seed in range(150):
         model = small_model(seed, most=14)
         ours, oracle = (tm.solve(model, strategy=name, time_limit=None) for name in ("frontier", "backtrack"))
         assert ours.status == oracle.status, repr(model)

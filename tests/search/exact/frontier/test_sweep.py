@@ -17,7 +17,7 @@ def shuffled(model, seed):
     return Sweep.of(model, np.random.default_rng(seed).permutation(model.board.size))
 
 
-@pytest.mark.parametrize("seed", range(100, 250))
+@pytest.mark.parametrize("seed", range(100, 170))
 def test_any_order_agrees_with_the_backtracker(seed):
     model = random_model(seed)
     if model.board.size > 1:

@@ -11,7 +11,8 @@ from tourmodel.errors import UnsupportedError
 from tourmodel.search.exact.cpsat.circuit import DUMMY, Literal
 from tourmodel.search.exact.cpsat.encoding import TourCircuit
 
-LARGEST = 2**53  # CP-SAT reports bounds as doubles, and all its domains together must fit in 64 bits
+LARGEST = 2**53  # CP-SAT reports bounds as doubles
+LARGEST_IN_ALL = 2**62  # all its domains together must fit in 64 bits
 
 
 def term_encoder(circuit: TourCircuit) -> "LinearTerms":
@@ -29,6 +30,7 @@ class LinearTerms(TermEncoder):
         self.circuit, self.cp = circuit, circuit.model
         self.squares = {cell: square for square, cell in circuit.cells.items()}
         self.variables: dict[int, cp_model.IntVar] = {}  # by index plus 2, as 1 is the constant TRUE
+        self._magnitudes = 0  # of all the integers so far
 
     def expression(self, number: Linear) -> cp_model.LinearExpr:
         self._check_size(*self.span(number), number.constant)
@@ -48,6 +50,9 @@ class LinearTerms(TermEncoder):
 
     def new_int(self, low: int, high: int) -> Linear:
         self._check_size(low, high)
+        self._magnitudes += abs(low) + abs(high)
+        if self._magnitudes > LARGEST_IN_ALL:
+            raise UnsupportedError("the expressions have more large numbers than CP-SAT can hold")
         return self._integer(self.cp.new_int_var(low, high, ""), low, high)
 
     def add_clause(self, literals: Sequence[int]) -> None:

@@ -23,10 +23,10 @@ def powers(to: np.ndarray) -> np.ndarray:
 def symmetric_part(sweep: Sweep, to: np.ndarray) -> Sweep | None:
     """The moves whose images are all moves, required if one of them is. None if a required move is lost."""
     keys = np.sort(powers(to)[:, sweep.pairs]) @ [sweep.size, 1]
-    kept = np.isin(keys, keys[0]).all(axis=0)
+    kept = np.logical_and.reduce(np.isin(keys, keys[0]))
     if sweep.required[~kept].any():
         return None
-    required = np.isin(keys, keys[0, sweep.required]).any(axis=0)
+    required = np.logical_or.reduce(np.isin(keys, keys[0, sweep.required]))
     return Sweep(sweep.pairs[kept], required[kept], sweep.optional)
 
 

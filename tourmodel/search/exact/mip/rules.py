@@ -19,7 +19,7 @@ def encode(model: Model) -> Program:
     for rule in model.further_rules:
         KEEP[rule.key](program)
     if model.objective:
-        program.solver.Minimize(COSTS[model.objective](program))
+        program.solver.Minimize(COSTS[str(model.objective)](program))
     return program
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from typing import cast
 
 import numpy as np
 
@@ -89,7 +90,7 @@ def _optimum(model: Model, job: Job) -> Outcome:
     tours = TourSearch(model, job, optimises=True)
     while not job.is_optimal and tours.run():
         job.offer(tour := tours.tour())
-        tours.require_better(tour.value)
+        tours.require_better(cast(int, tour.value))
     if job.best is None:
         return refutation(model, job)
     job.tighten(job.best.value, model.objective)
