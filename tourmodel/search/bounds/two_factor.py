@@ -39,7 +39,7 @@ def cheapest_factor(network: Network, job: Job) -> tuple[Factor, np.ndarray] | N
     heap = np.empty((len(adjacency.prices) + 2 * size + 2, 2), np.int64)
     before, seen, potentials = np.zeros((3, 2 * size), np.int64)
     search = Dijkstra(np.full(2 * size, FAR), before, seen, heap, np.zeros(2, np.int64))
-    roots = np.random.default_rng(job.seed).permutation(np.repeat(np.arange(size), 2 - locked))
+    roots = np.repeat(np.arange(size), 2 - locked)  # in order, which keeps the paths short where prices tie
     is_complete = _augment_all(adjacency, factor, potentials, search, roots, job.halt)
     job.check()
     penalties = (potentials[:size] - potentials[size:]) // 2

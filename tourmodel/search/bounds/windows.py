@@ -43,7 +43,7 @@ class Stage(NamedTuple):
 
 
 class Plan(NamedTuple):
-    count: Callable[[cp_model.CpModel, Window, Made], Any]
+    measure: Callable[[cp_model.CpModel, Window, Made], Any]
     stages: tuple[Stage, ...]
     most_arcs: int  # in one window
     parameters: Mapping[str, Any]
@@ -65,7 +65,7 @@ def _crossings(relaxed: cp_model.CpModel, window: Window, made: Made) -> Any:
     """Two moves that are both shared may be another window's pair too, so they are left out."""
     crossings = []
     for one, other in itertools.combinations(made, 2):
-        if not {one, other} <= window.shared and cross(*one, *other):
+        if not {one, other} <= window.shared and cross(*map(list, one + other)):
             crossings.append(relaxed.new_bool_var(""))
             relaxed.add_bool_or(~made[one], ~made[other], crossings[-1])
     return total(crossings)
@@ -108,7 +108,7 @@ def _tightening(model: Model, plan: Plan, job: Job) -> Iterator[float]:
     """Yield the effort that each window takes."""
     forced, degrees = must_bend(model.geometry), model.moves.degrees()
     known: dict[tuple[Window, int], int] = {}
-    counts_bends, ends = plan.count is _bends, 0 if model.closed else 2
+    counts_bends, ends = plan.measure is _bends, 0 if model.closed else 2
     for depth, cells, most_squares in plan.stages:
         if model.board.size > most_squares:
             return
@@ -162,7 +162,7 @@ def _window(model: Model, nodes: np.ndarray, near: np.ndarray) -> Window:
 
 
 def _least(window: Window, most_ends: int, plan: Plan, job: Job) -> tuple[int, float]:
-    """A bound on the window's count if it holds at most so many of the tour's ends, and the effort."""
+    """A bound on the window's measure if it holds at most so many of the tour's ends, and the effort."""
     relaxed = cp_model.CpModel()
     moves = dict.fromkeys(move for _, own in window.moves for move in own)
     made = {move: relaxed.new_bool_var("") for move in moves}
@@ -170,7 +170,7 @@ def _least(window: Window, most_ends: int, plan: Plan, job: Job) -> tuple[int, f
     for (_, own), end in zip(window.moves, ends, strict=True):
         relaxed.add(total([made[move] for move in own]) + end == 2)
     relaxed.add(total(ends) <= most_ends)
-    relaxed.minimize(plan.count(relaxed, window, made))
+    relaxed.minimize(plan.measure(relaxed, window, made))
     bounds = [0.0]
     status, solver = run_solver(relaxed, job, on_bound=bounds.append, **plan.parameters)
     if status == cp_model.OPTIMAL:

@@ -255,7 +255,7 @@ def _kick(
                 if randint(rng, 2):
                     node = tour[ORDER, (tour[PLACE, node] + 1 - 2 * randint(rng, 2)) % tour.shape[1]]
                 else:
-                    node = np.int64(candidates.nodes[node, randint(rng, candidates.nodes.shape[1])])
+                    node = candidates.nodes[node, randint(rng, candidates.nodes.shape[1])]
             if _cut(tour, trail, index, node, 0) == FIXED:
                 node = trail[NODE, 2 * index + 1]
             is_sound &= _cut(tour, trail, index, node, 0) != FIXED and not _repeats(trail, index)

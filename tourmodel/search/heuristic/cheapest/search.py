@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 
 import numpy as np
 
@@ -90,8 +91,10 @@ class Search:
             runs = []
             for width in self.rng.choice(WIDTHS[1:], threads):
                 near = candidates(self.network, self.ascent.best, self.nearest[:, :width])
-                task = self.adjacency, near, self.cycle, self._new_rng(), steps, self.job.halt, kicks
-                runs.append(pool.submit(copy_context().run, improve, *task))
+                task = partial(
+                    improve, self.adjacency, near, self.cycle, self._new_rng(), steps, self.job.halt, kicks
+                )
+                runs.append(pool.submit(copy_context().run, task))
         for run in runs:
             self.offer(run.result())
         self.is_stuck = self.cost == before
