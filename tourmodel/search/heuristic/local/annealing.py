@@ -21,7 +21,7 @@ SLACK = 4.0  # how far, in units of the first heat, a walk's cost may stray past
 class Schedule(NamedTuple):
     """With no `roots`, the walks are aimed at the broken rules, and end once none is left.
 
-    Otherwise they begin at those nodes, and the search then goes back to the best tour that it met.
+    Otherwise they begin at those nodes. If it `goes_back`, it ends at the best tour that it met.
     """
 
     roots: np.ndarray
@@ -32,6 +32,7 @@ class Schedule(NamedTuple):
     lure: float
     leeway: float  # what the objective may gain beyond that which guides the walks
     one_way: np.ndarray  # the arcs against one-way moves
+    goes_back: bool
     halt: np.ndarray
 
 
@@ -68,7 +69,7 @@ def anneal(graph: Arcs, state: State, scratch: Scratch, schedule: Schedule) -> N
             keep(graph, state)
         if state.numbering.census[0].splits > state.numbering.piece_size:
             refresh(graph, state, False)
-    if not is_aimed and status.dirty:
+    if schedule.goes_back and status.dirty:
         refresh(graph, state, True)
 
 

@@ -12,7 +12,7 @@ from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
 from tourmodel.runtime.cores import cores
 from tourmodel.search.heuristic.local.lines import lay_lines
-from tourmodel.search.heuristic.local.run import Landscape, Run
+from tourmodel.search.heuristic.local.run import Landscape, Run, P
 from tourmodel.search.job import Job, Turns
 
 FIRST_WALKS, WALKS_A_NODE = 20_000, 2  # in the first turn of a run
@@ -20,6 +20,7 @@ SEEKERS, MOST_THREADS = 2, 4  # runs that look for a first tour, on any machine,
 PATIENCE = 200_000  # walks without progress before the first restart
 SWEEP_WALKS = (20, 50, 100, 200, 400)  # from each active node, round by round; the last repeats
 FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12
+REHEATED = 1600  # nodes up to which it pays to heat the whole board at once
 SCORING_WALKS = 10  # for each node between two offers, so that scoring a huge tour takes little of the time
 
 
@@ -96,6 +97,10 @@ class Search:
             yield self.problem.graph.size
             if start is not None and self.run.load(start):
                 yield from self._afresh(walks, PATIENCE << rounds)
+        for _ in range(int(P("RH", 2)) if self.problem.graph.size <= REHEATED else 0):
+            if self.job.best is not None and self.run.load(self.job.best):
+                yield from self.run.reheat(walks)
+                yield from self._afresh(walks, PATIENCE)
         for _ in range(FURTHER_SWEEPS):
             best = self.job.best
             if best is None:

@@ -25,7 +25,7 @@ from tourmodel.search.heuristic.local.cover import NONE
 from tourmodel.search.heuristic.local.evaluation import CLASHES, MEASURE, MISS, Program
 
 FAR = 1 << 62  # the open end of a range
-KNEE, STEP_KNEE = 64, 1  # of a miss in a count, and of one in steps, which an exchange moves by any amount
+KNEE, STEP_KNEE = 1 << 20, 1  # of a miss in a count, and of one in steps, which an exchange moves by any amount
 DEEPEST = 40  # levels of `all` and `any` that pass their penalties up
 MEASURES = {Op.LENGTH: ev.LENGTH, Op.COST: ev.COST, Op.CROSSINGS: ev.CROSSINGS}
 NAMED = {
@@ -66,6 +66,7 @@ class Compiler:
         self.args: list[Sequence[int]] = [()] * len(self.rows)
         self.factors: list[Sequence[int]] = [()] * len(self.rows)
         self.is_numbered = [False] * len(self.rows)  # whether a term depends on steps
+        self.is_on_length = [at == ev.LENGTH for at in range(len(self.rows))]
         self.penalties: set[int] = set()
         self._leaves: dict[tuple[int, ...], int] = {}
         self._values: dict[Term, int] = {}
@@ -82,6 +83,7 @@ class Compiler:
         self.args.append(args)
         self.factors.append([0] * len(args))
         self.is_numbered.append(op == Op.STEP or any(self.is_numbered[arg] for arg in args))
+        self.is_on_length.append(any(self.is_on_length[arg] for arg in args))
         return len(self.rows) - 1
 
     def _sum(self, args: Sequence[int], factors: Sequence[int] | None = None, constant: int = 0) -> int:

@@ -31,6 +31,7 @@ def P(name: str, default: float) -> float:
 
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
 HEATS, COLD = (0.4, 1.3), 0.25
+QUENCHES = 8
 LARGE = 40_000  # squares past which windows grow, as going back renumbers the whole tour
 BLIND_CUTS, BLIND_LURE = int(P("BC", 7)), P("BL", 8.0)  # for walks that no objective guides
 STRAY_WEIGHT, RULE_WEIGHT, HARD = P("SW", 1.5), P("RW", 4.0), 1000.0
@@ -54,6 +55,9 @@ class Landscape:
         self.program = compiler.program(self.table.find)
         self.parts = list(compiler.rules.values())
         self.is_numbered = np.array(compiler.is_numbered)[self.program.rules]
+        # A square is easily left out and very hard to win back, so a rule on the length is always heavy.
+        is_on_length = np.array(compiler.is_on_length)[self.program.rules] & ~self.is_numbered
+        self.least_growth = np.where(is_on_length, HEAVIEST, 1)
         self.numbers_objective = compiler.is_numbered[compiler.objective]
 
 
@@ -167,13 +171,13 @@ class Run:
         while self.is_broken and idle < patience:
             self.job.check()
             penalties = self._values[self.rules] * is_heeded
-            growth = np.where(penalties, growth * GROWTH, growth * DECAY).clip(1, HEAVIEST)
+            growth = np.where(penalties, growth * GROWTH, growth * DECAY).clip(self.landscape.least_growth, HEAVIEST)
             self._weights[self.rules] = self.first_weights * growth * is_heeded
             if (penalty := penalties.sum()) < least:
                 least, idle = penalty, 0
             walks = int(P("RND", 100)) * (8 + int(penalty // ev.UNIT))
             heat = P("MH", 0.6) if self.model.goal else 1.0
-            self._anneal(self.rules[:0], walks, heat, heat)
+            self._anneal(self.rules[:0], walks, heat, heat, goes_back=False)
             idle += walks
             yield walks
 
@@ -181,10 +185,7 @@ class Run:
         """Anneal windows, with so many `walks` from each active node, until all have been well inside one."""
         is_active = self._active()
         done, seen = ~is_active, np.zeros(len(is_active), bool)
-        is_heeded = self.terms["is_rule"][self.rules]
-        self._weights[self.rules] = (
-            self.first_weights * np.where(self.landscape.is_numbered, HARD, 1) * is_heeded
-        )
+        self._weigh_for_improving()
         self.status.kept_energy = self.value / self.landscape.unit
         for centre in self.rng.permutation(np.flatnonzero(is_active)).tolist():
             if done[centre]:
@@ -197,6 +198,27 @@ class Run:
             self._anneal(roots, walks * len(roots), self.rng.uniform(*HEATS), COLD)
             yield walks * len(roots)
 
+    def reheat(self, walks: int) -> Iterator[int]:
+        """Quench the whole cover several times, and cool the best outcome slowly. It may be left broken.
+
+        A quench settles which way the lines run in each part of the board, and that no window can change.
+        """
+        nodes, outcomes = np.arange(self.model.board.size), []
+        self._weigh_for_improving()
+        self._weights[self.rules[0]] *= P("QS", 0.5)
+        for _ in range(QUENCHES):
+            self._anneal(nodes, walks * len(nodes) // 2, HEATS[1], COLD, goes_back=False)
+            outcomes.append((self._weights @ self._values, self.graph.arcs["head"][self.state.cover.held]))
+            yield walks * len(nodes) // 2
+        if self.load(min(outcomes, key=lambda outcome: outcome[0])[1]):
+            self._weigh_for_improving()
+            self._anneal(nodes, 3 * walks * len(nodes), P("QH", 0.7), COLD, goes_back=False)
+            yield 3 * walks * len(nodes)
+
+    def _weigh_for_improving(self) -> None:
+        growth = np.where(self.landscape.is_numbered, HARD, self.landscape.least_growth)
+        self._weights[self.rules] = self.first_weights * growth * self.terms["is_rule"][self.rules]
+
     def _active(self) -> np.ndarray:
         """The nodes from which a walk may gain: straight lines need no work, and nor do empty parts."""
         guide, held = self.landscape.guide, self.state.cover.held
@@ -205,13 +227,13 @@ class Run:
             return (self.graph.arcs["leap"][held].sum(axis=1) != 0) & is_visited
         return is_visited
 
-    def _anneal(self, roots: np.ndarray, walks: int, hot: float, cold: float) -> None:
+    def _anneal(self, roots: np.ndarray, walks: int, hot: float, cold: float, goes_back: bool = True) -> None:
         guide = self.landscape.guide
         is_guided = guide.is_whole and bool(guide.turns or guide.crossings or guide.cost)
         cuts, lure = (MOST_CUTS, P("GL", 1.0)) if is_guided else (BLIND_CUTS, BLIND_LURE)
         leeway = 0.0 if guide.is_whole else 8.0
         one_way = self.landscape.table.one_way
-        schedule = Schedule(roots, walks, hot, cold, cuts, lure, leeway, one_way, self.job.halt)
+        schedule = Schedule(roots, walks, hot, cold, cuts, lure, leeway, one_way, goes_back, self.job.halt)
         anneal(self.graph, self.state, self.scratch, schedule)
 
     def tour(self) -> Tour:
