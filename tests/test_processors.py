@@ -25,22 +25,14 @@ def woven(seed):
     return [tm.solve(m, strategy="weave", seed=seed, time_limit=None).tour.cells.tolist() for m in models]
 
 
-def straightened(seed):
-    from tourmodel.search.heuristic.straightening.runs import Run
-
-    from tourmodel.search.job import Job
-
-    tours = []
-    for board, objective in (("3x60", "fewest-crossings"), ("16x16", "fewest-turns")):
-        model, job = tm.Model(board, objective=objective), Job()
-        first = tm.solve(tm.Model(board), strategy="weave", seed=seed, time_limit=None).tour
-        job.offer(tm.Tour(model, first.cells))
-        run = Run(model, job, np.random.default_rng(seed), walks=5)
-        run.go_further(2)
-        run.start_afresh((1, 2))
-        assert job.best.cells.tolist() != first.cells.tolist()
-        tours.append(job.best.cells.tolist())
-    return tours
+def annealed(seed):
+    models = [
+        tm.Model("20x20", constraints=["step(c3) + 50 == step(k9)", "straight(e5)"]),
+        tm.Model("16x16", closed=False, piece="king", sums=[{"squares": ["c3", "h8"], "total": 200}]),
+    ]
+    answers = [tm.solve(model, seed=seed, time_limit=None) for model in models]
+    assert {answer.strategy for answer in answers} == {"local-search"}
+    return [answer.tour.cells.tolist() for answer in answers]
 
 
 def bottlenecks(seed):
@@ -65,7 +57,7 @@ def thinned_count(seed):
 def fingerprints():
     return {
         f"{work.__name__}, seed {seed}": hashlib.sha256(repr(work(seed)).encode()).hexdigest()
-        for work in (woven, straightened, bottlenecks, thinned_count)
+        for work in (woven, annealed, bottlenecks, thinned_count)
         for seed in SEEDS
     }
 

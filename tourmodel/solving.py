@@ -12,9 +12,11 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError, InternalError, Interrupted, UndecidedError, UnsupportedError, shown
 from tourmodel.model.model import Model
+from tourmodel.problem.components import find_parts
 from tourmodel.rules.objectives import beats
 from tourmodel.runtime.budget import Progress
 from tourmodel.runtime.words import listed
+from tourmodel.search.gates import GATES
 from tourmodel.search.job import DEFAULT_SEED, DEFAULT_TIME_LIMIT, Job, Outcome
 from tourmodel.search.named import BACKTRACK
 from tourmodel.search.strategy import Strategy
@@ -88,7 +90,8 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
         bound = None if reason else job.bound
         name = job.finder if tour is not None and tour is job.best else job.strategy
         name = name or strategy.name
-        return Answer(model, tour, reason, bound, name, job.elapsed, note, counts=dict(job.counts))
+        counts, pieces = dict(job.counts), _pieces(tour)
+        return Answer(model, tour, reason, bound, name, job.elapsed, note, counts=counts, pieces=pieces)
 
     def best_so_far(note: str) -> Answer:
         if (best := job.best) is not None:
@@ -103,6 +106,14 @@ def _answer(strategy: Strategy, model: Model, job: Job, progress: Progress | Non
         return best_so_far(str(stop))
     except KeyboardInterrupt:
         raise Interrupted(best_so_far("it was interrupted")) from None
+
+
+def _pieces(tour: Tour | None) -> int:
+    """Of a board whose longest tour was asked for. A stamped one has no move graph to count them on."""
+    if tour is None or len(tour) == tour.board.size or tour.board.size >= GATES.stamped_squares:
+        return 1
+    is_longest = any(goal.leaves_out for goal in tour.model.goals)
+    return len(find_parts(tour.model.moves).odd) if is_longest else 1
 
 
 def _certified(answer: Answer, job: Job, progress: Progress | None) -> Answer:

@@ -1,5 +1,7 @@
 """Each kind of proof: that it is found, that it is small, and what it says."""
 
+import shlex
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -105,3 +107,11 @@ def test_blocks_are_those_of_networkx():
         blocks = find_blocks(tm.Model(graph).moves)
         found = {frozenset(blocks.members(block).tolist()) for block in range(len(blocks.top))}
         assert found == set(map(frozenset, nx.biconnected_components(graph)))
+
+
+@pytest.mark.parametrize("objective", ["fewest-turns", ["minimize step(a1)", "fewest-turns"]])
+def test_the_hint_for_longest_keeps_the_objective(objective):
+    hint = reason_for("3x3", objective=objective).hint
+    flags = shlex.split(hint.partition("replace the objective with ")[2].removesuffix("."))
+    assert flags[1::2] == ["longest", *([objective] if isinstance(objective, str) else objective)]
+    assert tm.solve(tm.Model("3x3", objective=flags[1::2])).objective[0] == 8

@@ -33,6 +33,7 @@ class Answer(Displayed):
     `bound` is the best value that any tour could have for the model's objective: a list, if that is one.
     `note` says why the search stopped, if it stopped short. `cross_check` is what the oracle said, if it
     was asked. `counts` has the size of the solver's model and what the solver counted, and is not saved.
+    Nor is `pieces`: how many parts of the board no move joins, if that keeps `longest` from every square.
     """
 
     model: Model
@@ -44,6 +45,7 @@ class Answer(Displayed):
     note: str = ""
     cross_check: str | None = None
     counts: Mapping[str, int] = field(default_factory=dict, compare=False)
+    pieces: int = field(default=1, compare=False)
 
     def __post_init__(self) -> None:
         self.model.lend_to(self)
@@ -51,7 +53,10 @@ class Answer(Displayed):
     @property
     def text(self) -> str:
         """The answer in a few sentences."""
-        return summary(self.model, self.tour, self.reason, self.bound, self.note)
+        text = summary(self.model, self.tour, self.reason, self.bound, self.note)
+        if self.pieces > 1:
+            text += f" The board is in {self.pieces:,} pieces that no move joins."
+        return text
 
     @property
     def status(self) -> Status:

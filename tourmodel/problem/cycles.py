@@ -41,10 +41,12 @@ def trace(mates: np.ndarray) -> Cycles:
     return Cycles(cycles.order[: starts[-1]], starts, cycles.label)
 
 
-def shore(cover: CycleCover, cycles: Cycles, nodes: np.ndarray) -> np.ndarray:
-    """Those of `nodes` that have a move to another cycle, not counting the hub's moves."""
-    a, b = cover.moves.leaving(nodes[nodes != cover.hub])
-    return np.unique(a[(cycles.label[a] != cycles.label[b]) & (cycles.label[b] >= 0) & (b != cover.hub)])
+def boundary(cover: CycleCover, cycles: Cycles, nodes: np.ndarray) -> np.ndarray:
+    """Those of `nodes` that have a move to another cycle, not counting the dummy's moves."""
+    a, b = cover.moves.leaving(nodes[nodes != cover.free_dummy])
+    return np.unique(
+        a[(cycles.label[a] != cycles.label[b]) & (cycles.label[b] >= 0) & (b != cover.free_dummy)]
+    )
 
 
 def swap_all(cover: CycleCover) -> Cycles:

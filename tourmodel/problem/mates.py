@@ -18,7 +18,7 @@ class CycleCover(NamedTuple):
     locked: np.ndarray  # the first locked[v] slots of v hold required moves, which nothing may remove
     optional: np.ndarray  # the nodes that may be left out
     rng: np.ndarray
-    hub: int  # the dummy if it has a move to every square, or else -1
+    free_dummy: int  # the dummy if it has a move to every square, or else -1
 
 
 @helper

@@ -25,6 +25,11 @@ class Problem:
         return Problem(self.model.replace(**changes))
 
     @cached_property
+    def rules(self) -> frozenset[str]:
+        """The keys of the rules that are not part of the graph."""
+        return frozenset(rule.key for rule in self.model.further_rules)
+
+    @cached_property
     def graph(self) -> TourGraph:
         return TourGraph(self.model)
 
@@ -69,12 +74,18 @@ class Problem:
                 usable &= has_image[tails] & has_image[heads]
         return usable
 
+    @property
+    def is_move(self) -> np.ndarray:
+        """For each arc, whether it joins two squares, and so is not the dummy's."""
+        graph = self.graph
+        return (graph.moves.origins() < graph.squares) & (graph.moves.to < graph.squares)
+
     @cached_property
     def prices(self) -> np.ndarray:
         """What each arc costs. The dummy's are free."""
         graph, model = self.graph, self.model
         tails, heads = graph.moves.origins(), graph.moves.to
-        is_move = (tails < graph.squares) & (heads < graph.squares)
+        is_move = self.is_move
         prices = np.zeros(len(heads), np.int64)
         cells = graph.cells(tails[is_move]), graph.cells(heads[is_move])
         prices[is_move] = costs_in(model.rules).prices(model.geometry, *cells)

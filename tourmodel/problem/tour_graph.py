@@ -42,7 +42,7 @@ class TourGraph:
         self.size = self.squares + (not model.closed)
         self.ends = self.nodes(model.given_ends)
         self.has_free_end = not model.closed and len(self.ends) < 2
-        self.hub = self.squares if self.has_free_end else -1
+        self.free_dummy = self.squares if self.has_free_end else -1
 
     @property
     def squares(self) -> int:
@@ -115,7 +115,7 @@ class TourGraph:
     def pinned(self, ends: np.ndarray) -> Self:
         """The same graph of an open tour, with a dummy that has moves only to these `ends`."""
         graph = copy.copy(self)
-        graph.ends, graph.has_free_end, graph.hub = ends, False, -1
+        graph.ends, graph.has_free_end, graph.free_dummy = ends, False, -1
         for stale in ("moves", "fixed", "blocks"):
             vars(graph).pop(stale, None)
         return graph

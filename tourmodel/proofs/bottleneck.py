@@ -63,7 +63,7 @@ def _too_many_pockets(pruning: Pruning) -> Reason | None:
     graph, model, live = pruning.graph, pruning.graph.model, pruning.live
     if not graph.has_free_end:
         return None
-    blocks = find_blocks(live.keeping((live.origins() != graph.hub) & (live.to != graph.hub)))
+    blocks = find_blocks(live.keeping((live.origins() != graph.free_dummy) & (live.to != graph.free_dummy)))
     below = blocks.block >= 0
     is_neck = np.bincount(blocks.top, minlength=graph.size) + below > 1
     necks = np.bincount(blocks.block[below & is_neck], minlength=len(blocks.top)) + is_neck[blocks.top]
@@ -75,7 +75,9 @@ def _too_many_pockets(pruning: Pruning) -> Reason | None:
     if len(pockets) < wanted:
         return None
     weight, insides = np.zeros(graph.size, np.int64), [pocket[~is_neck[pocket]] for pocket in pockets]
-    np.add.at(weight, [*(pocket[is_neck[pocket]][0] for pocket in pockets), graph.hub, graph.hub], -1)
+    np.add.at(
+        weight, [*(pocket[is_neck[pocket]][0] for pocket in pockets), graph.free_dummy, graph.free_dummy], -1
+    )
     proof = pruning.lifted(weight, insides + pockets)
     places = "; ".join(described(model, graph.cells(inside)) for inside in insides)
     given = f", and one is {model.board.names(model.given_ends)}" if model.given_ends else ""

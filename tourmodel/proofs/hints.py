@@ -1,6 +1,7 @@
 """What to try after a "no"."""
 
 import dataclasses
+import shlex
 
 import numpy as np
 
@@ -21,8 +22,16 @@ def with_hint(model: Model, reason: Reason) -> Reason:
         hints.append(TRY_OPEN)
     elif not model.closed and model.given_ends and _is_plausible(model.replace(start=None, end=None), reason):
         hints.append("Other ends may work: `tourmodel starts` maps the squares that a tour can start from.")
-    hints.append("To visit as many squares as possible, add --objective longest.")
+    hints.append(f"To visit as many squares as possible, {_with_longest(model)}.")
     return dataclasses.replace(reason, hint=" ".join(hints))
+
+
+def _with_longest(model: Model) -> str:
+    """`longest` must come first, or the other objectives would be best served by a tiny tour."""
+    if not model.goals:
+        return "add --objective longest"
+    flags = (f"--objective {shlex.quote(goal.name)}" for goal in model.goals)
+    return f"replace the objective with --objective longest {' '.join(flags)}"
 
 
 def _open_is_plausible(model: Model, reason: Reason) -> bool:

@@ -15,7 +15,7 @@ from tourmodel.rules.symmetry import Symmetry
 from tourmodel.runtime.words import plural
 
 
-class Ways:
+class SymmetryCases:
     """`period` is how often the symmetry must be applied to put every square back."""
 
     def __init__(self, model: Model) -> None:
@@ -64,9 +64,9 @@ class Ways:
             return f"{board.name(self.fixed_cells[0])} stays put"
         steps = board.size // self.period
         cells, changes = self._colour_changes()
-        for cell in cells[changes != steps % 2][:1]:
+        if len(wrong := cells[changes != steps % 2]):
             lands, image = ("the other", "the same") if steps % 2 else ("the same", "the other")
-            moves = f"{plural(steps, 'move')} from {board.name(cell)}"
+            moves = f"{plural(steps, 'move')} from {board.name(wrong[0])}"
             return f"{moves} end on {lands} colour, but its image has {image}"
         return ""
 

@@ -14,7 +14,7 @@ class Gates:
     small_with_steps: int = 100  # likewise, for rules about steps
     small_with_choice: int = 65  # likewise, if squares may be left out
     small_with_objective: int = 30  # likewise, for an optimum
-    clause_moves: int = 6000  # up to which clauses go before the local search
+    clause_moves: int = 8000  # up to which clauses go before the local search
     squares_a_clue: int = 12  # with fewer, the exact search of the steps goes before the routing
     squares_a_one_way: int = 32  # with more, it costs little to forbid the one-way moves
     stamped_squares: int = 250_000  # from which stamping beats weaving the whole board

@@ -1,5 +1,5 @@
 import tourmodel as tm
-from tests.search.heuristic.routes.test_routes import exactly, random_keys
+from tests.search.heuristic.test_routes import exactly, random_keys
 from tests.search.reductions.reducing import outcome_of
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.search.reductions.one_way import forbidding, splitting

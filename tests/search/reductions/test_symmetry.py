@@ -6,7 +6,7 @@ import pytest
 import tourmodel as tm
 from tests.search.reductions.reducing import outcome_of
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.search.reductions.symmetry import in_quotient, in_sector
 
 HALF, QUARTER, MIRROR = ({"symmetry": kind} for kind in ("half-turn", "quarter-turn", "mirror"))
@@ -54,7 +54,7 @@ def test_a_board_too_large_for_cpsat_gets_a_tour_or_the_reason():
 @pytest.mark.parametrize("keys", [HALF, MIRROR])
 def test_the_pivots_are_all_found(keys, wrap, piece):
     for board in ("3x4", "5x15", "6x16"):
-        ways = Ways(model := tm.Model(board, piece=piece, wrap=wrap, **keys))
+        ways = SymmetryCases(model := tm.Model(board, piece=piece, wrap=wrap, **keys))
         cells, moves = model.board.cells, model.moves.pairs()
         assert ways.fixed_cells.tolist() == cells[ways.image(cells) == cells].tolist()
         assert ways.fixed_moves.tolist() == sorted(moves[ways.image(moves[:, 0]) == moves[:, 1]].tolist())

@@ -9,7 +9,7 @@ from tourmodel.proofs.bottleneck import bottleneck_proof
 from tourmodel.proofs.crowding import crowding_proof
 from tourmodel.proofs.dead_moves import Pruning
 from tourmodel.proofs.quick import overloaded, quick_proof
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.memory import reserve
 from tourmodel.search.job import Job, Turns
 
@@ -39,7 +39,7 @@ def by_factor(problem: Problem, job: Job) -> Turns:
 
 
 def by_symmetry(problem: Problem, job: Job) -> Turns:
-    if reason := Ways(problem.model).objection():
+    if reason := SymmetryCases(problem.model).objection():
         yield reason
 
 

@@ -12,6 +12,7 @@ from tourmodel.search.job import Job
 from tourmodel.search.reductions.reduction import Reduced
 
 POLISH = 3  # rounds for the objective of a relaxation
+ROUTED = frozenset({"clues", "order", "one_way", "symmetry"})
 FOLDED_OBJECTIVES = ("fewest-turns", "fewest-crossings")
 
 
@@ -34,11 +35,13 @@ def with_every_square(problem: Problem, job: Job) -> Iterator[Reduced]:
 def without_rules(problem: Problem, job: Job) -> Iterator[Reduced]:
     """A relaxation: its "no" and its bound hold under the rules too, and its tour is a draft.
 
-    It keeps the symmetry, which no exchange could bring about. An objective stays if it has a method of its
-    own. Where squares may be left out, the draft is the longest.
+    It keeps the symmetry, which no exchange could bring about, and for a first tour the rules that the
+    waypoints can keep. An objective stays if it has a method of its own. Where squares may be left out, the
+    draft is the longest.
     """
-    model = problem.model
-    keys: dict[str, Any] = {rule.key: None for rule in model.further_rules if rule.key != "symmetry"}
+    model, rules = problem.model, problem.rules
+    is_routed = model.covers_all and not model.objective and rules & {"clues", "order"} and rules - ROUTED
+    keys: dict[str, Any] = dict.fromkeys(rules - (ROUTED if is_routed else {"symmetry"}))
     if not model.covers_all:
         objective: Any = "longest"
         keys["visit"] = None if model.symmetry else model.board.points(model.needed_cells).tolist()

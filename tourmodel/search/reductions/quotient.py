@@ -9,14 +9,14 @@ import numpy as np
 from tourmodel.board.board import Board, GraphBoard
 from tourmodel.board.values import Move
 from tourmodel.model.model import Model
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.memory import reserve
 
 
 class Quotient:
     """The sector is the top half, the left half, or for a quarter-turn the top left quarter."""
 
-    def __init__(self, ways: Ways) -> None:
+    def __init__(self, ways: SymmetryCases) -> None:
         self.ways, self.model, self.board = ways, ways.model, ways.board
         (rows, columns), kind = self.board.shape, self.model.symmetry
         height = {"mirror": rows, "half-turn": -(-rows // 2), "quarter-turn": rows // 2}[kind]

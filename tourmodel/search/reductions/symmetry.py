@@ -11,7 +11,7 @@ from tourmodel.answer.tour import Tour
 from tourmodel.errors import InputError
 from tourmodel.model.model import Model
 from tourmodel.problem.problem import Problem
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.search.job import Job
 from tourmodel.search.reductions.quotient import Quotient
 from tourmodel.search.reductions.reduction import Reduced
@@ -77,7 +77,7 @@ def in_quotient(problem: Problem, job: Job) -> Iterator[Reduced]:
 def _quotient(model: Model) -> Quotient | None:
     """None unless the symmetry would allow a tour of every square."""
     try:
-        ways = Ways(model if model.covers_all else model.replace(objective=None, visit=None))
+        ways = SymmetryCases(model if model.covers_all else model.replace(objective=None, visit=None))
     except InputError:  # the board lacks the symmetry
         return None
     return Quotient(ways) if ways.apply and not ways.objection() else None

@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -63,3 +64,19 @@ def test_a_square_that_the_factor_leaves_out_can_be_an_end():
     model = tm.Model("9x9", closed=False, objective="longest")
     for seed in range(12):
         assert tm.solve(model, strategy="weave", seed=seed, time_limit=None).objective == 81
+
+
+def test_many_pieces_are_bounded_by_their_blocks():
+    graph = nx.disjoint_union_all([*[nx.balanced_tree(2, 6)] * 500, nx.path_graph(40)])
+    answer = longest(graph, closed=False)
+    assert answer.objective == answer.bound == 40
+    assert answer.text.endswith("The board is in 501 pieces that no move joins.")
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_small_pieces_are_searched_as_graphs_of_their_own(closed):
+    for seed in range(12):
+        graph = nx.disjoint_union_all(nx.gnm_random_graph(7, 8, seed=20 * seed + at) for at in range(12))
+        model = tm.Model(graph, closed=closed, objective="longest")
+        oracle, weave = (tm.solve(model, strategy=name, time_limit=None) for name in ("backtrack", "weave"))
+        assert weave.objective <= oracle.objective <= weave.bound <= 7, seed

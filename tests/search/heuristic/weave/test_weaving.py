@@ -51,7 +51,9 @@ def test_windows_alone_join_the_cycles_and_keep_required_moves():
     graph, job = TourGraph(tm.Model("12x12", require=["5,5-6,7"])), Job()
     factor = find_factor(graph, job, new_rng(0))
     mates = whole_moves(factor)
-    cover = CycleCover(graph.moves, mates, factor.locked, np.zeros(graph.size, bool), new_rng(0), graph.hub)
+    cover = CycleCover(
+        graph.moves, mates, factor.locked, np.zeros(graph.size, bool), new_rng(0), graph.free_dummy
+    )
     cycles = trace(mates)
     assert cycles.number > 1
     while cycles.number > 1:

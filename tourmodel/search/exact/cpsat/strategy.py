@@ -14,7 +14,7 @@ from tourmodel.errors import InputError, UndecidedError
 from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
 from tourmodel.problem.problem import Problem
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.search.exact.cpsat import conflicts, symmetry
 from tourmodel.search.exact.cpsat.circuit import Connect, add_circuit
 from tourmodel.search.exact.cpsat.encoding import TourCircuit
@@ -113,7 +113,7 @@ def _turns(
 def _without_solver(model: Model, job: Job, parameters: Parameters) -> Outcome | None:
     if reason := conflicts.misplaced_end(model):
         return reason
-    if model.symmetry and (objection := Ways(model).objection()):
+    if model.symmetry and (objection := SymmetryCases(model).objection()):
         return objection
     if clues_clash(model):
         return _refutation(model, job)

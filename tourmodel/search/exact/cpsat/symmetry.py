@@ -6,7 +6,7 @@ the quotient graph, while the whole circuit still sees to it that the copies joi
 
 from ortools.sat.python import cp_model
 
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.search.exact.cpsat.circuit import DUMMY
 from tourmodel.search.exact.cpsat.encoding import TourCircuit
@@ -15,7 +15,7 @@ from tourmodel.search.exact.cpsat.rules import twins
 
 def cases(circuit: TourCircuit) -> list[cp_model.CpModel]:
     """Models that hold all the circuit's tours between them."""
-    if not (circuit.question.symmetry and (ways := Ways(circuit.question)).apply):
+    if not (circuit.question.symmetry and (ways := SymmetryCases(circuit.question)).apply):
         return [circuit.model]
     objections = {False: ways.against_shift, True: ways.against_reverse}
     left = [reverses for reverses, objection in objections.items() if not objection]

@@ -24,6 +24,6 @@ def patched(program: Program, made: nx.DiGraph, seed: int) -> Tour | None:
         return None
     mates = partners(graph.size, np.array(pairs + [(end, graph.dummy) for end in ends]))
     unlocked, needed = np.zeros(graph.size, np.uint8), np.zeros(graph.size, bool)
-    cycles = swap_all(CycleCover(graph.moves, mates, unlocked, needed, new_rng(seed), graph.hub))
+    cycles = swap_all(CycleCover(graph.moves, mates, unlocked, needed, new_rng(seed), graph.free_dummy))
     tour = graph.tour(cycles.order) if cycles.number == 1 else None
     return None if tour is None or tour_faults(tour) else tour

@@ -26,7 +26,7 @@ def lay_lines(problem: Problem, leap: Leap, job: Job, rng: np.ndarray) -> np.nda
     _lay(mates, _lines(problem, leap))
     optional = np.append(model.optional[model.board.cells], False)[: graph.size]
     usable = graph.moves.keeping(problem.usable)
-    cover, search = CycleCover(usable, mates, locked, optional, rng, graph.hub), new_search(graph.size)
+    cover, search = CycleCover(usable, mates, locked, optional, rng, graph.free_dummy), new_search(graph.size)
     shuffler = np.random.default_rng(randint(rng, 1 << 30))
     for moves in _bands(usable, short_nodes(mates), graph.squares):
         for reach in (16, 256, graph.size):  # near ends first, so that few lines are disturbed

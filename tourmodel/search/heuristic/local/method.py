@@ -12,7 +12,7 @@ from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
 from tourmodel.runtime.cores import cores
 from tourmodel.search.heuristic.local.lines import lay_lines
-from tourmodel.search.heuristic.local.run import Landscape, Run, P
+from tourmodel.search.heuristic.local.run import Landscape, Run
 from tourmodel.search.job import Job, Turns
 
 FIRST_WALKS, WALKS_A_NODE = 20_000, 2  # in the first turn of a run
@@ -97,7 +97,7 @@ class Search:
             yield self.problem.graph.size
             if start is not None and self.run.load(start):
                 yield from self._afresh(walks, PATIENCE << rounds)
-        for _ in range(int(P("RH", 2)) if self.problem.graph.size <= REHEATED else 0):
+        for _ in range(2 if self.problem.graph.size <= REHEATED else 0):
             if self.job.best is not None and self.run.load(self.job.best):
                 yield from self.run.reheat(walks)
                 yield from self._afresh(walks, PATIENCE)

@@ -25,7 +25,10 @@ from tourmodel.search.heuristic.local.cover import NONE
 from tourmodel.search.heuristic.local.evaluation import CLASHES, MEASURE, MISS, Program
 
 FAR = 1 << 62  # the open end of a range
-KNEE, STEP_KNEE = 1 << 20, 1  # of a miss in a count, and of one in steps, which an exchange moves by any amount
+KNEE, STEP_KNEE = (
+    1 << 20,
+    1,
+)  # of a miss in a count, and of one in steps, which an exchange moves by any amount
 DEEPEST = 40  # levels of `all` and `any` that pass their penalties up
 MEASURES = {Op.LENGTH: ev.LENGTH, Op.COST: ev.COST, Op.CROSSINGS: ev.CROSSINGS}
 NAMED = {

@@ -1,7 +1,6 @@
 """One run of the local search: from any cycle cover, mend the broken rules, and then improve the tour."""
 
 import math
-import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,21 +23,16 @@ from tourmodel.search.heuristic.local.state import STATUS, State
 from tourmodel.search.heuristic.local.walks import LOOKS, MOST_CUTS, STEEP, Scratch
 from tourmodel.search.job import Job
 
-
-def P(name: str, default: float) -> float:
-    return float(os.environ.get(name, default))
-
-
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
 HEATS, COLD = (0.4, 1.3), 0.25
 QUENCHES = 8
 LARGE = 40_000  # squares past which windows grow, as going back renumbers the whole tour
-BLIND_CUTS, BLIND_LURE = int(P("BC", 7)), P("BL", 8.0)  # for walks that no objective guides
-STRAY_WEIGHT, RULE_WEIGHT, HARD = P("SW", 1.5), P("RW", 4.0), 1000.0
+BLIND_CUTS, BLIND_LURE = 7, 8.0  # for walks that no objective guides
+STRAY_WEIGHT, RULE_WEIGHT, HARD = 1.5, 4.0, 1000.0
 GROWTH, DECAY, HEAVIEST = (
-    P("GROW", 1.1),
-    P("DECAY", 0.97),
-    P("HEAVY", 50),
+    1.1,
+    0.97,
+    50,
 )  # of a weight in each round, as a multiple of its first value
 BYTES_PER_NODE = 200
 
@@ -171,12 +165,14 @@ class Run:
         while self.is_broken and idle < patience:
             self.job.check()
             penalties = self._values[self.rules] * is_heeded
-            growth = np.where(penalties, growth * GROWTH, growth * DECAY).clip(self.landscape.least_growth, HEAVIEST)
+            growth = np.where(penalties, growth * GROWTH, growth * DECAY).clip(
+                self.landscape.least_growth, HEAVIEST
+            )
             self._weights[self.rules] = self.first_weights * growth * is_heeded
             if (penalty := penalties.sum()) < least:
                 least, idle = penalty, 0
-            walks = int(P("RND", 100)) * (8 + int(penalty // ev.UNIT))
-            heat = P("MH", 0.6) if self.model.goal else 1.0
+            walks = 100 * (8 + int(penalty // ev.UNIT))
+            heat = 0.6 if self.model.goal else 1.0
             self._anneal(self.rules[:0], walks, heat, heat, goes_back=False)
             idle += walks
             yield walks
@@ -205,14 +201,14 @@ class Run:
         """
         nodes, outcomes = np.arange(self.model.board.size), []
         self._weigh_for_improving()
-        self._weights[self.rules[0]] *= P("QS", 0.5)
+        self._weights[self.rules[0]] *= 0.5
         for _ in range(QUENCHES):
             self._anneal(nodes, walks * len(nodes) // 2, HEATS[1], COLD, goes_back=False)
             outcomes.append((self._weights @ self._values, self.graph.arcs["head"][self.state.cover.held]))
             yield walks * len(nodes) // 2
         if self.load(min(outcomes, key=lambda outcome: outcome[0])[1]):
             self._weigh_for_improving()
-            self._anneal(nodes, 3 * walks * len(nodes), P("QH", 0.7), COLD, goes_back=False)
+            self._anneal(nodes, 3 * walks * len(nodes), 0.7, COLD, goes_back=False)
             yield 3 * walks * len(nodes)
 
     def _weigh_for_improving(self) -> None:
@@ -230,7 +226,7 @@ class Run:
     def _anneal(self, roots: np.ndarray, walks: int, hot: float, cold: float, goes_back: bool = True) -> None:
         guide = self.landscape.guide
         is_guided = guide.is_whole and bool(guide.turns or guide.crossings or guide.cost)
-        cuts, lure = (MOST_CUTS, P("GL", 1.0)) if is_guided else (BLIND_CUTS, BLIND_LURE)
+        cuts, lure = (MOST_CUTS, 1.0) if is_guided else (BLIND_CUTS, BLIND_LURE)
         leeway = 0.0 if guide.is_whole else 8.0
         one_way = self.landscape.table.one_way
         schedule = Schedule(roots, walks, hot, cold, cuts, lure, leeway, one_way, goes_back, self.job.halt)

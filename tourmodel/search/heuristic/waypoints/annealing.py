@@ -15,8 +15,8 @@ from tourmodel.model.moves import Moves
 from tourmodel.problem.mates import Node, has, is_move
 from tourmodel.problem.rng import randint
 from tourmodel.runtime.jit import helper, kernel
+from tourmodel.search.heuristic.waypoints.exchange_rules import add_images, keeps_directions
 from tourmodel.search.heuristic.waypoints.faults import Faults, accept, pick, tally, weigh
-from tourmodel.search.heuristic.waypoints.lawful import add_images, keeps_directions
 from tourmodel.search.heuristic.waypoints.network import Network
 from tourmodel.search.heuristic.waypoints.ring import (
     JOINED,
@@ -32,7 +32,9 @@ from tourmodel.search.heuristic.waypoints.ring import (
 )
 
 WANDERING_CUTS = 7
-THRIFT = 256  # an exchange that gains nothing and renumbers more nodes than this is made only now and then
+CHEAP_WORK = (
+    256  # an exchange that gains nothing and renumbers more nodes than this is made only now and then
+)
 FINE = 1 << 30
 GROWTH, HEAVIEST, DECAY = 1.1, 50, 0.97  # of a weight in each round, as a multiple of its first value
 
@@ -78,14 +80,14 @@ def _round(walker: Walker, most: int, halt: np.ndarray) -> int:
         if _cut(walker, 0, node, side):
             reverses_nothing = _is_directed(network) and randint(rng, odds) > len(network.two_way.to)
             if reverses_nothing or ends[1 - side, NODE] == dummy or randint(rng, 4) == 0:
-                _wander(walker, side, wanted, reverses_nothing)
+                _random_walk(walker, side, wanted, reverses_nothing)
             else:
-                _climb(walker, side, wanted)
+                _parallel_walk(walker, side, wanted)
     return tries
 
 
 @helper
-def _wander(walker: Walker, loose: int, wanted: int, reverses_nothing: bool) -> None:
+def _random_walk(walker: Walker, loose: int, wanted: int, reverses_nothing: bool) -> None:
     """From the `loose` end of the first cut, go to `wanted` or to another part, and then on at random."""
     last, ends, network = 1 - loose, walker.exchange.ends, walker.network
     moves = (network.backward if loose else network.onward) if reverses_nothing else network.moves
@@ -101,11 +103,11 @@ def _wander(walker: Walker, loose: int, wanted: int, reverses_nothing: bool) -> 
 
 
 @helper
-def _climb(walker: Walker, loose: int, wanted: int) -> None:
-    """Move both ends of the first cut on together, to one part after another, as up the rungs of a ladder.
+def _parallel_walk(walker: Walker, loose: int, wanted: int) -> None:
+    """Move both ends of the first cut on together, to one part after another.
 
     That can carry squares across stretches that lie between an excess and a shortage. The two ends either
-    bound a free segment, which the next rung must take in, or a gap, which it must fill.
+    bound a free segment, which the next pair must take in, or a gap, which it must fill.
     """
     nodes, stretches, ends = walker.ring.nodes, len(walker.ring.waypoints), walker.exchange.ends
     last, cuts, part = 1 - loose, 1, nodes[ends[0, NODE], PART]
@@ -120,7 +122,7 @@ def _climb(walker: Walker, loose: int, wanted: int) -> None:
         if loose < 0 or _close(walker, cuts, loose, last):
             return
     while cuts + 2 <= MOST_CUTS:
-        one, other = _rung(walker, ends[loose, NODE], ends[last, NODE], has_segment)
+        one, other = _next_pair(walker, ends[loose, NODE], ends[last, NODE], has_segment)
         if one < 0:
             return
         if has(nodes, one, other) and (has_segment or nodes[one, PART] >= stretches):
@@ -150,7 +152,7 @@ def _neighbour(walker: Walker, moves: Moves, node: int, part: int, is_inside: bo
 
 
 @helper
-def _rung(walker: Walker, one: int, other: int, must_differ: bool) -> tuple[Node, Node]:
+def _next_pair(walker: Walker, one: int, other: int, must_differ: bool) -> tuple[Node, Node]:
     """A neighbour of each node, both on one part and likely near each other on it. Or -1 twice."""
     moves, nodes, best, pair = walker.network.moves, walker.ring.nodes, FINE, (np.int64(-1), np.int64(-1))
     for at in range(moves.first[one], moves.first[one + 1]):
@@ -204,7 +206,7 @@ def _close(walker: Walker, cuts: int, loose: int, last: int) -> bool:
         return False
     rise, work = weigh(faults, ring, exchange, cuts, count)
     rise /= len(network.images)
-    chance = THRIFT * (1 - 4 * rise) / work if rise < 0 else min(1.0, THRIFT / work) * math.exp(-rise)
+    chance = CHEAP_WORK * (1 - 4 * rise) / work if rise < 0 else min(1.0, CHEAP_WORK / work) * math.exp(-rise)
     if randint(rng, FINE) >= chance * FINE:
         return False
     if _is_directed(network) and not keeps_directions(network, ring, exchange, count):

@@ -7,7 +7,7 @@ import numpy as np
 from tourmodel.model.moves import Moves
 from tourmodel.problem.mates import Node
 from tourmodel.problem.tour_graph import TourGraph
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.jit import helper
 from tourmodel.runtime.memory import reserve
 
@@ -26,9 +26,11 @@ class Network(NamedTuple):
 def node_images(graph: TourGraph) -> np.ndarray:
     """The dummy is its own image."""
     model = graph.model
-    images = np.tile(np.arange(graph.size, dtype=np.int32), (Ways(model).period if model.symmetry else 1, 1))
+    images = np.tile(
+        np.arange(graph.size, dtype=np.int32), (SymmetryCases(model).period if model.symmetry else 1, 1)
+    )
     for times in range(1, len(images)):
-        images[times, : model.board.size] = graph.nodes(Ways(model).image(model.board.cells, times))
+        images[times, : model.board.size] = graph.nodes(SymmetryCases(model).image(model.board.cells, times))
     return images
 
 

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.problem.paths import FAR, FREE, Terrain, costs_from
 from tourmodel.problem.tour_graph import TourGraph
-from tourmodel.runtime.budget import checkpoint
-from tourmodel.search.heuristic.waypoints.paths import FAR, distances
 
 AMPLE = 24  # moves to spare in a span, beyond which more are of no use
 
@@ -101,8 +100,8 @@ class Planner:
     def _apart(self, node: int, others: list[int]) -> np.ndarray:
         """The fewest moves from a named node to each of `others`, in an even number and in an odd number."""
         if node not in self._rows:
-            checkpoint()
-            to_named = distances(self.graph.model.moves, node)[list(self.column)]
+            terrain = Terrain(self.graph.square_moves, FREE, np.zeros(self.squares, np.int64), 1)
+            to_named = costs_from(terrain, node, by_parity=True)[list(self.column)]
             self._rows[node] = np.vstack([to_named, [2, 1]])  # the dummy is next to any square
         return self._rows[node][[self.column.get(other, -1) for other in others]]
 

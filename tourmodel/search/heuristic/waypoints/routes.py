@@ -6,9 +6,8 @@ each round, and those that do are routed again.
 
 import numpy as np
 
-from tourmodel.runtime.budget import Budget
+from tourmodel.problem.paths import ANY, BLOCKED, FREE, Query, Terrain, cheapest_path
 from tourmodel.search.heuristic.waypoints.network import Network
-from tourmodel.search.heuristic.waypoints.paths import ANY, BLOCKED, Goal, cheapest_path
 from tourmodel.search.heuristic.waypoints.plan import Plan
 
 ROUNDS = 40
@@ -16,7 +15,7 @@ MOVE_COST, DEAREST = 2, 1024  # of a move, at first and in a span that has often
 
 
 def find_routes(
-    network: Network, plan: Plan, history: np.ndarray, rng: np.random.Generator, budget: Budget
+    network: Network, plan: Plan, history: np.ndarray, rng: np.random.Generator
 ) -> list[np.ndarray] | None:
     """For each stretch, its waypoint and the nodes up to the next. `history` is a toll on each square.
 
@@ -50,7 +49,6 @@ def find_routes(
             is_good = not pending[stretch] and parity in (ANY, len(routes[stretch]) % 2)
             if is_good or twins[:, stretch].min() < stretch:
                 continue
-            budget.check()
             occupy(stretch, -1)
             tolls = history + price * users.clip(max=2) + beside.clip(max=1)
             tolls[plan.waypoints[plan.waypoints < moves.size]] = BLOCKED
@@ -89,12 +87,12 @@ def _inner_nodes(
 ) -> np.ndarray | None:
     """The nodes between two waypoints. The dummy is one move from any square."""
     source, target = plan.waypoints[[stretch, (stretch + 1) % len(plan.waypoints)]].tolist()
-    dummy, turn = network.moves.size, int(rng.integers(256))
-    moves = network.backward if source == dummy else network.onward
+    dummy, rotation = network.moves.size, int(rng.integers(256))
+    terrain = Terrain(network.backward if source == dummy else network.onward, FREE, tolls, move_cost)
     if dummy not in (source, target):
-        path = cheapest_path(moves, source, Goal(target, parity), tolls, move_cost, turn)
+        path = cheapest_path(terrain, Query(source, target, parity, rotation))
         return None if path is None else path[:-1]
     if parity != 0:
         return np.empty(0, np.int32)
-    path = cheapest_path(moves, min(source, target), Goal(ANY, 1), tolls, move_cost, turn)
+    path = cheapest_path(terrain, Query(min(source, target), ANY, 1, rotation))
     return path if path is None or target == dummy else path[::-1]

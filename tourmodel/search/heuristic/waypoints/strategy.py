@@ -10,7 +10,7 @@ from tourmodel.model.moves import partners
 from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
 from tourmodel.problem.tour_graph import TourGraph
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.memory import reserve
 from tourmodel.search.heuristic.waypoints.annealing import Walker, anneal
 from tourmodel.search.heuristic.waypoints.cover import cover, stranded
@@ -22,9 +22,6 @@ from tourmodel.search.heuristic.waypoints.routes import find_routes
 from tourmodel.search.heuristic.waypoints.symmetric_plan import SymmetricPlanner
 from tourmodel.search.job import Job, Turns
 
-SMALL = 100  # squares up to which an exact search is done before the kernels could load
-SPARSE, SPARSE_AT_LAST = 12, 4  # squares for each clue, below which the first and the last search stand aside
-FIRST_ATTEMPTS, FEWEST_ATTEMPTS, MOST_ATTEMPTS = 3, 10, 40
 UNROUTED = 3  # an attempt that finds no routes counts as so many: there may well be no tour
 ROUTINGS, PLANS = 4, 12  # that are tried for one attempt, and for one routing
 STRANDING_TOLL = 4
@@ -32,7 +29,7 @@ PATIENCE = 200_000  # about so many tries without progress end an attempt, or fe
 
 
 def turns(problem: Problem, job: Job) -> Turns:
-    if problem.model.symmetry and not Ways(problem.model).apply:
+    if problem.model.symmetry and not SymmetryCases(problem.model).apply:
         return
     for series in range(5):
         yield find(problem.model, job, 2 << series, series)
@@ -43,7 +40,7 @@ def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
     reserve(200 * model.board.size + 64 * len(model.needed_cells) ** 2, f"the waypoints on {model.board}")
     job.strategy, graph, rng = "waypoints", TourGraph(model), np.random.default_rng([job.seed, series])
     planner = SymmetricPlanner(graph) if model.symmetry else Planner(graph)
-    networks, tolls = cache(partial(new_network, graph)), np.zeros(model.board.size, np.int32)
+    networks, tolls = cache(partial(new_network, graph)), np.zeros(model.board.size, np.int64)
     while attempts > 0:
         covers = []
         for _ in range(ROUTINGS):
@@ -51,7 +48,7 @@ def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
             if not (plan := next(filter(None, (planner.plan(rng) for _ in range(PLANS))), None)):
                 continue
             network = networks(planner.reverses)
-            if routes := find_routes(network, plan, tolls, rng, job):
+            if routes := find_routes(network, plan, tolls, rng):
                 job.say("covering the other squares")
                 links = cover(network, routes, job.halt)
                 covers.append((len(left_out := stranded(links)), network, plan, links))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourmodel.problem.tour_graph import TourGraph
-from tourmodel.proofs.symmetry import Ways
+from tourmodel.proofs.symmetry import SymmetryCases
 from tourmodel.runtime.budget import checkpoint
 from tourmodel.search.heuristic.waypoints.network import node_images
 from tourmodel.search.heuristic.waypoints.plan import Planner
@@ -19,7 +19,7 @@ class SymmetricPlanner(Planner):
 
     def __init__(self, graph: TourGraph) -> None:
         super().__init__(graph)
-        ways, self.images = Ways(graph.model), node_images(graph)
+        ways, self.images = SymmetryCases(graph.model), node_images(graph)
         self.every_step = np.arange(1, self.squares + 1)
         self.fixed: list[int] = graph.nodes(ways.fixed_cells).tolist()
         self.pivots = graph.nodes(ways.fixed_moves).reshape(-1, 2)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tourmodel.problem.cycles import Cycles, shore, trace
+from tourmodel.problem.cycles import Cycles, boundary, trace
 from tourmodel.problem.mates import CycleCover, Node, has, link, unlink
 from tourmodel.problem.rng import randint
 from tourmodel.runtime.jit import helper, kernel
@@ -34,7 +34,7 @@ class Aim(NamedTuple):
     gains: int  # nodes to take in
     spare: int  # nodes that may be dropped for one join
     patience: int  # steps of work without progress, before giving up
-    shakes: int = 0  # kicks at the start that search without limit, and are kept whatever comes of them
+    forced: int = 0  # kicks at the start that search without limit, and are kept whatever comes of them
 
 
 class Agenda(NamedTuple):
@@ -46,17 +46,17 @@ class Agenda(NamedTuple):
 
 
 def join_by_kicks(
-    cover: CycleCover, cycles: Cycles, job: Job, patience: int, spare: int = 0, shakes: int = 0
+    cover: CycleCover, cycles: Cycles, job: Job, patience: int, spare: int = 0, forced: int = 0
 ) -> Cycles:
-    """Kick until one cycle is left or no more will join. `shakes` can undo a jam that spans the board."""
+    """Kick until no more cycles will join. `forced` kicks can undo a jam that spans the board."""
     while (before := cycles.number) > 1:
         job.say(f"joining the last {before:,} cycles by kicks")
-        roots = shore(cover, cycles, cycles.strays())
-        roots = roots if cover.hub < 0 else np.append(roots, cover.hub)
-        cycles = kick_from(cover, cycles, roots, job, Aim(before - 1, 0, spare, patience, shakes))
-        if cycles.number >= before and not shakes:
+        roots = boundary(cover, cycles, cycles.strays())
+        roots = roots if cover.free_dummy < 0 else np.append(roots, cover.free_dummy)
+        cycles = kick_from(cover, cycles, roots, job, Aim(before - 1, 0, spare, patience, forced))
+        if cycles.number >= before and not forced:
             break
-        shakes = 0
+        forced = 0
     return cycles
 
 
@@ -72,8 +72,8 @@ def kick_from(cover: CycleCover, cycles: Cycles, roots: np.ndarray, job: Job, ai
 def _kick(
     cover: CycleCover, tree: np.ndarray, search: Search, agenda: Agenda, aim: Aim, halt: np.ndarray
 ) -> None:
-    moves, mates, locked, _, rng, hub = cover
-    joins, gains, shakes, idle = aim.joins, aim.gains, aim.shakes, 0
+    moves, mates, locked, _, rng, dummy = cover
+    joins, gains, forced, idle = aim.joins, aim.gains, aim.forced, 0
     while (joins > 0 or gains > 0) and agenda.used[0] and idle < aim.patience + 200 * joins and not halt[0]:
         place = randint(rng, agenda.used[0])
         root = agenda.nodes[place]
@@ -82,21 +82,21 @@ def _kick(
             agenda.used[0] -= 1
             agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.used[0]], False
             continue
-        if shakes and hub >= 0 and hub != root and randint(rng, 2):  # perhaps the tour should end here
-            root, via = mates[root, randint(rng, 2)] if randint(rng, 2) else root, hub
-        elif randint(rng, 4) == 0 and not shakes:  # stir nearby too, lest the same few kicks fail for ever
+        if forced and dummy not in (-1, root) and randint(rng, 2):  # perhaps the tour should end here
+            root, via = mates[root, randint(rng, 2)] if randint(rng, 2) else root, dummy
+        elif randint(rng, 4) == 0 and not forced:  # stir nearby too, lest the same few kicks fail for ever
             root = via
             via = moves.to[moves.first[root] + randint(rng, moves.first[root + 1] - moves.first[root])]
         if root == via or has(mates, root, via):
             continue
         most, spare = 16, aim.spare + randint(rng, 2)
-        widest = len(mates) if shakes else min(len(mates), idle + 500)
-        while most < widest and (shakes or randint(rng, 4) == 0):  # every scale of search gets equal time
+        widest = len(mates) if forced else min(len(mates), idle + 500)
+        while most < widest and (forced or randint(rng, 4) == 0):  # every scale of search gets equal time
             most *= 4
         begin(search, root)
         step(cover, search, search.cursor[HEAD], np.int32(via))
         search.cursor[HEAD] = 1
-        if shakes and via == hub:  # left to itself the search moves the nearer end, which may be needed there
+        if forced and via == dummy:  # left alone, the search moves the nearer end, which may be needed there
             keep_one(search, randint(rng, 2))
         for _try in range(TRIES):
             length = next_trail(cover, search, most, spare)
@@ -105,8 +105,8 @@ def _kick(
             idle += 4 * length
             joined, gained = _exchange(tree, mates, search.trail, length, False)
             better = (0 < joined <= joins and gained >= -aim.spare) or (joined == 0 and gained > 0)
-            if better or shakes or (joined == 0 and gained == 0 and randint(rng, 2)):
-                shakes = max(0, shakes - 1)
+            if better or forced or (joined == 0 and gained == 0 and randint(rng, 2)):
+                forced = max(0, forced - 1)
                 joins, gains, idle = joins - joined, gains - gained * (aim.gains > 0), 0 if better else idle
                 _remember(agenda, search.trail, length)
                 break
@@ -117,12 +117,12 @@ def _kick(
 @helper
 def _foreign_neighbour(cover: CycleCover, tree: np.ndarray, node: Node) -> int:
     """A neighbour on another cycle, or -1."""
-    moves, mates, _, _, rng, hub = cover
+    moves, mates, _, _, rng, dummy = cover
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
     turn = randint(rng, degree)
     for at in range(turn, turn + min(degree, LOOKS)):
         other = moves.to[first + at % degree]
-        if other == hub and randint(rng, 4):  # it is next to everything, and would crowd out real neighbours
+        if other == dummy and randint(rng, 4):  # it is next to everything, and would crowd out the others
             continue
         if mates[other, 0] != other and not has(mates, node, other) and not together(tree, node, other):
             return other

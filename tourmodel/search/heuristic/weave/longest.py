@@ -1,18 +1,18 @@
 """The weave for `longest`: squares may be left out, and a maximum factor bounds how few."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
+from tourmodel.board.board import GraphBoard
 from tourmodel.errors import UndecidedError
-from tourmodel.problem.components import Parts
+from tourmodel.model.model import Model
 from tourmodel.problem.cycles import Cycles, swap_all, trace
-from tourmodel.problem.depth_first import Blocks
 from tourmodel.problem.factor import find_factor, short_nodes, whole_moves
 from tourmodel.problem.mates import CycleCover, link
+from tourmodel.problem.pieces import pieces
 from tourmodel.problem.rng import new_rng
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.proofs.quick import overloaded
@@ -20,14 +20,15 @@ from tourmodel.search.heuristic.weave.kicks import Aim, join_by_kicks, kick_from
 from tourmodel.search.heuristic.weave.trails import mend, new_search
 from tourmodel.search.heuristic.weave.weaving import IDLE_KICKS
 from tourmodel.search.heuristic.weave.windows import around, reweave
-from tourmodel.search.job import Job, Outcome
+from tourmodel.search.job import Branch, Job, Outcome
 
 # Passes over the half-used squares: how far each searches, and how many squares a trail may drop.
 MENDS = [(200, 1), (5000, 1), (5000, 2), (50_000, 1), (50_000, 3), (50_000, 8)]
+SMALL_SHARE = 8  # a piece with under an eighth of the squares is searched as a graph of its own
 FRUITLESS = 40  # windows in a row that add nothing, before giving up
 
 
-def longest(graph: TourGraph, job: Job, inspect: Callable[["Room"], None] | None = None) -> Outcome:
+def longest(graph: TourGraph, job: Job, inspect: Callable[["PieceSearch"], None] | None = None) -> Outcome:
     """The longest tour, or else UndecidedError with the best one found in `job`.
 
     `inspect` sees each search before its bound is trusted, and may raise.
@@ -38,48 +39,51 @@ def longest(graph: TourGraph, job: Job, inspect: Callable[["Room"], None] | None
     wanted = graph.nodes(model.needed_cells)
     job.tighten(model.board.size, "longest")
     bound = 0
-    for nodes, next_size in _rooms(graph, wanted):
+    for nodes, most, next_most in pieces(graph, wanted):
         if len(nodes) == 1:
             job.offer(Tour(model, graph.cells(nodes)))
             bound = max(bound, 1)
         else:
-            room = Room(graph, nodes, wanted, job, rng)
+            search = _search_of(graph, nodes, wanted, job, rng)
             if inspect:
-                inspect(room)
-            bound = max(bound, room.bound + (0 if graph.hidden is None else int(graph.hidden[nodes].sum())))
-            job.tighten(max(bound, next_size), "longest")
-            room.fill()
-        if job.best is not None and len(job.best) >= next_size:
+                inspect(search)
+            search.bound = min(search.bound, most)
+            hidden = 0 if graph.hidden is None else int(graph.hidden[nodes].sum())
+            bound = max(bound, search.bound + hidden)
+            job.tighten(max(bound, next_most), "longest")
+            if job.best is None or len(job.best) < search.bound + hidden:
+                search.fill()
+        if job.best is not None and len(job.best) >= next_most:
             break
     if not bound:
         lack = "holds every square that is asked for" if len(wanted) else "has a loop of moves"
         return Reason("search", f"No part of the board {lack}. The search was exhaustive.")
-    job.tighten(max(bound, next_size), "longest")
+    job.tighten(max(bound, next_most), "longest")
     if job.best is None or not job.is_optimal:
         raise UndecidedError("the weave found no longer tour" if job.best else "the weave found no tour")
     return job.best
 
 
-def _rooms(graph: TourGraph, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
-    """The sets of squares that a tour must stay within, largest first, each with the size of the next."""
-    if graph.model.closed:
-        blocks = graph.blocks
-        pieces: Blocks | Parts = blocks
-        fits = blocks.sizes >= 3
-        for node in wanted:
-            fits &= (blocks.top == node) | (np.arange(len(fits)) == blocks.block[node])
-    else:
-        pieces = graph.parts
-        fits = np.ones(len(graph.parts.odd), bool)
-        for part in np.unique(graph.parts.part[wanted]):
-            fits &= np.arange(len(fits)) == part
-    sizes = pieces.sizes if graph.hidden is None else pieces.totals(1 + graph.hidden)
-    sizes = np.append(sizes * fits, 0)
-    order = np.argsort(-sizes, kind="stable")[: fits.sum() + 1]
-    return ((pieces.members(piece), int(sizes[after])) for piece, after in itertools.pairwise(order))
+def _search_of(
+    graph: TourGraph, nodes: np.ndarray, wanted: np.ndarray, job: Job, rng: np.ndarray
+) -> "PieceSearch":
+    """Every step of a search passes over its whole graph, which many small pieces could not afford."""
+    model = graph.model
+    if graph.hidden is not None or SMALL_SHARE * len(nodes) > graph.squares or len(wanted):
+        return PieceSearch(graph, nodes, wanted, job, rng)
+    nodes = np.sort(nodes)
+    pairs = np.column_stack(graph.square_moves.leaving(nodes))
+    pairs = np.searchsorted(nodes, pairs[np.isin(pairs[:, 1], nodes) & (pairs[:, 0] < pairs[:, 1])])
+    piece = TourGraph(Model(GraphBoard(range(len(nodes)), pairs), closed=model.closed, objective="longest"))
+
+    def lift(branch: Branch) -> None:
+        assert branch.best is not None
+        job.offer(Tour(model, graph.cells(nodes[branch.best.cells])))
+
+    return PieceSearch(piece, np.arange(len(nodes)), wanted, Branch(job, lift), rng)
 
 
-class Room:
+class PieceSearch:
     """The search inside one set of squares. `bound` is the most nodes that a tour there can have."""
 
     def __init__(
@@ -101,7 +105,7 @@ class Room:
         locked, needed = factor.locked, factor.locked > 0
         needed[wanted], needed[graph.squares :] = True, True
         optional = (graph.moves.degrees() > 0) & ~needed
-        self.cover = CycleCover(graph.moves, whole_moves(factor), locked, optional, rng, graph.hub)
+        self.cover = CycleCover(graph.moves, whole_moves(factor), locked, optional, rng, graph.free_dummy)
         self.needed = np.flatnonzero(needed)
         self.hopeful = np.maximum(*factor.picks.T) >= 0  # the nodes that a maximum factor has a use for
         if is_pinned:
@@ -110,12 +114,12 @@ class Room:
 
     def _choose_ends(self) -> None:
         """End at squares that the factor left short, and first at those to which it gave one move."""
-        mates, hub, short = self.cover.mates, self.graph.hub, short_nodes(self.cover.mates)
-        short = short[(short != hub) & (self.graph.moves.degrees()[short] > 1)]
-        short = short[(mates[short] != hub).all(axis=1)]
+        mates, free_dummy, short = self.cover.mates, self.graph.free_dummy, short_nodes(self.cover.mates)
+        short = short[(short != free_dummy) & (self.graph.moves.degrees()[short] > 1)]
+        short = short[(mates[short] != free_dummy).all(axis=1)]
         half_used = short[(mates[short] >= 0).any(axis=1)]
         for end in (half_used if len(half_used) else short[:1])[: 2 - len(self.graph.ends)].tolist():
-            link(mates, end, hub)
+            link(mates, end, free_dummy)
             self.hopeful[end] = True
 
     def fill(self) -> None:

@@ -90,7 +90,7 @@ def next_trail(cover: CycleCover, search: Search, most: int, spare: int) -> int:
     """Go on to the next trail that never loses more than `spare`, and return its length.
 
     A trail from a short root ends on a short node. One from a full root ends on a mate of the root.
-    Return 0 once `most` nodes have been expanded. The search never joins a node to the hub in passing:
+    Return 0 once `most` nodes have been expanded. The search never joins a node to the dummy in passing:
     it would go on from the tour's far end, and claim the nodes that lead there.
     """
     cursor, root = search.cursor, search.queue[0, NODE]
@@ -125,7 +125,7 @@ def _mate_in_reach(cover: CycleCover, root: Node, node: Node) -> int:
 @helper
 def _expand(cover: CycleCover, search: Search, row: Node, most: int, spare: int) -> int:
     """Queue every way to go on from `row`. Return a short node that ends a trail from a short root, or -1."""
-    moves, mates, _, optional, rng, hub = cover
+    moves, mates, _, optional, rng, dummy = cover
     root, node, goal = search.queue[0, NODE], search.queue[row, NODE], -1
     first, degree = moves.first[node], moves.first[node + 1] - moves.first[node]
     turn, may_drop = randint(rng, degree), optional[node] and search.queue[row, LOSS] < spare
@@ -136,7 +136,7 @@ def _expand(cover: CycleCover, search: Search, row: Node, most: int, spare: int)
             continue
         if mending and is_short(mates, via) and (via != root or mates[root, 0] == mates[root, 1]):
             goal = via
-        elif (via != root or row == 0) and via != hub:
+        elif (via != root or row == 0) and via != dummy:
             step(cover, search, row, via)
     return goal
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
-from tourmodel.problem.cycles import Cycles, shore, swap_all, trace
+from tourmodel.problem.cycles import Cycles, boundary, swap_all, trace
 from tourmodel.problem.factor import crowded_nodes, find_factor, short_nodes, shortages, whole_moves
 from tourmodel.problem.mates import CycleCover
 from tourmodel.problem.rng import new_rng
@@ -53,7 +53,7 @@ def quick_tour(graph: TourGraph, job: Job, rng: np.ndarray, patience: int = IDLE
 
 def _cover(graph: TourGraph, factor: Factor, rng: np.ndarray) -> CycleCover:
     return CycleCover(
-        graph.moves, whole_moves(factor), factor.locked, np.zeros(graph.size, bool), rng, graph.hub
+        graph.moves, whole_moves(factor), factor.locked, np.zeros(graph.size, bool), rng, graph.free_dummy
     )
 
 
@@ -87,8 +87,8 @@ def weave(graph: TourGraph, job: Job) -> Iterator[Outcome | np.ndarray]:
             cover = cover._replace(mates=whole_moves(find_factor(graph, job, rng, shuffled=graph.size)))
             cycles = _joined(cover, job, patience)
         if cycles:
-            for shakes in (1, 2, 8):
-                cycles = join_by_kicks(cover, cycles, job, patience, shakes=shakes)
+            for forced in (1, 2, 8):
+                cycles = join_by_kicks(cover, cycles, job, patience, forced=forced)
                 trouble = np.union1d(trouble, _trouble(cover, cycles))
         if cycles and cycles.number > 1:
             cycles = _through_windows(graph, cover, cycles, job, 100 << effort % 3)
@@ -103,8 +103,8 @@ def weave(graph: TourGraph, job: Job) -> Iterator[Outcome | np.ndarray]:
 
 def _trouble(cover: CycleCover, cycles: Cycles | None) -> np.ndarray:
     """Where the weave is stuck, with the tour's free ends, which may be saving two more such places."""
-    stuck = short_nodes(cover.mates) if cycles is None else shore(cover, cycles, cycles.strays())
-    return stuck if cover.hub < 0 else np.union1d(stuck, cover.mates[cover.hub].clip(0))
+    stuck = short_nodes(cover.mates) if cycles is None else boundary(cover, cycles, cycles.strays())
+    return stuck if cover.free_dummy < 0 else np.union1d(stuck, cover.mates[cover.free_dummy].clip(0))
 
 
 def _joined(cover: CycleCover, job: Job, patience: int) -> Cycles | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tourmodel.model.moves import Moves
-from tourmodel.problem.cycles import Cycles, shore
+from tourmodel.problem.cycles import Cycles, boundary
 from tourmodel.problem.mates import CycleCover, link
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.search.job import Job
@@ -25,7 +25,7 @@ def join_in_window(
 ) -> bool:
     """Try to join the cycle `stray` to its largest neighbour, changing only moves among `most` nodes."""
     moves, mates = graph.square_moves, cover.mates
-    if not len(seeds := shore(cover, cycles, cycles.nodes(stray))):
+    if not len(seeds := boundary(cover, cycles, cycles.nodes(stray))):
         return False
     window = around(moves, seeds if len(seeds) < most // 2 else seeds[most % len(seeds) :][:1], most)
     labels, counts = np.unique(cycles.label[window], return_counts=True)

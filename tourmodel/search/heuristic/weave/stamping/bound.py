@@ -6,7 +6,7 @@ from tourmodel.board.board import Board
 from tourmodel.model.model import Model
 from tourmodel.problem.components import find_parts
 from tourmodel.problem.factor import reached_from, shortages
-from tourmodel.search.heuristic.weave.longest import Room
+from tourmodel.search.heuristic.weave.longest import PieceSearch
 from tourmodel.search.heuristic.weave.stamping.contracted import ContractedGraph
 from tourmodel.search.heuristic.weave.stamping.partition import Partition, UnsuitedError
 
@@ -34,9 +34,9 @@ def check_pieces(graph: ContractedGraph, partition: Partition) -> None:
         raise UnsuitedError("the stamped blocks may join pieces of the board")
 
 
-def check_bound(graph: ContractedGraph, room: Room) -> None:
-    """Raise unless the room's factor, with the stamps, is a maximum one on the whole board too."""
-    moves, factor = room.factor_moves, room.factor
+def check_bound(graph: ContractedGraph, search: PieceSearch) -> None:
+    """Raise unless the search's factor, with the stamps, is a maximum one on the whole board too."""
+    moves, factor = search.factor_moves, search.factor
     has_moves = np.append(moves.degrees()[: graph.squares] > 0, False)
     needy, free = (short[has_moves[short]] for short in shortages(factor))
     sides = sorted([(needy, factor.mirrored()), (free, factor)], key=lambda side: len(side[0]))

@@ -63,13 +63,13 @@ def make_stamp(
 
 def _ports(partition: Partition, shape: tuple[int, ...], piece: Piece, axis: int) -> np.ndarray:
     """The two squares of the port on the near face across `axis`, and those on the far face."""
-    room = np.minimum(partition.board.shape, partition.side)
+    search = np.minimum(partition.board.shape, partition.side)
     leaps = sorted(piece.directions(len(shape)), key=lambda leap: abs(leap[axis]))
     for across, along in itertools.product(reversed(leaps), leaps):
         if across[axis] > along[axis] >= 0:
             points = np.array([[across, np.add(across, along)], [np.zeros_like(along), along]])
             points -= points.min(axis=(0, 1))
-            if (spans := points.max(axis=(0, 1)) + 1 - room).max() <= 0:
+            if (spans := points.max(axis=(0, 1)) + 1 - search).max() <= 0:
                 points += np.where(np.arange(len(shape)) == axis, -across[axis], -spans // 2)
                 points[1, :, axis] += shape[axis]
                 return points

@@ -7,7 +7,7 @@ import pytest
 
 import tourmodel as tm
 from tourmodel.answer.check_tour import tour_faults
-from tourmodel.search.heuristic.routes.visiting import by_paths
+from tourmodel.search.heuristic.routes import by_paths
 from tourmodel.search.job import Job
 
 
@@ -79,3 +79,11 @@ def test_a_large_directed_graph(closed):
 def test_a_few_one_way_moves_on_a_large_board():
     model = tm.Model("300x300", one_way=[((0, 0), (1, 2)), ((299, 299), (298, 297)), ((5, 5), (6, 7))])
     assert tm.solve(model, time_limit=None).status == "tour"
+
+
+@pytest.mark.parametrize("objective", [None, "cheapest"])
+def test_one_square_to_visit_on_a_board_without_moves(objective):
+    model = tm.Model("1x70", closed=False, visit=[(0, 0)], objective=objective)
+    assert tm.solve(model, time_limit=None).tour.squares == [(0, 0)]
+    assert tm.solve(model.replace(closed=True), time_limit=None).status == "impossible"
+    assert tm.solve(model.replace(visit=[(0, 0), (0, 9)]), time_limit=None).status == "impossible"

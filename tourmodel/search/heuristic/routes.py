@@ -14,14 +14,65 @@ from tourmodel.answer.proof import Reason
 from tourmodel.answer.tour import Tour
 from tourmodel.board.board import GraphBoard
 from tourmodel.model.model import Model
+from tourmodel.problem.paths import BLOCKED, FAR, Query, Terrain, cheapest_path, costs_from
 from tourmodel.problem.problem import Problem
 from tourmodel.problem.tour_graph import TourGraph
 from tourmodel.rules.costs import Costs, PriceTable
-from tourmodel.search.heuristic.routes.paths import FAR, Router
+from tourmodel.runtime.memory import reserve
 from tourmodel.search.job import Job, Outcome, Turns
 
 MOST_STOPS = 60
 TRIES = 6
+ROUNDS = 60  # of rerouting, before giving up on keeping the paths apart
+
+Leg = tuple[int, int]
+
+
+class Router:
+    """Cheapest paths between some nodes, the *stops*, that pass no other stop."""
+
+    def __init__(self, model: Model, stops: np.ndarray) -> None:
+        reserve(100 * len(model.moves.to), f"the costs of the moves on {model.board}")
+        problem, self.stops = Problem(model), stops
+        prices = np.where(problem.allowed, problem.prices, BLOCKED)[problem.is_move]
+        tolls = np.zeros(model.board.size, np.int64)
+        tolls[stops] = BLOCKED
+        self.terrain = Terrain(model.moves, prices, tolls, 0)
+
+    def distances(self) -> np.ndarray:
+        """From each stop to each, or FAR."""
+        rows = (costs_from(self.terrain, stop, stops=len(self.stops) - 1) for stop in self.stops)
+        return np.array([row[self.stops, 0] for row in rows])
+
+    def arc(self, a: int, b: int) -> np.ndarray:
+        """A list of the arc from one node to another, or an empty one."""
+        moves = self.terrain.moves
+        return moves.first[a] + np.flatnonzero(moves.neighbours(a) == b)
+
+    def apart(self, legs: list[Leg], rng: np.random.Generator, direct: int) -> list[np.ndarray] | None:
+        """The nodes inside a path for each leg, of which the first few are `direct` and have none.
+
+        Nodes that several paths want grow dearer, until only one does.
+        """
+        users, history = np.zeros_like(self.terrain.tolls), self.terrain.tolls.copy()
+        paths = [np.empty(0, np.int32) for _ in legs]
+        unit = int(np.median(np.append(self.terrain.prices[:1000], 1).clip(1)))
+        waiting = list(range(direct, len(legs)))
+        for done in range(ROUNDS):
+            for leg in rng.permutation(waiting).tolist():
+                users[paths[leg]] -= 1
+                terrain = self.terrain._replace(tolls=history + users * (unit << done // 4))
+                if legs[leg][::-1] in legs[:leg]:  # the way back may not be the same move
+                    terrain = terrain._replace(prices=terrain.prices.copy())
+                    terrain.prices[self.arc(*legs[leg])] = BLOCKED
+                if (path := cheapest_path(terrain, Query(*legs[leg]))) is None:
+                    return None
+                paths[leg] = path[:-1]
+                users[paths[leg]] += 1
+            if not (waiting := [leg for leg, path in enumerate(paths) if (users[path] > 1).any()]):
+                return paths
+            history[users > 1] += unit
+        return None
 
 
 def turns(problem: Problem, job: Job) -> Turns:
@@ -32,14 +83,16 @@ def turns(problem: Problem, job: Job) -> Turns:
 def by_paths(model: Model, job: Job) -> Outcome | None:
     job.say("measuring the distances between the squares to visit")
     stops = _stops(model)
-    router, generator = Router(model, stops, job), np.random.default_rng(job.seed)
+    router, generator = Router(model, stops), np.random.default_rng(job.seed)
     sequences: list[Sequence[int]] = []
     if len(stops) >= 2 + model.closed:
         sequences += filter(None, [_best_sequence(model, router, job)])
-    elif (there_and_back := sum(router.distances().ravel().tolist()) * (len(model.needed_cells) == 2)) < FAR:
-        sequences += permutations(stops.tolist())
-        if model.goal:
-            job.tighten(there_and_back, model.objective)
+    else:
+        there_and_back = sum(router.distances().ravel().tolist()) if len(model.needed_cells) == 2 else 0
+        if there_and_back < FAR:
+            sequences += permutations(stops.tolist())
+            if model.goal:
+                job.tighten(there_and_back, model.objective)
     if not sequences:
         return Reason(
             "search", f"An exhaustive search found no way to join {model.board.names(model.needed_cells)}."
@@ -73,7 +126,7 @@ def _best_sequence(model: Model, router: Router, job: Job) -> list[int] | None:
     """The stops in the order of their cheapest tour, whose cost is a bound. None if they have no tour."""
     place, distances = {cell: at for at, cell in enumerate(model.needed_cells)}, router.distances()
     for a, b in (move[::way] for move in model.fixed_moves for way in (1, -1)):
-        price = router.price(router.stops[place[a]], router.stops[place[b]])
+        price = router.terrain.prices[router.arc(router.stops[place[a]], router.stops[place[b]])[0]]
         distances[place[a], place[b]] = FAR if price < 0 else price
     pairs = [(a, b) for a, b in np.argwhere(distances < FAR).tolist() if a != b]
     keys = {
