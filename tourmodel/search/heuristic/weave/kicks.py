@@ -82,7 +82,7 @@ def _kick(
             agenda.used[0] -= 1
             agenda.nodes[place], agenda.listed[root] = agenda.nodes[agenda.used[0]], False
             continue
-        if forced and dummy not in (-1, root) and randint(rng, 2):  # perhaps the tour should end here
+        if forced and dummy >= 0 and dummy != root and randint(rng, 2):  # perhaps the tour ends here
             root, via = mates[root, randint(rng, 2)] if randint(rng, 2) else root, dummy
         elif randint(rng, 4) == 0 and not forced:  # stir nearby too, lest the same few kicks fail for ever
             root = via
