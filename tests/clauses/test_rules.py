@@ -18,8 +18,9 @@ from tourmodel.rules.table import RULES
 
 def some_models(key):
     yield from itertools.islice(models((key,)), 5)
-    for other in RULES:
-        yield next(models(tuple(dict.fromkeys((key, other)))))
+    keys = list(RULES)
+    for gap in range(1, len(keys) // 2 + 1):  # each pair of rules once
+        yield next(models((key, keys[keys.index(key) - gap])))
 
 
 def tours(model):
