@@ -2,10 +2,15 @@
 
 import itertools
 import json
+import random
 
 import pytest
 
 import tourmodel as tm
+from tests.counting.models import move_set
+from tests.random_expressions import random_model, with_expression
+from tourmodel.search.exact import backtrack
+from tourmodel.search.job import Job
 
 RING = "a1 c2 a3 b1 c3 a2 c1 b3"
 ROOMS = {"room": "a a b\na b b", "mark": "- x -\n- - -"}
@@ -54,6 +59,17 @@ def test_a_constraint_counts_the_paths_that_keep_it(text, holds):
 def test_an_objective_is_reached_and_proved(keys, best, strategy):
     answer = tm.solve(KING.replace(**keys), strategy=strategy, workers=1)
     assert answer.objective == answer.bound == best
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_expressions_have_the_oracles_optimum_and_count(seed):
+    rng = random.Random(seed)
+    model = with_expression(random_model(rng), rng, depth=2)
+    oracle, answer = (tm.solve(model, strategy=name, workers=1) for name in ("backtrack", "cpsat"))
+    assert (answer.status, answer.objective, answer.bound) == (oracle.status, oracle.objective, oracle.bound)
+    plain = model.replace(objective=None)
+    tours = {move_set(tour) or int(tour.cells[0]) for tour in backtrack.tours(plain, Job())}
+    assert tm.count(plain).count == len(tours)
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,7 @@ class Model(Displayed):
     geometry: Geometry
     rules: Mapping[str, Rule]  # those that the model has, by key
     covers_all: bool  # whether a tour must visit every square
+    _named: dict[str, Any]  # each key's value as it was given, if that had chess names
 
     def __init__(
         self,
@@ -202,15 +203,15 @@ class Model(Displayed):
         """
         old = self.reading
         bare = Reading(old.board, weights=old.weights, is_directed=old.is_directed)
-        kept = {"title": self.title, "closed": self.closed, "objective": self.objective}
-        kept |= {"maps": self.maps or None, "define": self.define or None}  # type: ignore[dict-item]
+        kept: dict[str, Any] = {"title": self.title, "closed": self.closed, "objective": self.objective}
+        kept |= {"maps": self.maps or None, "define": self.define or None}
         if changes.keys() & BOARD_KEYS:
             for key in READING_KEYS:
                 if changes.get(key) is not None and "board" not in changes:
                     raise InputError(f"{key}: it says how to read a board, so give the board again too")
-            keys = {"board": bare, "wrap": self.wrap, "tiling": self.tiling, "piece": self.piece}
+            keys = kept | {"board": bare, "wrap": self.wrap, "tiling": self.tiling, "piece": self.piece}
             rules = {key: rule for key, rule in self.rules.items() if key not in changes}
-            model = Model(**keys | on_other_board(self.geometry, rules, self._named) | kept | changes)
+            model = Model(**keys | on_other_board(self.geometry, rules, self._named) | changes)
             vars(model).update(sources=tuple(dict.fromkeys(self.sources + model.sources)))
             return model
         model = Model.__new__(Model)

@@ -226,8 +226,9 @@ def _checked(value: Any) -> Mark | None:
         return value and str(value)
     if isinstance(value, float | np.floating) and math.isnan(value):
         return None
-    if isinstance(value, Real | np.bool_) and abs(value) > LARGEST:
+    is_number = isinstance(value, Real | np.bool_)
+    if is_number and abs(value) > LARGEST:
         raise InputError("a mark is a number beyond 10**15, which is the limit")
-    if not isinstance(value, Real | np.bool_) or value != int(value):  # type: ignore[arg-type]
+    if not is_number or value != int(value):
         raise InputError(f"{shown(value)} is not a mark: that is a whole number or text")
-    return int(value)  # type: ignore[arg-type]
+    return int(value)

@@ -5,7 +5,7 @@ A closure takes an evaluation, whose methods are the operations, and returns a v
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from tourmodel.rules.language.limits import MeaningError
 from tourmodel.rules.language.operations import Operations
@@ -68,7 +68,7 @@ class Compiler:
     @classmethod
     def compiled(cls, scope: Scope, expression: Expression) -> Compiled:
         if (cls, expression) not in scope.compiled:
-            compiler: Self = cls(scope, expression)
+            compiler = cls(scope, expression)
             variables = {name: object() for name in expression.parameters or ()}
             code = compiler.code(expression.tree, variables)
             steps = compiler.steps
