@@ -209,7 +209,8 @@ class Model(Displayed):
             for key in READING_KEYS:
                 if changes.get(key) is not None and "board" not in changes:
                     raise InputError(f"{key}: it says how to read a board, so give the board again too")
-            keys = kept | {"board": bare, "wrap": self.wrap, "tiling": self.tiling, "piece": self.piece}
+            keys: dict[str, Any] = {"board": bare, "wrap": self.wrap, "tiling": self.tiling}
+            keys |= {"piece": self.piece, **kept}
             rules = {key: rule for key, rule in self.rules.items() if key not in changes}
             model = Model(**keys | on_other_board(self.geometry, rules, self._named) | changes)
             vars(model).update(sources=tuple(dict.fromkeys(self.sources + model.sources)))
