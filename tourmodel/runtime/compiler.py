@@ -99,6 +99,10 @@ def compiled(kernel: FunctionType, signature: tuple[Any, ...]) -> Any:
             files.delete_old_versions()
         else:
             files.note_use()
+    except ImportError:  # numba's files also name the modules of unrelated helpers, and one has moved
+        with suppress(OSError):
+            files.checksum_file.unlink()  # so that the next run replaces them
+        return _compile(uncached, signature)
     except OSError:  # such as a full disk
         if not dispatcher.signatures:
             return _compile(uncached, signature)
