@@ -8,6 +8,7 @@ from tourmodel.model.moves import Moves
 from tourmodel.runtime.jit import helper
 
 Node = Any  # an int in the interpreter, a 32-bit or 64-bit integer once compiled
+Index = Any  # likewise, of anything else
 
 
 class CycleCover(NamedTuple):

@@ -50,7 +50,7 @@ class Problem:
         The dummy is its own image, and so is a square whose image is a hole.
         """
         graph, board, rule = self.graph, self.model.board, self.model.rules.get("symmetry")
-        images, cells = [np.arange(graph.size, dtype=np.int32)], board.cells if rule else None
+        images, cells = [np.arange(graph.size, dtype=np.int32)], board.cells
         while isinstance(rule, Symmetry) and len(images) < (4 if rule.kind == "quarter-turn" else 2):
             cells = rule.image(cells, board)
             images.append(images[0].copy())

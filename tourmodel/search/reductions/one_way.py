@@ -1,6 +1,7 @@
 """Two ways to be rid of one-way moves: forbid them, or split every node."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -28,10 +29,13 @@ def splitting(problem: Problem, job: Job) -> Iterator[Reduced]:
     model, graph = problem.model, problem.graph
     arcs = np.column_stack([graph.moves.origins(), graph.moves.to])[problem.allowed].astype(np.int64)
     start, end = (None if cell is None else graph.nodes(cell) for cell in (model.start_cell, model.end_cell))
+    leads: list[tuple[Any, Any]]  # arcs that the tour must take
     if model.closed:
         leads = [(end, start)] if len(model.given_ends) == 2 else []
     else:
-        leads = [(a, b) for a, b in ((graph.dummy, start), (end, graph.dummy)) if None not in (a, b)]
+        leads = [
+            (a, b) for a, b in ((graph.dummy, start), (end, graph.dummy)) if a is not None and b is not None
+        ]
     for a, b in leads:
         arcs = arcs[(arcs[:, 0] == a) == (arcs[:, 1] == b)]
     require = []

@@ -37,8 +37,8 @@ def in_priority(solve: Solver, problem: Problem, job: Job) -> Turns:
     stages = {"first": solve(Problem(leading_model), leader)}
     while stages and not job.is_optimal:
         for name in ("first", "rest"):
-            if name == "rest" and others and job.best is not None and reached != job.best.value[0]:
-                reached, follower = job.best.value[0], Branch(job, reporter(slice(1, None)))
+            if name == "rest" and others and job.best is not None and reached != _first_value(job.best):
+                reached, follower = _first_value(job.best), Branch(job, reporter(slice(1, None)))
                 rest = _as_good(model, reached)
                 follower.offer(Tour(rest, job.best.cells))
                 stages[name] = solve(Problem(rest), follower)
@@ -49,7 +49,7 @@ def in_priority(solve: Solver, problem: Problem, job: Job) -> Turns:
             except UndecidedError:
                 job.check()
                 del stages[name]
-                if not stages and (not others or job.best is None or reached == job.best.value[0]):
+                if not stages and (not others or job.best is None or reached == _first_value(job.best)):
                     raise
                 continue
             if isinstance(outcome, Reason):
@@ -58,6 +58,11 @@ def in_priority(solve: Solver, problem: Problem, job: Job) -> Turns:
                 del stages[name]
         yield job.best if job.is_optimal else None
     raise UndecidedError("the first objective was not proved optimal")
+
+
+def _first_value(tour: Tour) -> int:
+    assert isinstance(tour.value, list)
+    return tour.value[0]
 
 
 def _with_objective(model: Model, objective: str | list[str]) -> Model:

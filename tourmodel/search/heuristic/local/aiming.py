@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tourmodel.model.terms import Op
-from tourmodel.problem.mates import Node
+from tourmodel.problem.mates import Index, Node
 from tourmodel.problem.rng import randint
 from tourmodel.runtime.jit import helper
 from tourmodel.search.heuristic.local import evaluation as ev
@@ -15,7 +15,7 @@ from tourmodel.search.heuristic.local.state import State
 
 
 @helper
-def next_broken_rule(state: State) -> int:
+def next_broken_rule(state: State) -> Index:
     """The rules take turns. One must be broken."""
     program, status = state.program, state.status[0]
     while True:
@@ -26,12 +26,12 @@ def next_broken_rule(state: State) -> int:
 
 
 @helper
-def culprit(graph: Arcs, state: State, rule: int, one_way: np.ndarray) -> int:
+def culprit(graph: Arcs, state: State, rule: Index, one_way: np.ndarray) -> Node:
     """A node where an exchange could mend a broken rule. `one_way` lists the arcs against one-way moves."""
     at = _leaf_under(state, rule)
     leaf = state.program.terms[at]
     if at == ev.STRAYS:
-        return _on_stray_cycle(graph, state)
+        return _next_bend(graph, state, _on_stray_cycle(graph, state))
     if at == ev.WRONG_WAY:
         turn = randint(state.rng, len(one_way))
         for index in range(turn - len(one_way), turn):
@@ -44,11 +44,24 @@ def culprit(graph: Arcs, state: State, rule: int, one_way: np.ndarray) -> int:
     if leaf.op != Op.STEP:
         return leaf.low
     other = state.program.terms[_leaf_under(state, rule)]
-    return _along_the_tour(state, leaf.low, other.low if other.op == Op.STEP else leaf.low)
+    node = _along_the_tour(state, leaf.low, other.low if other.op == Op.STEP else leaf.low)
+    return _next_bend(graph, state, node)
 
 
 @helper
-def _leaf_under(state: State, at: int) -> int:
+def _next_bend(graph: Arcs, state: State, node: Node) -> Node:
+    """Where straight lines count, an exchange is far cheaper at the end of one. Mostly, go on to there."""
+    held = state.cover.held
+    arc = held[node, randint(state.rng, 2)]
+    seeks_bend = graph.turn_weight + graph.crossing_weight > 0 and randint(state.rng, 16) > 0
+    while seeks_bend and graph.arcs[held[node, 0]].leap + graph.arcs[held[node, 1]].leap == 0:
+        node = np.int64(graph.arcs[arc].head)
+        arc = held[node, 0] ^ held[node, 1] ^ graph.arcs[arc].twin
+    return node
+
+
+@helper
+def _leaf_under(state: State, at: Index) -> Index:
     """Go down from a term at random, but past the parts of a rule that are kept."""
     terms, args = state.program.terms, state.program.args
     while terms[at].arity:
@@ -61,7 +74,7 @@ def _leaf_under(state: State, at: int) -> int:
 
 
 @helper
-def _on_stray_cycle(graph: Arcs, state: State) -> int:
+def _on_stray_cycle(graph: Arcs, state: State) -> Index:
     """A node of a cycle other than the main one, or of the main one if that is the smaller."""
     numbering, status = state.numbering, state.status[0]
     main = locate(numbering, status.anchor)[0]
@@ -77,7 +90,7 @@ def _on_stray_cycle(graph: Arcs, state: State) -> int:
 
 
 @helper
-def _along_the_tour(state: State, node: Node, other: Node) -> int:
+def _along_the_tour(state: State, node: Node, other: Node) -> Node:
     """Anywhere between two nodes of one cycle, or else at any scale of distance from the first."""
     numbering = state.numbering
     cycle, place = locate(numbering, node)

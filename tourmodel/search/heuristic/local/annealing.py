@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tourmodel.problem.mates import Index
 from tourmodel.problem.rng import randint
 from tourmodel.runtime.jit import helper, kernel
 from tourmodel.search.heuristic.local import evaluation as ev
@@ -39,7 +40,8 @@ class Schedule(NamedTuple):
 @kernel
 def anneal(graph: Arcs, state: State, scratch: Scratch, schedule: Schedule) -> None:
     program, status, rng = state.program, state.status[0], state.rng
-    is_aimed, heat, centre, rule = not len(schedule.roots), schedule.hot, 0, np.int64(program.rules[0])
+    is_aimed, heat, centre = not len(schedule.roots), schedule.hot, 0
+    rule: Index = np.int64(program.rules[0])
     for done in range(schedule.walks):
         if schedule.halt[0] or (is_aimed and not program.ledger[0].broken):
             break

@@ -87,7 +87,7 @@ class ArcTable:
 
     def _name_leaps(self, arcs: np.recarray) -> None:
         model, squares = self.problem.model, self.problem.graph.squares
-        arcs.leap, arcs.slot = len(self._leaps) + 1, self.slots - 1
+        arcs.leap[:], arcs.slot[:] = len(self._leaps) + 1, self.slots - 1
         if not len(self._leaps):
             return
         places = self._flat(model.geometry.points(model.board.cells) + 2 * abs(self._leaps).max(axis=0))

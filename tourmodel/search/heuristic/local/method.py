@@ -19,9 +19,9 @@ FIRST_WALKS, WALKS_A_NODE = 20_000, 2  # in the first turn of a run
 SEEKERS, MOST_THREADS = 2, 4  # runs that look for a first tour, on any machine, so that a seed gives one tour
 PATIENCE = 200_000  # walks without progress before the first restart
 SWEEP_WALKS = (20, 50, 100, 200, 400)  # from each active node, round by round; the last repeats
-FRESH_SWEEPS, FURTHER_SWEEPS = 4, 12
+FRESH_SWEEPS, FURTHER_SWEEPS, REHEATS = 4, 12, 2  # in a round
 REHEATED = 1600  # nodes up to which it pays to heat the whole board at once
-SCORING_WALKS = 10  # for each node between two offers, so that scoring a huge tour takes little of the time
+SCORING_WALKS = 3000  # between two offers, and one more for each node, so that scoring takes little time
 
 
 def turns(problem: Problem, job: Job) -> Turns:
@@ -45,6 +45,12 @@ def turns(problem: Problem, job: Job) -> Turns:
             return
         yield None
     yield found
+
+
+def _signed(tour: Tour) -> int:
+    """Its value, signed so that less is better."""
+    assert tour.model.goal and isinstance(tour.value, int)
+    return tour.model.goal.sense * tour.value
 
 
 class Search:
@@ -97,7 +103,7 @@ class Search:
             yield self.problem.graph.size
             if start is not None and self.run.load(start):
                 yield from self._afresh(walks, PATIENCE << rounds)
-        for _ in range(2 if self.problem.graph.size <= REHEATED else 0):
+        for _ in range(REHEATS if self.problem.graph.size <= REHEATED else 0):
             if self.job.best is not None and self.run.load(self.job.best):
                 yield from self.run.reheat(walks)
                 yield from self._afresh(walks, PATIENCE)
@@ -105,7 +111,7 @@ class Search:
             best = self.job.best
             if best is None:
                 return
-            is_behind = self.run.is_broken or self.run.value != self.model.goal.sense * best.value
+            is_behind = self.run.is_broken or self.run.value != _signed(best)
             if is_behind and not self.run.load(best):
                 return
             yield from self._sweep(walks)
@@ -139,7 +145,7 @@ class Search:
         unscored = 0
         for spent in self.run.sweep(walks):
             unscored += spent
-            if unscored > SCORING_WALKS * self.problem.graph.size // 10 + 3000:
+            if unscored > SCORING_WALKS + self.problem.graph.size:
                 unscored = 0
                 self._offer()
             yield spent
@@ -148,5 +154,5 @@ class Search:
 
     def _offer(self) -> None:
         best = self.job.best
-        if best is None or self.run.value < self.model.goal.sense * best.value:
+        if best is None or self.run.value < _signed(best):
             self.job.offer(self.run.tour())

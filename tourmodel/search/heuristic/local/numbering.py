@@ -53,7 +53,7 @@ def new_numbering(size: int) -> Numbering:
 
 
 @helper
-def locate(numbering: Numbering, node: Node) -> tuple[int, int]:
+def locate(numbering: Numbering, node: Node) -> tuple[Node, int]:
     """The node's cycle, and its place there from 0."""
     piece = numbering.pieces[numbering.nodes[node].piece]
     return np.int64(piece.cycle), piece.offset + piece.sign * np.int64(numbering.nodes[node].index)
@@ -73,7 +73,7 @@ def follows(numbering: Numbering, node: Node, neighbour: Node) -> bool:
 
 
 @helper
-def node_at(numbering: Numbering, cycle: int, place: int) -> int:
+def node_at(numbering: Numbering, cycle: int, place: int) -> Node:
     at = numbering.cycles[cycle].piece
     while True:
         piece = numbering.pieces[at]

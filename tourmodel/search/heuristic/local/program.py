@@ -144,7 +144,9 @@ class Compiler:
             yield self._miss(self._leaf(Op.STEP, cell), step, step), Clues(((cell, (step,)),))
         for (step, cell), (later, other) in pairwise(exact):
             gap = self._sum(self._steps((cell, other)), (-1, 1))
-            yield self._miss(gap, later - step, later - step), Clues(((cell, (step,)), (other, (later,))))
+            part = Clues(((cell, (step,)), (other, (later,))))
+            yield self._miss(gap, later - step, later - step), part
+            yield self._miss(gap, 1, FAR), part
         for cell, steps in rule.items:
             if len(steps) > 1:
                 runs = np.split(steps, np.flatnonzero(np.diff(steps) > 1) + 1)
@@ -237,7 +239,9 @@ class Compiler:
         """The guide, and the change in the objective that counts as one unit of energy."""
         linear = dict(zip(self.args[self.objective], self.factors[self.objective], strict=True))
         turns = [linear.pop(at) for at in list(linear) if self.rows[at][0] == Op.TURNS]
-        measures = [linear.pop(at, 0) for at in (ev.TURN_COUNT, ev.CROSSINGS, ev.LENGTH, ev.COST)]
+        measures: list[float] = [
+            linear.pop(at, 0) for at in (ev.TURN_COUNT, ev.CROSSINGS, ev.LENGTH, ev.COST)
+        ]
         scales = [*turns, *linear.values(), *measures[:3]]
         if measures[3]:
             scales.append(measures[3] * self._price_gap())
@@ -246,8 +250,9 @@ class Compiler:
         is_whole = not linear and (not turns or (len(set(turns)) == 1 and measures[0] != 0))
         used = {arg for args in self.args for arg in args}
         has_angles = any(row[0] == Op.ANGLE for row in self.rows)
-        weights = [measure / unit for measure in measures]
-        return Guide(*weights, is_whole, ev.COST in used, ev.CROSSINGS in used, has_angles), unit
+        turn, crossing, length, cost = (measure / unit for measure in measures)
+        needs = ev.COST in used, ev.CROSSINGS in used, has_angles
+        return Guide(turn, crossing, length, cost, is_whole, *needs), unit
 
     def _price_gap(self) -> float:
         """About what changing a move costs in a good tour: half the gap between a node's cheapest few."""

@@ -18,22 +18,20 @@ from tourmodel.search.heuristic.local.arcs import ArcTable
 from tourmodel.search.heuristic.local.cover import NONE, TALLY, Cover
 from tourmodel.search.heuristic.local.exchange import new_exchange
 from tourmodel.search.heuristic.local.numbering import new_numbering
-from tourmodel.search.heuristic.local.program import Compiler
+from tourmodel.search.heuristic.local.program import FAR, Compiler
 from tourmodel.search.heuristic.local.state import STATUS, State
 from tourmodel.search.heuristic.local.walks import LOOKS, MOST_CUTS, STEEP, Scratch
 from tourmodel.search.job import Job
 
 WINDOW_SIZES = (100, 400)  # sizes and heats are drawn from a range, as no one value suits every board
 HEATS, COLD = (0.4, 1.3), 0.25
-QUENCHES = 8
+MENDING_HEAT, QUENCHES = 0.6, 8
 LARGE = 40_000  # squares past which windows grow, as going back renumbers the whole tour
-BLIND_CUTS, BLIND_LURE = 7, 8.0  # for walks that no objective guides
-STRAY_WEIGHT, RULE_WEIGHT, HARD = 1.5, 4.0, 1000.0
-GROWTH, DECAY, HEAVIEST = (
-    1.1,
-    0.97,
-    50,
-)  # of a weight in each round, as a multiple of its first value
+BLIND, MENDING, GUIDED = (7, 8.0), (12, 3.0), (MOST_CUTS, 1.0)  # the most cuts of a walk, and its lure
+LEEWAY = 8.0  # what an objective may gain in one exchange that its guide does not see
+STRAY_WEIGHT, RULE_WEIGHT, ORDER_WEIGHT, HARD = 1.5, 4.0, 16.0, 1000.0
+GROWTH, DECAY = 1.1, 0.97  # of a rule's weight in a round, if it is broken and if it is kept
+HEAVIEST = 50  # as a multiple of its first weight
 BYTES_PER_NODE = 200
 
 _fill_window = kernel(fill_window)
@@ -49,6 +47,9 @@ class Landscape:
         self.program = compiler.program(self.table.find)
         self.parts = list(compiler.rules.values())
         self.is_numbered = np.array(compiler.is_numbered)[self.program.rules]
+        rules = self.program.terms[self.program.rules]
+        is_one_sided = (rules["op"] == ev.MISS) & ((rules["low"] == -FAR) | (rules["high"] == FAR))
+        self.is_order = self.is_numbered & is_one_sided
         # A square is easily left out and very hard to win back, so a rule on the length is always heavy.
         is_on_length = np.array(compiler.is_on_length)[self.program.rules] & ~self.is_numbered
         self.least_growth = np.where(is_on_length, HEAVIEST, 1)
@@ -83,10 +84,12 @@ class Run:
         options = 2 * LOOKS + 2
         tables = np.zeros(2 * STEEP + 1), np.zeros((options, 2), np.int64), np.zeros(options)
         self.scratch = Scratch(np.zeros(len(arcs), np.int64), closing, *tables)
-        self.terms, self.status, self.rules = self.state.program.terms, self.state.status, shared.rules
+        self.terms, self.rules = self.state.program.terms, shared.rules
+        self.status = self.state.status.view(np.recarray)
         self._weights, self._values = self.terms["weight"], self.terms["value"]
         self._weights[shared.objective] = 1 / landscape.unit
-        self.first_weights = np.append(STRAY_WEIGHT, np.full(len(self.rules) - 1, RULE_WEIGHT)) / ev.UNIT
+        self.first_weights = np.where(landscape.is_order, ORDER_WEIGHT, RULE_WEIGHT) / ev.UNIT
+        self.first_weights[0] = STRAY_WEIGHT / ev.UNIT
 
     @property
     def value(self) -> int:
@@ -103,7 +106,7 @@ class Run:
 
     def broken_parts(self) -> list[Rule]:
         parts = (self.landscape.parts[at] for at in np.flatnonzero(self._values[self.rules]))
-        return [part for part in parts if part is not None]
+        return list(dict.fromkeys(part for part in parts if part is not None))
 
     def load(self, start: np.ndarray | Tour) -> bool:
         """Begin again from a tour, or from the mates of a cover. False if one of its moves is barred."""
@@ -158,7 +161,8 @@ class Run:
     def mend(self, patience: int) -> Iterator[int]:
         """Aim at the broken rules, until none is left or `patience` walks have brought no less penalty.
 
-        A rule that stays broken grows heavier, which drives the search on.
+        A rule that stays broken grows heavier, which drives the search on. Exact steps wait until the squares
+        come in the right order, as a stretch of the right length would hold a wrong order in place.
         """
         growth, least, idle = np.ones(len(self.rules)), math.inf, 0
         is_heeded = self.terms["is_rule"][self.rules]
@@ -169,10 +173,12 @@ class Run:
                 self.landscape.least_growth, HEAVIEST
             )
             self._weights[self.rules] = self.first_weights * growth * is_heeded
+            if penalties[self.landscape.is_order].any():
+                self._weights[self.rules[self.landscape.is_numbered & ~self.landscape.is_order]] = 0
             if (penalty := penalties.sum()) < least:
                 least, idle = penalty, 0
             walks = 100 * (8 + int(penalty // ev.UNIT))
-            heat = 0.6 if self.model.goal else 1.0
+            heat = MENDING_HEAT if self.model.goal else 1.0
             self._anneal(self.rules[:0], walks, heat, heat, goes_back=False)
             idle += walks
             yield walks
@@ -226,8 +232,8 @@ class Run:
     def _anneal(self, roots: np.ndarray, walks: int, hot: float, cold: float, goes_back: bool = True) -> None:
         guide = self.landscape.guide
         is_guided = guide.is_whole and bool(guide.turns or guide.crossings or guide.cost)
-        cuts, lure = (MOST_CUTS, 1.0) if is_guided else (BLIND_CUTS, BLIND_LURE)
-        leeway = 0.0 if guide.is_whole else 8.0
+        cuts, lure = BLIND if not is_guided else GUIDED if len(roots) else MENDING
+        leeway = 0.0 if guide.is_whole else LEEWAY
         one_way = self.landscape.table.one_way
         schedule = Schedule(roots, walks, hot, cold, cuts, lure, leeway, one_way, goes_back, self.job.halt)
         anneal(self.graph, self.state, self.scratch, schedule)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tourmodel.model.terms import Op
-from tourmodel.problem.mates import Node
+from tourmodel.problem.mates import Index, Node
 from tourmodel.runtime.jit import helper
 from tourmodel.search.heuristic.local import evaluation as ev
 from tourmodel.search.heuristic.local.cover import NONE, Arcs, Cover, holds, toggle
@@ -106,7 +106,7 @@ def refresh(graph: Arcs, state: State, goes_back: bool) -> None:
 
 
 @helper
-def onward_arc(graph: Arcs, state: State) -> int:
+def onward_arc(graph: Arcs, state: State) -> Index:
     anchor, held = state.status[0].anchor, state.cover.held
     is_first = follows(state.numbering, graph.arcs[held[anchor, 0]].head, anchor)
     return np.int64(held[anchor, 0 if is_first else 1])
