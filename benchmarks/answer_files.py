@@ -1,14 +1,11 @@
-"""Write a large answer and verify the file, beside an older checkout if one is given.
+"""Write a large answer and verify the file, beside numpy's own file of the same tour.
 
-    python -m benchmarks.answer_files [--side 2000] [--format json] [--baseline FOLDER]
+    python -m benchmarks.answer_files [--side 2000] [--format json]
 
-Each checkout has a warm process of its own, and each time is the best of `--runs`.
+Each time is the best of `--runs`.
 """
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
 import timeit
@@ -16,12 +13,8 @@ from pathlib import Path
 
 import tourmodel as tm
 
-ROOT = Path(__file__).resolve().parent.parent
 
-
-def times_here(side, suffix, runs):
-    answer = tm.solve(tm.Model(f"{side}x{side}"), time_limit=None)
-
+def times(answer, suffix, runs):
     def write():
         tm.save(answer, path)
 
@@ -40,22 +33,11 @@ def main():
     parser.add_argument("--side", type=int, default=2000)
     parser.add_argument("--format", default="json", choices=["json", "csv", "txt", "npy"])
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--baseline", type=Path, metavar="FOLDER")
-    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.here:
-        print(json.dumps(times_here(options.side, options.format, options.runs)))
-        return
-
-    def times(checkout):
-        call = [sys.executable, __file__, "--here", *sys.argv[1:]]
-        return json.loads(subprocess.check_output(call, env=os.environ | {"PYTHONPATH": str(checkout)}))
-
-    ours = times(ROOT)
-    theirs = times(options.baseline.resolve()) if options.baseline else (None, None)
-    for work, new, old in zip(("write", "verify"), ours, theirs, strict=True):
-        beside = f"  {old / new:.1f} times the speed of the baseline ({old:.2f} s)" if old else ""
-        print(f"{work:<7}{new:7.2f} s{beside}")
+    answer = tm.solve(tm.Model(f"{options.side}x{options.side}"), time_limit=None)
+    ours, binary = (times(answer, suffix, options.runs) for suffix in (options.format, "npy"))
+    for work, seconds, least in zip(("write", "verify"), ours, binary, strict=True):
+        print(f"{work:<7}{seconds:7.2f} s, {seconds / least:.1f} times as long as .npy")
 
 
 if __name__ == "__main__":

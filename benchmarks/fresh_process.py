@@ -1,4 +1,4 @@
-"""Solve one named model in a fresh process, with this checkout or an older one."""
+"""Solve one named model in a fresh process."""
 
 import json
 import os
@@ -51,10 +51,10 @@ def cat(width: int) -> tm.Model:
 MAKERS = {"model": tm.Model, "holes": with_holes, "given": with_given_moves, "cat": cat}
 
 
-def solved(checkout: Path, maker: str, keys: dict, warm_up: dict | None, **options: object) -> Result:
+def solved(maker: str, keys: dict, warm_up: dict | None, **options: object) -> Result:
     """The model `MAKERS[maker](**keys)`, after that of `warm_up`. With None, the kernels' cache is empty."""
     with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
         environment |= {"NUMBA_CACHE_DIR": empty} if warm_up is None else {}
         command = [sys.executable, __file__, json.dumps([maker, keys, warm_up, options])]
         return Result(*json.loads(subprocess.check_output(command, env=environment)))

@@ -1,16 +1,12 @@
 """A sample of the FHCP Challenge set, in which every graph has a closed tour.
 
-    python -m benchmarks.hard_graphs FOLDER [--stride 25] [--offset 0] [--time-limit 10] [--baseline CHECKOUT]
+    python -m benchmarks.hard_graphs FOLDER [--stride 25] [--offset 0] [--time-limit 10]
 
 FOLDER holds graph1 to graph1001, as .hcp or .col files. The solver is warm, and reading a file is not timed.
-The same sample is then run on the checkout of another version, if one is given.
 """
 
 import argparse
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import networkx as nx
@@ -65,20 +61,12 @@ def main():
     parser.add_argument("--offset", type=int, default=0)
     parser.add_argument("--time-limit", type=float, default=10)
     parser.add_argument("--strategy", default="auto")
-    parser.add_argument("--baseline", type=Path, metavar="CHECKOUT")
     options = parser.parse_args()
     if options.stride < 1 or options.offset < 0:
         parser.error("the stride must be at least 1, and the offset at least 0")
     if not (options.folder.is_dir() and (paths := sample(options.folder, options.stride, options.offset))):
         parser.error(f"the sample has no file such as {options.folder / 'graph1.hcp'}")
     run(paths, options.strategy, options.time_limit)
-    if options.baseline:
-        print(f"The baseline, {options.baseline}:\n", flush=True)
-        flags = f"--stride {options.stride} --offset {options.offset} --time-limit {options.time_limit}"
-        environment = os.environ | {"PYTHONPATH": str(options.baseline.resolve())}
-        subprocess.run(
-            [sys.executable, __file__, options.folder, *flags.split()], env=environment, check=True
-        )
 
 
 if __name__ == "__main__":

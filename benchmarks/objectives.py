@@ -1,16 +1,15 @@
-"""Turns, crossings and uncrossed paths of the knight, beside published figures and an older checkout.
+"""Turns, crossings and uncrossed paths of the knight, beside published figures.
 
-    python -m benchmarks.objectives [ROW...] [--baseline FOLDER] [--time-limit 60] [--seed 0]
+    python -m benchmarks.objectives [ROW...] [--time-limit 60] [--seed 0]
 
-Each row takes the whole time limit for each checkout. The first two run by default; `all` runs all.
+Each row takes the whole time limit. The first two run by default; `all` runs all.
 
 docs/performance.md gives the sources of the published figures. Uncrossed open paths are counted in moves.
 """
 
 import argparse
-from pathlib import Path
 
-from benchmarks.fresh_process import ROOT, solved
+import tourmodel as tm
 
 TURNS, CROSSINGS = {"objective": "fewest-turns"}, {"objective": "fewest-crossings"}
 UNCROSSED = {"objective": "longest", "uncrossed": True, "closed": False}
@@ -28,27 +27,18 @@ ROWS = {  # the keys of the model, and the published value
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--time-limit", type=float, default=60, help="seconds for each row")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if unknown := set(options.rows) - {*ROWS, "all"}:
         parser.error(f"there is no row {min(unknown)}")
-    print("| Row | tourmodel | Baseline | Published | Bound |\n|---|--:|--:|--:|--:|")
+    print("| Row | Reached | Bound | Published |\n|---|--:|--:|--:|")
     for name in ROWS if "all" in options.rows else options.rows or list(ROWS)[:2]:
         keys, published = ROWS[name]
-        keys, fewer = {"board": name.partition("-")[2], **keys}, int(keys is UNCROSSED)  # moves than squares
-        ours, theirs = (
-            checkout and solved(checkout, "model", keys, {}, seed=options.seed, time_limit=options.time_limit)
-            for checkout in (ROOT, options.baseline)
-        )
-        figures = (
-            ours.objective - fewer,
-            theirs.objective - fewer if theirs else "",
-            published,
-            ours.bound - fewer,
-        )
-        print(f"| {name} | {' | '.join(map(str, figures))} |", flush=True)
+        model = tm.Model(name.partition("-")[2], **keys)
+        answer = tm.solve(model, seed=options.seed, time_limit=options.time_limit)
+        fewer = 1 if keys is UNCROSSED else 0  # moves than squares
+        print(f"| {name} | {answer.objective - fewer} | {answer.bound - fewer} | {published} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """Rerun the table of docs/performance.md, and print each figure as a ratio to its peer in the same run.
 
-    python -m benchmarks.speed [ROW...] [--baseline FOLDER] [--tourney BINARY] [--holes BOARD]
+    python -m benchmarks.speed [ROW...] [--tourney BINARY] [--holes BOARD]
                                [--competition FOLDER [--encoding FILE]]
 
 Each figure is the best of three, warm, with the check included. Rows that lack their peer are named.
-The baseline is an older checkout. It runs once, and may take a minute and 8 GB for a row.
 """
 
 import argparse
@@ -12,8 +11,6 @@ import functools
 import math
 import multiprocessing
 import subprocess
-import sys
-import sysconfig
 import tempfile
 import time
 from collections.abc import Callable
@@ -23,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import tourmodel as tm
-from benchmarks.fresh_process import ROOT, Result, memory_status, solved, with_holes
+from benchmarks.fresh_process import Result, memory_status, solved, with_holes
 
 PEER_LIMIT = 20  # seconds that AddCircuit and clingo get on one competition board
 SHAPES = {
@@ -47,7 +44,7 @@ FRESH = {
     "compile": ("model", {"board": "1000x1000"}, None),
     "compile-kicks": ("holes", {"side": 300, "holes": 2700}, None),
 }
-ROWS = ["start-up", "rectangles", "many-holes", *FRESH]
+ROWS = ["rectangles", "many-holes", *FRESH]
 
 
 def best(work: Callable[[], object], runs: int = 3) -> float:
@@ -158,50 +155,25 @@ def competition(folder: Path, encoding: Path | None) -> None:
             row(f"{path.name}: {model}", seconds, "; ".join(remarks))
 
 
-def start_up() -> None:
-    command = [Path(sysconfig.get_path("scripts")) / "tourmodel", "solve", "8x8"]
-    bare = [sys.executable, "-c", "import ortools.sat.python.cp_model"]
-    turns = [
-        [
-            best(lambda c=call: subprocess.run(c, check=True, capture_output=True), 1)
-            for call in (command, bare)
-        ]
-        for _ in range(3)  # in turn, so that a passing load falls on both
-    ]
-    seconds, theirs = np.min(turns, axis=0)
-    row(
-        "tourmodel solve 8x8, whole command", seconds, f"{seconds / theirs:.2f} times a bare import of CP-SAT"
-    )
-
-
 @functools.cache
 def fresh(name: str) -> Result:
-    return min(solved(ROOT, *FRESH[name]) for _ in range(3))
+    return min(solved(*FRESH[name]) for _ in range(3))
 
 
-def beside_baseline(name: str, baseline: Path | None) -> None:
-    def described(result: Result) -> str:
-        length = f", {result.objective:,} squares" if result.objective else ""
-        return f"{result.peak / 1e6:,.0f} MB{length}"
-
+def in_fresh_process(name: str) -> None:
     here = fresh(name)
-    remarks = [described(here)]
+    remarks = [f"{here.peak / 1e6:,.0f} MB"]
+    if here.objective:
+        remarks.append(f"{here.objective:,} squares")
     if name in ("20-holes", "given-moves"):
         remarks.append(f"{here.peak / here.squares:.1f} bytes a square")
         remarks.append(f"{here.seconds / fresh('solid').seconds:.1f} times the solid board")
-    if baseline:
-        old = solved(baseline, *FRESH[name])
-        remarks.append(
-            f"{old.seconds / here.seconds:.1f} times the speed of the baseline "
-            f"({old.seconds:.2f} s, {described(old)})"
-        )
     row(name, here.seconds, "; ".join(remarks))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; all by default")
-    parser.add_argument("--baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--tourney", type=Path, help="a binary of Ian Parberry's Tourney")
     parser.add_argument("--holes", type=Path, help="a 1000x1000 board with many holes that has a tour")
     parser.add_argument("--competition", type=Path, help="a folder of 'Knight Tour with Holes' instances")
@@ -222,12 +194,11 @@ def main() -> None:
         if not (given or options.rows):
             print(f"Skipped {rows}")
     works = {
-        "start-up": start_up,
         "rectangles": lambda: rectangles(options.tourney),
         "many-holes": lambda: holes(options.tourney, options.holes),
     }
     for name in options.rows or ROWS:
-        works.get(name, functools.partial(beside_baseline, name, options.baseline))()
+        works.get(name, functools.partial(in_fresh_process, name))()
     if options.competition:
         competition(options.competition, encoding)
 

@@ -15,13 +15,13 @@ from tourmodel.model.model import Model
 from tourmodel.model.steps import clues_clash
 from tourmodel.problem.problem import Problem
 from tourmodel.proofs.symmetry import SymmetryCases
+from tourmodel.search.exact import beam
 from tourmodel.search.exact.cpsat import conflicts, symmetry
 from tourmodel.search.exact.cpsat.circuit import Connect, add_circuit
 from tourmodel.search.exact.cpsat.encoding import TourCircuit
 from tourmodel.search.exact.cpsat.objectives import PROVERS, add_objective, optimise
 from tourmodel.search.exact.cpsat.rules import encode
 from tourmodel.search.exact.cpsat.running import SOLVED, run_solver
-from tourmodel.search.heuristic import beam
 from tourmodel.search.job import Job, Outcome
 
 Parameters = Mapping[str, Any]

@@ -119,8 +119,9 @@ class Run:
         ends = graph.nodes(self.model.given_ends).tolist()
         is_turned = self.model.end_cell is not None and mates[anchor, 0] == ends[-1] != anchor
         is_turned |= self.model.start_cell is not None and mates[anchor, 1] == ends[0] != anchor
-        self.status.may_rotate, self.status.may_reverse = may_rotate, len(ends) <= self.model.closed
-        self.status.kept_arc = held[anchor, int(is_turned and not self.status.may_reverse[0])]
+        may_reverse = len(ends) <= self.model.closed
+        self.status.may_rotate, self.status.may_reverse = may_rotate, may_reverse
+        self.status.kept_arc = held[anchor, int(is_turned and not may_reverse)]
         self.status.kept_step, self.status.kept_energy, self.status.dirty = step, math.inf, graph.size
         state.kept[:], state.dirty[:] = held, np.arange(graph.size)
         self.heed(numbering=True)

@@ -1,7 +1,7 @@
 import pytest
 
 import tourmodel as tm
-from tourmodel.search.heuristic import beam
+from tourmodel.search.exact import beam
 from tourmodel.search.job import Job
 
 LONGEST = {"uncrossed": True, "objective": "longest"}
