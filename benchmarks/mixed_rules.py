@@ -75,12 +75,10 @@ def column(options, objective):
             status, value, seconds, peak = task.result()
         if status != "tour":
             yield "undecided" if status == "unknown" else "WRONG"
+        elif value is None:
+            yield f"{seconds:.1f} s, {peak / 1e6:,.0f} MB"
         else:
-            yield (
-                f"{seconds:.1f} s, {peak / 1e6:,.0f} MB"
-                if value is None
-                else f"{value / plain.objective:.2f}"
-            )
+            yield f"{value / plain.objective:.2f}"
 
 
 def main():

@@ -69,3 +69,22 @@ def test_a_slice_of_the_benchmark_agrees_with_the_oracle():
     models = [model for number in range(150) if (model := random_model(number, most=18)).board.size <= 18]
     verdicts = [tm.solve(model, cross_check=True, time_limit=300).cross_check for model in models]
     assert len(verdicts) > 100 and set(verdicts) == {"agreed"}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"constraints": ["False"], "objective": "longest"},
+        {"clues": {"a1": 1, "b3": 3}},
+        {"clues": {"a1": 1, "b3": 3}, "objective": "longest"},
+    ],
+    ids=str,
+)
+def test_a_plain_contradiction_is_refuted_on_a_large_board(keys):
+    assert tm.solve(tm.Model("52x52", **keys), time_limit=None).status == "impossible"
+
+
+def test_a_comment_in_a_list_of_objectives():
+    model = tm.Model("3x4", closed=False, objective=["minimize step(a1)  # soon", "fewest-turns"])
+    answer, oracle = (tm.solve(model, strategy=name, time_limit=None) for name in ("auto", "backtrack"))
+    assert answer.objective == answer.bound == oracle.objective

@@ -24,6 +24,12 @@ class Problem:
     def replace(self, **changes: Any) -> "Problem":
         return Problem(self.model.replace(**changes))
 
+    def with_objective(self, objective: str | list[str] | None) -> "Problem":
+        """If `longest` is what let the tour leave squares out, an empty `visit` takes its place."""
+        if self.model.covers_all or "visit" in self.model.rules or objective == "longest":
+            return self.replace(objective=objective)
+        return self.replace(objective=objective, visit=[])
+
     @cached_property
     def rules(self) -> frozenset[str]:
         """The keys of the rules that are not part of the graph."""

@@ -83,6 +83,11 @@ def _cpsat(problem: Problem, job: Job) -> Turns:
         yield None
 
 
+def _solvers(problem: Problem, job: Job) -> Turns:
+    """Any tour or a "no", where the longest tour has no draft that can be mended."""
+    return through(dropping.without_objective, partial(take_turns, SOLVERS), problem, job)
+
+
 def _local(problem: Problem, job: Job) -> Turns:
     """The local search begins from the tour of a relaxation, or from the best so far."""
     yield from through(dropping.without_rules, turns, problem, job)
@@ -98,6 +103,9 @@ ENDS_IN_ORDER = Method("auto", late("exact.cpsat.conflicts:by_order"), traits.ha
 SECTOR = Method("", _reducing(late("reductions.symmetry:in_sector")), traits.is_foldable)
 ROUTES = Method("routes", late("heuristic.routes:turns"), traits.is_routable)
 BOUNDS = Method("", late("bounds.windows:turns"), traits.counts_bends, traits.after(3))
+SAT = Method("sat", late("exact.sat.strategy:turns"), traits.suits_clauses)
+CLASHING_CLUES = Method("cpsat", late("exact.cpsat.conflicts:by_clues"), traits.has("clues"), traits.after(1))
+CPSAT = Method("cpsat", _cpsat, waits=traits.cpsat_wait)
 
 FINDING = (
     ENDS_IN_ORDER,
@@ -109,7 +117,7 @@ FINDING = (
     Method("auto", proving.by_factor, traits.is_small_and_full),
     Method("auto", proving.by_symmetry, traits.has("symmetry")),
     Method("", _reducing(late("reductions.symmetry:in_quotient")), traits.is_foldable, traits.after(1)),
-    Method("sat", late("exact.sat.strategy:turns"), traits.suits_clauses, traits.clauses_wait),
+    SAT._replace(waits=traits.clauses_wait),
     Method("streamliners", streamliners.turns, streamliners.suits, streamliners.waits),
     Method("weave", late("heuristic.weave.strategy:woven"), traits.is_plain, traits.after_clauses(0)),
     Method("frontier", late("exact.sweeping:turns"), traits.is_sweepable, traits.after_clauses(1)),
@@ -133,11 +141,12 @@ FINDING = (
         traits.has_only("clues", beside={"one_way", "order", "symmetry"}),
         traits.steps_wait,
     ),
+    CLASHING_CLUES,
     Method("local-search", _local, traits.needs_mending, traits.local_wait),
     Method(
         "", _reducing(late("reductions.one_way:splitting")), traits.has_only("one_way"), traits.after_solvers
     ),
-    Method("cpsat", _cpsat, waits=traits.cpsat_wait),
+    CPSAT,
 )
 IMPROVING = (
     ENDS_IN_ORDER,
@@ -154,8 +163,10 @@ IMPROVING = (
     ),
     Method("local-search", _local, traits.needs_annealing, traits.local_wait),
     BOUNDS,
-    Method("cpsat", _cpsat, traits.is_provable, traits.cpsat_wait),
+    Method("", _solvers, traits.is_longest, traits.after(2)),
+    CPSAT._replace(suits=traits.is_provable),
 )
+SOLVERS = (SAT, CLASHING_CLUES, CPSAT)
 WITH_CONSTRAIN = (COUNTING, Method("auto", proving.by_factor, traits.covers_all), Method("cpsat", _cpsat))
 WEAVING = (
     STAMPING,

@@ -17,6 +17,7 @@ MOVES_A_ROUND = (
 )
 PROVABLE = {"longest": 1500, "fewest-turns": 150, "fewest-crossings": 64}  # squares, for CP-SAT without rules
 OPTIMISABLE = 2500  # and with rules
+RULES_OF_STEPS = {"clues", "one_way", "order", "symmetry"}  # which the search of the steps keeps
 HEAD_START = 4  # rounds, for a method that is very likely to settle a problem by itself
 
 
@@ -88,6 +89,8 @@ def is_routable(problem: Problem) -> bool:
 
 def suits_clauses(problem: Problem) -> bool:
     """CaDiCaL has a plain tour of a small board before CP-SAT could be imported."""
+    if problem.model.symmetry and not covers_all(problem) and not problem.model.is_numbered:
+        return _moves(problem) <= MOST_CLAUSE_MOVES
     return _is_about_moves(problem) or (is_plain(problem) and is_small(problem))
 
 
@@ -95,12 +98,16 @@ def needs_mending(problem: Problem) -> bool:
     return bool(problem.rules - {"symmetry"})
 
 
+def is_longest(problem: Problem) -> bool:
+    return problem.model.objective == "longest"
+
+
 def is_plainly_longest(problem: Problem) -> bool:
-    return problem.model.objective == "longest" and problem.rules <= {"visit"}
+    return is_longest(problem) and problem.rules <= {"visit"}
 
 
 def is_longest_with_rules(problem: Problem) -> bool:
-    return problem.model.objective == "longest" and not is_plainly_longest(problem)
+    return is_longest(problem) and not is_plainly_longest(problem)
 
 
 def is_travelling_salesman(problem: Problem) -> bool:
@@ -163,7 +170,8 @@ def cpsat_wait(problem: Problem) -> int:
     if is_plain(problem):
         return 1 if is_small(problem) else 1 + _moves(problem) // MOVES_A_ROUND
     size_wait = 0 if is_small(problem) else 1 + (model.board.size // 50).bit_length()
-    return size_wait + len(model.clue_steps).bit_length() + HEAD_START * _is_about_moves(problem)
+    clue_wait = len(model.clue_steps).bit_length() if problem.rules <= RULES_OF_STEPS else 0
+    return size_wait + clue_wait + HEAD_START * _is_about_moves(problem)
 
 
 def _moves(problem: Problem) -> int:

@@ -66,3 +66,18 @@ def test_a_few_one_way_moves_are_avoided():
     inner = [move for move in itertools.pairwise(squares) if all(5 < side < 15 for side in move[0])]
     one_way = [*inner[:30:6], *(move[::-1] for move in inner[3:30:6])]
     assert tm.solve(model.replace(one_way=one_way), time_limit=None).strategy in ("weave", "sat")
+
+
+def test_a_lifted_tour_without_the_start_is_not_taken():
+    model = tm.Model("10x10", piece="camel", objective="longest", start="a1", **HALF)
+    assert tm.solve(model, time_limit=None).tour.squares[0] == (9, 0)
+
+
+def test_two_required_moves_that_fold_into_one():
+    model = tm.Model("16x16", piece="king", require=[((7, 7), (7, 8)), ((7, 7), (8, 7))], **HALF)
+    assert tm.solve(model, time_limit=None).status == "impossible"
+
+
+@pytest.mark.parametrize(("board", "keys"), [("15x15", HALF), ("12x12", QUARTER)])
+def test_a_symmetric_loop_on_a_board_with_no_full_symmetric_tour(board, keys):
+    assert tm.solve(tm.Model(board, visit=[], **keys), time_limit=None).status == "tour"

@@ -22,8 +22,7 @@ def _same(reason: Reason) -> Reason:
 
 def without_objective(problem: Problem, job: Job) -> Iterator[Reduced]:
     """Any tour that keeps the rules, so that an objective never loses one."""
-    if job.best is None:
-        yield Reduced(problem.replace(objective=None), refute=_same)
+    yield Reduced(problem.with_objective(None), refute=_same, wants_any=True)
 
 
 def with_every_square(problem: Problem, job: Job) -> Iterator[Reduced]:

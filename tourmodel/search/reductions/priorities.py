@@ -31,7 +31,7 @@ def in_priority(solve: Solver, problem: Problem, job: Job) -> Turns:
         return report
 
     leader, reached = Branch(job, reporter(slice(1))), None
-    leading_model = _with_objective(model, first.name)
+    leading_model = problem.with_objective(first.name).model
     if job.best is not None:
         leader.offer(Tour(leading_model, job.best.cells))
     stages = {"first": solve(Problem(leading_model), leader)}
@@ -39,7 +39,7 @@ def in_priority(solve: Solver, problem: Problem, job: Job) -> Turns:
         for name in ("first", "rest"):
             if name == "rest" and others and job.best is not None and reached != _first_value(job.best):
                 reached, follower = _first_value(job.best), Branch(job, reporter(slice(1, None)))
-                rest = _as_good(model, reached)
+                rest = _as_good(problem, reached)
                 follower.offer(Tour(rest, job.best.cells))
                 stages[name] = solve(Problem(rest), follower)
             if name not in stages:
@@ -65,18 +65,14 @@ def _first_value(tour: Tour) -> int:
     return tour.value[0]
 
 
-def _with_objective(model: Model, objective: str | list[str]) -> Model:
-    """If `longest` is what let the tour leave squares out, an empty `visit` takes its place."""
-    leaves_out = not model.covers_all and "visit" not in model.rules and objective != "longest"
-    return model.replace(objective=objective, **{"visit": []} if leaves_out else {})
-
-
-def _as_good(model: Model, value: int) -> Model:
+def _as_good(problem: Problem, value: int) -> Model:
     """The later objectives, among the tours that reach `value` at the first."""
+    model = problem.model
     first, *others = model.goals
     names = [goal.name for goal in others]
-    rest = _with_objective(model, names if len(names) > 1 else names[0])
+    rest = problem.with_objective(names if len(names) > 1 else names[0]).model
     if first.name == "longest" and value == model.board.size and "longest" not in names:
         return rest.replace(visit=None)
-    limit = f"({first.expression}) {'<=' if first.sense > 0 else '>='} {value}"
+    end = "\n" if "#" in first.expression else ""  # of a comment
+    limit = f"({first.expression}{end}) {'<=' if first.sense > 0 else '>='} {value}"
     return rest.replace(constraints=[*model.constraints, limit])

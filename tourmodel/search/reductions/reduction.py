@@ -18,7 +18,7 @@ from tourmodel.search.scheduler import Solver
 class Reduced(NamedTuple):
     """A simpler problem, and the way back from its tours.
 
-    A lifted tour that breaks a rule which the reduction could not pass on is a draft for the local search.
+    A lifted tour is a draft for the local search, even if it breaks a rule that was not passed on.
     """
 
     problem: Problem
@@ -27,6 +27,7 @@ class Reduced(NamedTuple):
     bounds: bool = False  # whether its bound is the whole problem's
     rounds: float = math.inf  # that it gets for a first tour
     polish: float = 0  # rounds that it gets after that, for its objective
+    wants_any: bool = False  # whether it is of no more use once the whole problem has any tour
 
 
 Reduction = Callable[[Problem, Job], Iterator[Reduced]]  # it yields one try after another
@@ -40,6 +41,8 @@ def through(reduction: Reduction, solve: Solver, problem: Problem, job: Job) -> 
         branch.explains &= reduced.refute is not None
         inner, polished = solve(reduced.problem, branch), 0
         for rounds in itertools.count(1):
+            if reduced.wants_any and job.best is not None:
+                return
             try:
                 outcome = next(inner)
             except UndecidedError:
@@ -78,9 +81,12 @@ class _Lifting:
         best, self._last = (None if branch.best is self._last else branch.best), branch.best
         if best is None or (cells := self.reduced.lift(best)) is None:
             return
-        tour, self.has_lifted = Tour(self.model, cells), True
-        if not all(rule.holds(tour) for rule in self.model.further_rules):
-            self.job.draft = tour
+        tour = Tour(self.model, cells)
+        broken = [rule for rule in self.model.rules.values() if not rule.holds(tour)]
+        if any(rule.is_basic for rule in broken):  # no exchange could mend an end or a given move
+            return
+        self.job.draft, self.has_lifted = tour, True
+        if broken:
             return
         self.tour = tour
         if self.model.objective:

@@ -58,12 +58,8 @@ def in_quotient(problem: Problem, job: Job) -> Iterator[Reduced]:
         return
 
     def lift(ends: Ends, path: Tour) -> np.ndarray | None:
-        """Of two moves between two orbits, the other may have been the required one."""
-        if (cells := quotient.lifted(quotient.cells[path.cells], ends.shifts)) is None:
-            return None
-        tour = _unfolded(quotient, cells, ends.shifts)
-        required = np.array(sorted(model.fixed_moves), int).reshape(-1, 2)
-        return tour.cells if tour.makes(*required.T).all() else None
+        cells = quotient.lifted(quotient.cells[path.cells], ends.shifts)
+        return None if cells is None else _unfolded(quotient, cells, ends.shifts).cells
 
     objective = "longest" if model.objective == "longest" else None
     for ends in islice(_ends(quotient, generator), GRAPH_TRIES):

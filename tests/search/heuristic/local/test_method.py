@@ -1,5 +1,6 @@
 """Mixes of rules and objectives through `auto`. With no time limit it goes on until it has the answer."""
 
+import networkx as nx
 import pytest
 
 import tourmodel as tm
@@ -69,3 +70,24 @@ def test_the_rule_that_is_not_kept_is_named():
         next(turns)
     assert job.describe("mending") == "1 rule still broken (constraints): mending"
     assert "angle(a1)" in job.unkept[0].words(model.board)
+
+
+def best_after(model, rounds):
+    job = Job(workers=1)
+    for _ in zip(range(rounds), auto.turns(Problem(model), job), strict=False):
+        if job.is_optimal:
+            break
+    assert tour_faults(job.best) == []
+    return job.best.value
+
+
+@pytest.mark.parametrize("prize", ["20 * visited(e5) - cost", "20 * visited(e5) - length"])
+def test_a_best_tour_of_one_square_is_improved(prize):
+    model = tm.Model("10x10", closed=False, visit=["a1"], objective=f"maximize {prize}")
+    assert best_after(model, 8) > 0
+
+
+@pytest.mark.parametrize("graph", [nx.star_graph(300), nx.empty_graph(100)], ids=["star", "no edges"])
+def test_a_graph_whose_tours_are_too_short_to_walk_on(graph):
+    model = tm.Model(graph, closed=False, visit=[], objective="maximize step(squares[5])")
+    assert best_after(model, 4) <= 3

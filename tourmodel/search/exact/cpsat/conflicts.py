@@ -53,6 +53,12 @@ def misplaced_end(model: Model) -> Reason | None:
     return None
 
 
+def by_clues(problem: Problem, job: Job) -> Turns:
+    """The "no" of clues that distances and colours rule out."""
+    if clues_clash(problem.model):
+        yield refutation(problem.model, job, "CP-SAT", is_briefly_refuted)
+
+
 def by_order(problem: Problem, job: Job) -> Turns:
     """`misplaced_end` as a method."""
     if reason := misplaced_end(problem.model):

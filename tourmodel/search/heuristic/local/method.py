@@ -90,10 +90,10 @@ class Search:
 
     def _mend(self, patience: int) -> Iterator[int]:
         for walks in self.run.mend(patience + 20 * self.problem.graph.size):
-            if self.job.best is None and (parts := self.run.broken_parts()):
+            if parts := self.run.nearest_miss:
+                self.job.stage = "mending the tour by local search"
                 if not self.job.unkept or len(parts) <= len(self.job.unkept):
                     self.job.unkept = parts
-                self.job.stage = "mending the tour by local search"
             yield walks
 
     def _round(self, rounds: int) -> Iterator[int]:
@@ -111,8 +111,13 @@ class Search:
             best = self.job.best
             if best is None:
                 return
-            is_behind = self.run.is_broken or self.run.value != _signed(best)
-            if is_behind and not self.run.load(best):
+            is_level = self.run.is_loaded and not self.run.is_broken and self.run.value == _signed(best)
+            if not is_level and not self.run.load(best):
+                return
+            yield from self._mend(
+                PATIENCE
+            )  # a lone square is loaded with a neighbour, which may break a rule
+            if self.run.is_broken:
                 return
             yield from self._sweep(walks)
 

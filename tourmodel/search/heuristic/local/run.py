@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from tourmodel.answer.tour import Tour
 from tourmodel.problem.problem import Problem
 from tourmodel.problem.rng import new_rng
+from tourmodel.rules.one_way import OneWay
 from tourmodel.rules.rule import Rule
 from tourmodel.runtime.jit import kernel
 from tourmodel.runtime.memory import reserve
@@ -17,7 +19,7 @@ from tourmodel.search.heuristic.local.annealing import Schedule, anneal
 from tourmodel.search.heuristic.local.arcs import ArcTable
 from tourmodel.search.heuristic.local.cover import NONE, TALLY, Cover
 from tourmodel.search.heuristic.local.exchange import new_exchange
-from tourmodel.search.heuristic.local.numbering import new_numbering
+from tourmodel.search.heuristic.local.numbering import follows, new_numbering
 from tourmodel.search.heuristic.local.program import FAR, Compiler
 from tourmodel.search.heuristic.local.state import STATUS, State
 from tourmodel.search.heuristic.local.walks import LOOKS, MOST_CUTS, STEEP, Scratch
@@ -32,9 +34,20 @@ LEEWAY = 8.0  # what an objective may gain in one exchange that its guide does n
 STRAY_WEIGHT, RULE_WEIGHT, ORDER_WEIGHT, HARD = 1.5, 4.0, 16.0, 1000.0
 GROWTH, DECAY = 1.1, 0.97  # of a rule's weight in a round, if it is broken and if it is kept
 HEAVIEST = 50  # as a multiple of its first weight
+MOST_NAMED = 10  # one-way moves in a nearest miss
 BYTES_PER_NODE = 200
 
 _fill_window = kernel(fill_window)
+
+
+def _with_one_move(tour: Tour) -> Tour:
+    """A lone square and the dummy are no cycle to walk on. Add a neighbour, where the rules leave room."""
+    model = tour.model
+    others = model.moves.neighbours(int(np.searchsorted(model.board.cells, tour.cells[0])))
+    if model.symmetry or len(model.given_ends) == 2 or not len(others):
+        return tour
+    cells = np.append(tour.cells, model.board.cells[others[0]])
+    return Tour(model, cells if model.end_cell is None else cells[::-1])
 
 
 class Landscape:
@@ -90,6 +103,8 @@ class Run:
         self._weights[shared.objective] = 1 / landscape.unit
         self.first_weights = np.where(landscape.is_order, ORDER_WEIGHT, RULE_WEIGHT) / ev.UNIT
         self.first_weights[0] = STRAY_WEIGHT / ev.UNIT
+        self.is_loaded = False
+        self.nearest_miss: list[Rule] = []  # the parts of rules that were broken at the least penalty
 
     @property
     def value(self) -> int:
@@ -104,13 +119,24 @@ class Run:
     def has_broken_steps(self) -> bool:
         return bool(self._values[self.rules][self.landscape.is_numbered].any())
 
-    def broken_parts(self) -> list[Rule]:
+    def _broken_parts(self) -> list[Rule]:
         parts = (self.landscape.parts[at] for at in np.flatnonzero(self._values[self.rules]))
-        return list(dict.fromkeys(part for part in parts if part is not None))
+        broken = (self._wrong_ways() if isinstance(part, OneWay) else part for part in parts)
+        return list(dict.fromkeys(part for part in broken if part is not None))
+
+    def _wrong_ways(self) -> Rule | None:
+        """The one-way moves that the cover makes backwards."""
+        arcs, numbering = self.landscape.table.one_way, self.state.numbering
+        arcs = arcs[(self.state.cover.held[self.graph.arcs["tail"][arcs]] == arcs[:, None]).any(axis=1)]
+        moves = np.column_stack([self.graph.arcs[end][arcs] for end in ("head", "tail")]).tolist()
+        wrong = islice((move for move in moves if follows(numbering, *move)), MOST_NAMED)
+        return OneWay.of([tuple(self.model.board.cells[move].tolist()) for move in wrong])
 
     def load(self, start: np.ndarray | Tour) -> bool:
         """Begin again from a tour, or from the mates of a cover. False if one of its moves is barred."""
         graph, state = self.landscape.problem.graph, self.state
+        if isinstance(start, Tour) and len(start) == 1:
+            start = _with_one_move(start)
         mates = start if isinstance(start, np.ndarray) else graph.mates(start)
         held = self.landscape.table.find(np.arange(graph.size)[:, None], mates)
         anchor, step, may_rotate = self._anchor(mates, start)
@@ -125,6 +151,7 @@ class Run:
         self.status.kept_step, self.status.kept_energy, self.status.dirty = step, math.inf, graph.size
         state.kept[:], state.dirty[:] = held, np.arange(graph.size)
         self.heed(numbering=True)
+        self.is_loaded = True
         return True
 
     def _anchor(self, mates: np.ndarray, start: np.ndarray | Tour) -> tuple[int, int, bool]:
@@ -133,12 +160,11 @@ class Run:
         if graph.dummy is not None:
             return graph.dummy, 0, False
         pinned = [(model.start_cell, 1), (model.end_cell, 0)]
-        pinned += sorted(
-            ((cell, steps[0]) for cell, steps in model.clue_steps.items() if len(steps) == 1),
-            key=lambda clue: clue[1],
-        )
-        if [rule.key for rule in model.further_rules if rule.is_numbered] == ["order"]:
-            pinned += [] if self.landscape.numbers_objective else [(model.rules["order"].parts[0], 1)]
+        exact = [(cell, steps[0]) for cell, steps in model.clue_steps.items() if len(steps) == 1]
+        pinned += sorted(exact, key=lambda clue: clue[1])
+        numbered = [rule.key for rule in model.further_rules if rule.is_numbered]
+        if numbered == ["order"] and not self.landscape.numbers_objective:
+            pinned.append((model.rules["order"].parts[0], 1))
         for cell, step in pinned:
             if cell is not None:
                 return int(graph.nodes(cell)), step, False
@@ -170,14 +196,14 @@ class Run:
         while self.is_broken and idle < patience:
             self.job.check()
             penalties = self._values[self.rules] * is_heeded
-            growth = np.where(penalties, growth * GROWTH, growth * DECAY).clip(
-                self.landscape.least_growth, HEAVIEST
-            )
+            growth *= np.where(penalties, GROWTH, DECAY)
+            growth = growth.clip(self.landscape.least_growth, HEAVIEST)
             self._weights[self.rules] = self.first_weights * growth * is_heeded
             if penalties[self.landscape.is_order].any():
                 self._weights[self.rules[self.landscape.is_numbered & ~self.landscape.is_order]] = 0
             if (penalty := penalties.sum()) < least:
                 least, idle = penalty, 0
+                self.nearest_miss = self._broken_parts() if self.job.best is None else []
             walks = 100 * (8 + int(penalty // ev.UNIT))
             heat = MENDING_HEAT if self.model.goal else 1.0
             self._anneal(self.rules[:0], walks, heat, heat, goes_back=False)

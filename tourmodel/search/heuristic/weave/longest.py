@@ -56,7 +56,9 @@ def longest(graph: TourGraph, job: Job, inspect: Callable[["PieceSearch"], None]
         if job.best is not None and len(job.best) >= next_most:
             break
     if not bound:
-        lack = "holds every square that is asked for" if len(wanted) else "has a loop of moves"
+        lack = "has a loop of moves" if model.closed else "holds every square that is asked for"
+        if model.closed and len(wanted):
+            lack += " through every square that is asked for"
         return Reason("search", f"No part of the board {lack}. The search was exhaustive.")
     job.tighten(max(bound, next_most), "longest")
     if job.best is None or not job.is_optimal:
