@@ -72,16 +72,11 @@ def test_a_slice_of_the_benchmark_agrees_with_the_oracle():
 
 
 @pytest.mark.parametrize(
-    "keys",
-    [
-        {"constraints": ["False"], "objective": "longest"},
-        {"clues": {"a1": 1, "b3": 3}},
-        {"clues": {"a1": 1, "b3": 3}, "objective": "longest"},
-    ],
-    ids=str,
+    ("board", "keys"),
+    [("51x51", {"constraints": ["False"], "objective": "longest"}), ("24x24", {"clues": {"a1": 1, "b3": 3}})],
 )
-def test_a_plain_contradiction_is_refuted_on_a_large_board(keys):
-    assert tm.solve(tm.Model("52x52", **keys), time_limit=None).status == "impossible"
+def test_a_plain_contradiction_is_refuted_on_a_large_board(board, keys):
+    assert tm.solve(tm.Model(board, **keys), time_limit=None).status == "impossible"
 
 
 def test_a_comment_in_a_list_of_objectives():

@@ -91,6 +91,8 @@ def _solvers(problem: Problem, job: Job) -> Turns:
 def _local(problem: Problem, job: Job) -> Turns:
     """The local search begins from the tour of a relaxation, or from the best so far."""
     yield from through(dropping.without_rules, turns, problem, job)
+    if job.draft is None and problem.model.objective:
+        yield from _solvers(problem, job)
     if job.draft is not None or job.best is not None:
         job.strategy = "local-search"
         yield from late("heuristic.local.method:turns")(problem, job)

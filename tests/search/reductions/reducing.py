@@ -6,7 +6,7 @@ from tourmodel.search.job import Job
 from tourmodel.search.reductions.reduction import through
 
 
-def outcome_of(reduction, model):
+def outcome_of(reduction, model, job=None):
     """What `auto` makes of the reduced problems, lifted; or None."""
-    turns = through(reduction, auto.turns, Problem(model), Job())
+    turns = through(reduction, auto.turns, Problem(model), job or Job())
     return next((outcome for outcome in turns if outcome is not None), None)

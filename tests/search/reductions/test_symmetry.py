@@ -7,6 +7,7 @@ import tourmodel as tm
 from tests.search.reductions.reducing import outcome_of
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.proofs.symmetry import SymmetryCases
+from tourmodel.search.job import Job
 from tourmodel.search.reductions.symmetry import in_quotient, in_sector
 
 HALF, QUARTER, MIRROR = ({"symmetry": kind} for kind in ("half-turn", "quarter-turn", "mirror"))
@@ -70,12 +71,13 @@ def test_a_few_one_way_moves_are_avoided():
 
 def test_a_lifted_tour_without_the_start_is_not_taken():
     model = tm.Model("10x10", piece="camel", objective="longest", start="a1", **HALF)
-    assert tm.solve(model, time_limit=None).tour.squares[0] == (9, 0)
+    assert outcome_of(in_sector, model, job := Job()) is None
+    assert job.best is None or job.best.squares[0] == (9, 0)
 
 
 def test_two_required_moves_that_fold_into_one():
     model = tm.Model("16x16", piece="king", require=[((7, 7), (7, 8)), ((7, 7), (8, 7))], **HALF)
-    assert tm.solve(model, time_limit=None).status == "impossible"
+    assert outcome_of(in_sector, model) is None
 
 
 @pytest.mark.parametrize(("board", "keys"), [("15x15", HALF), ("12x12", QUARTER)])

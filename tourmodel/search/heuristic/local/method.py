@@ -20,6 +20,7 @@ SEEKERS, MOST_THREADS = 2, 4  # runs that look for a first tour, on any machine,
 PATIENCE = 200_000  # walks without progress before the first restart
 SWEEP_WALKS = (20, 50, 100, 200, 400)  # from each active node, round by round; the last repeats
 FRESH_SWEEPS, FURTHER_SWEEPS, REHEATS = 4, 12, 2  # in a round
+SHORT = 8  # a tour of under an eighth of the board is cheap to sweep, so that goes before any fresh start
 REHEATED = 1600  # nodes up to which it pays to heat the whole board at once
 SCORING_WALKS = 3000  # between two offers, and one more for each node, so that scoring takes little time
 
@@ -99,6 +100,8 @@ class Search:
     def _round(self, rounds: int) -> Iterator[int]:
         """Fresh starts, and then the best tour of all."""
         walks = SWEEP_WALKS[min(rounds, len(SWEEP_WALKS) - 1)]
+        if self.job.best is not None and SHORT * len(self.job.best) < self.problem.graph.size:
+            yield from self._further(walks)
         for start in self._fresh_starts(rounds):
             yield self.problem.graph.size
             if start is not None and self.run.load(start):
@@ -107,6 +110,9 @@ class Search:
             if self.job.best is not None and self.run.load(self.job.best):
                 yield from self.run.reheat(walks)
                 yield from self._afresh(walks, PATIENCE)
+        yield from self._further(walks)
+
+    def _further(self, walks: int) -> Iterator[int]:
         for _ in range(FURTHER_SWEEPS):
             best = self.job.best
             if best is None:
@@ -114,9 +120,7 @@ class Search:
             is_level = self.run.is_loaded and not self.run.is_broken and self.run.value == _signed(best)
             if not is_level and not self.run.load(best):
                 return
-            yield from self._mend(
-                PATIENCE
-            )  # a lone square is loaded with a neighbour, which may break a rule
+            yield from self._mend(PATIENCE)  # a lone square is given a neighbour, which may break a rule
             if self.run.is_broken:
                 return
             yield from self._sweep(walks)
