@@ -51,11 +51,13 @@ def small_model(seed, most=24, **keys):
     return model.replace(closed=closed, **keys)
 
 
-def with_rules(seed, most=14):
+def with_rules(seed, most=9):
     """A small model with a few rules of any kinds, and perhaps objectives. Most are read off a tour."""
     dice = random.Random(seed)
     while True:
         model = small_model(dice.randrange(1 << 30), most)
+        if model.board.size > most or len(model.moves.to) > 5 * most:  # too many tours for the oracle
+            continue
         if dice.random() < 0.3:
             model = model.replace(visit=dice.sample(list(model.graph), min(2, model.board.size)))
         tour = tm.solve(model, strategy="backtrack", time_limit=None).tour

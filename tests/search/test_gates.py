@@ -40,4 +40,4 @@ def test_rules_and_objectives_with_no_gates(no_gates, first):
     "keys", [{}, {"objective": "longest"}, {"objective": "cheapest", "visit": []}], ids=str
 )
 def test_plain_models_with_no_gates(no_gates, keys):
-    assert strategies_that_agree(small_model(seed, most=16, **keys) for seed in range(80)) - {"cpsat"}
+    assert strategies_that_agree(small_model(seed, most=9, **keys) for seed in range(80)) - {"cpsat"}

@@ -108,6 +108,7 @@ BOUNDS = Method("", late("bounds.windows:turns"), traits.counts_bends, traits.af
 SAT = Method("sat", late("exact.sat.strategy:turns"), traits.suits_clauses)
 CLASHING_CLUES = Method("cpsat", late("exact.cpsat.conflicts:by_clues"), traits.has("clues"), traits.after(1))
 CPSAT = Method("cpsat", _cpsat, waits=traits.cpsat_wait)
+PROVER = CPSAT._replace(suits=traits.is_provable)
 
 FINDING = (
     ENDS_IN_ORDER,
@@ -166,7 +167,7 @@ IMPROVING = (
     Method("local-search", _local, traits.needs_annealing, traits.local_wait),
     BOUNDS,
     Method("", _solvers, traits.is_longest, traits.after(2)),
-    CPSAT._replace(suits=traits.is_provable),
+    PROVER,
 )
 SOLVERS = (SAT, CLASHING_CLUES, CPSAT)
 WITH_CONSTRAIN = (COUNTING, Method("auto", proving.by_factor, traits.covers_all), Method("cpsat", _cpsat))
@@ -175,4 +176,8 @@ WEAVING = (
     Method("weave", late("heuristic.weave.strategy:woven_alone"), traits.covers_all),
     LONGEST,
 )
-STRAIGHTENING = (Method("weave", late("heuristic.local.method:turns")), BOUNDS)
+STRAIGHTENING = (
+    Method("weave", late("heuristic.local.method:turns"), waits=traits.after_solvers),
+    BOUNDS,
+    PROVER,
+)

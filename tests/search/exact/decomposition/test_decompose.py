@@ -11,7 +11,7 @@ from tests.graphs import directed_as_undirected, petersen, substituted
 from tourmodel.answer.check_tour import tour_faults
 from tourmodel.answer.tour import Tour
 from tourmodel.errors import OutOfTimeError
-from tourmodel.problem.tour_graph import TourGraph
+from tourmodel.problem.problem import Problem
 from tourmodel.search.exact.decomposition import gadgets, parts, strategy
 from tourmodel.search.job import Job
 
@@ -27,7 +27,7 @@ LIMITS = {
 
 
 def has_tour(model, job=None):
-    outcome = next(filter(None, strategy.decompose(TourGraph(model), job or Job())))
+    outcome = next(filter(None, strategy.turns(Problem(model), job or Job())))
     assert not (isinstance(outcome, Tour) and tour_faults(outcome))
     return isinstance(outcome, Tour)
 
@@ -80,7 +80,7 @@ def test_turns_resume_where_the_last_one_stopped(monkeypatch):
     monkeypatch.setattr(strategy, "STATES_PER_MOVE", 1)
     monkeypatch.setattr(strategy, "FIRST_STATES", 1000)
     monkeypatch.setattr(strategy, "FIRST_SEARCH", 1)
-    *undecided, last = itertools.islice(strategy.decompose(TourGraph(tm.Model(petersen(41))), Job()), 20)
+    *undecided, last = itertools.islice(strategy.turns(Problem(tm.Model(petersen(41))), Job()), 20)
     assert undecided and not any(undecided) and last is strategy.NO_TOUR
 
 
