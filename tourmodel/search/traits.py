@@ -115,7 +115,10 @@ def is_travelling_salesman(problem: Problem) -> bool:
 
 
 def needs_annealing(problem: Problem) -> bool:
-    return not (is_plainly_longest(problem) or is_travelling_salesman(problem))
+    """On a board, a few one-way moves are better mended than made the cause of a directed search."""
+    if is_travelling_salesman(problem):
+        return "one_way" in problem.rules and not problem.model.is_graph
+    return not is_plainly_longest(problem)
 
 
 def counts_bends(problem: Problem) -> bool:
