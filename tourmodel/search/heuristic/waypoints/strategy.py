@@ -22,6 +22,7 @@ from tourmodel.search.heuristic.waypoints.routes import find_routes
 from tourmodel.search.heuristic.waypoints.symmetric_plan import SymmetricPlanner
 from tourmodel.search.job import Job, Turns
 
+ATTEMPTS = (2, 1, 1, 1, 2, 4, 8, 16, 32)  # in each turn; the first few wait for other methods' turns to grow
 UNROUTED = 3  # an attempt that finds no routes counts as so many: there may well be no tour
 ROUTINGS, PLANS = 4, 12  # that are tried for one attempt, and for one routing
 STRANDING_TOLL = 4
@@ -31,8 +32,8 @@ PATIENCE = 200_000  # about so many tries without progress end an attempt, or fe
 def turns(problem: Problem, job: Job) -> Turns:
     if problem.model.symmetry and not SymmetryCases(problem.model).apply:
         return
-    for series in range(5):
-        yield find(problem.model, job, 2 << series, series)
+    for series, attempts in enumerate(ATTEMPTS):
+        yield find(problem.model, job, attempts, series)
 
 
 def find(model: Model, job: Job, attempts: int, series: int = 0) -> Tour | None:
