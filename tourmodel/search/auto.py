@@ -104,7 +104,7 @@ COUNTING = Method("auto", proving.by_counting, traits.covers_all)
 ENDS_IN_ORDER = Method("auto", late("exact.cpsat.conflicts:by_order"), traits.has("order"))
 SECTOR = Method("", _reducing(late("reductions.symmetry:in_sector")), traits.is_foldable)
 ROUTES = Method("routes", late("heuristic.routes:turns"), traits.is_routable)
-BOUNDS = Method("", late("bounds.windows:turns"), traits.counts_bends, traits.after(3))
+BOUNDS = Method("", late("bounds.windows:turns"), traits.counts_bends, traits.after(1))
 SAT = Method("sat", late("exact.sat.strategy:turns"), traits.suits_clauses)
 CLASHING_CLUES = Method("cpsat", late("exact.cpsat.conflicts:by_clues"), traits.has("clues"), traits.after(1))
 CPSAT = Method("cpsat", _cpsat, waits=traits.cpsat_wait)
@@ -155,7 +155,7 @@ IMPROVING = (
     ENDS_IN_ORDER,
     STAMPING,
     LONGEST._replace(waits=traits.after_solvers),
-    Method("", _reducing(dropping.with_every_square), traits.is_longest_with_rules, traits.after_solvers),
+    Method("", _reducing(dropping.with_every_square), traits.suits_every_square, traits.after_solvers),
     SECTOR,
     ROUTES,
     Method(

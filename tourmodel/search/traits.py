@@ -18,6 +18,7 @@ MOVES_A_ROUND = (
 PROVABLE = {"longest": 1500, "fewest-turns": 150, "fewest-crossings": 64}  # squares, for CP-SAT without rules
 OPTIMISABLE = 2500  # and with rules
 RULES_OF_STEPS = {"clues", "one_way", "order", "symmetry"}  # which the search of the steps keeps
+MANY_VISITS = 500
 HEAD_START = 4  # rounds, for a method that is very likely to settle a problem by itself
 
 
@@ -106,7 +107,11 @@ def is_plainly_longest(problem: Problem) -> bool:
     return is_longest(problem) and problem.rules <= {"visit"}
 
 
-def is_longest_with_rules(problem: Problem) -> bool:
+def suits_every_square(problem: Problem) -> bool:
+    """For `cheapest` with many squares to visit, the cheapest tour of all squares is a good start."""
+    model = problem.model
+    if model.objective == "cheapest" and problem.rules == {"visit"}:
+        return len(model.needed_cells) > MANY_VISITS
     return is_longest(problem) and not is_plainly_longest(problem)
 
 

@@ -27,8 +27,9 @@ def without_objective(problem: Problem, job: Job) -> Iterator[Reduced]:
 
 def with_every_square(problem: Problem, job: Job) -> Iterator[Reduced]:
     """A tour of every square is also one that may leave some out, and the longest."""
+    objective = None if problem.model.objective == "longest" else problem.model.objective
     with suppress(InputError):  # the board may lack the symmetry
-        yield Reduced(problem.replace(objective=None, visit=None))
+        yield Reduced(problem.replace(objective=objective, visit=None), polish=POLISH)
 
 
 def without_rules(problem: Problem, job: Job) -> Iterator[Reduced]:

@@ -33,6 +33,7 @@ BLIND, MENDING, GUIDED = (7, 8.0), (12, 3.0), (MOST_CUTS, 1.0)  # the most cuts 
 LEEWAY = 8.0  # what an objective may gain in one exchange that its guide does not see
 STRAY_WEIGHT, RULE_WEIGHT, ORDER_WEIGHT, HARD = 1.5, 4.0, 16.0, 1000.0
 GROWTH, DECAY = 1.1, 0.97  # of a rule's weight in a round, if it is broken and if it is kept
+RELAPSE = 60_000  # walks without progress
 HEAVIEST = 50  # as a multiple of its first weight
 MOST_NAMED = 10  # one-way moves in a nearest miss
 BYTES_PER_NODE = 200
@@ -62,7 +63,7 @@ class Landscape:
         self.is_numbered = np.array(compiler.is_numbered)[self.program.rules]
         rules = self.program.terms[self.program.rules]
         is_one_sided = (rules["op"] == ev.MISS) & ((rules["low"] == -FAR) | (rules["high"] == FAR))
-        self.is_order = self.is_numbered & is_one_sided
+        self.is_order, self.is_exact = self.is_numbered & is_one_sided, self.is_numbered & ~is_one_sided
         # A square is easily left out and very hard to win back, so a rule on the length is always heavy.
         is_on_length = np.array(compiler.is_on_length)[self.program.rules] & ~self.is_numbered
         self.least_growth = np.where(is_on_length, HEAVIEST, 1)
@@ -189,18 +190,21 @@ class Run:
         """Aim at the broken rules, until none is left or `patience` walks have brought no less penalty.
 
         A rule that stays broken grows heavier, which drives the search on. Exact steps wait until the squares
-        come in the right order, as a stretch of the right length would hold a wrong order in place.
+        come in the right order, as a stretch of the right length would hold a wrong order in place. Their
+        weights fall back now and then, as the last step or two may only be won by first missing by more.
         """
         growth, least, idle = np.ones(len(self.rules)), math.inf, 0
-        is_heeded = self.terms["is_rule"][self.rules]
+        is_heeded, relapses = self.terms["is_rule"][self.rules], 1
         while self.is_broken and idle < patience:
             self.job.check()
             penalties = self._values[self.rules] * is_heeded
             growth *= np.where(penalties, GROWTH, DECAY)
+            if idle > RELAPSE * relapses and penalties[self.landscape.is_exact].any():
+                growth[self.landscape.is_exact & (growth >= HEAVIEST)], relapses = 1, relapses + 1
             growth = growth.clip(self.landscape.least_growth, HEAVIEST)
             self._weights[self.rules] = self.first_weights * growth * is_heeded
             if penalties[self.landscape.is_order].any():
-                self._weights[self.rules[self.landscape.is_numbered & ~self.landscape.is_order]] = 0
+                self._weights[self.rules[self.landscape.is_exact]] = 0
             if (penalty := penalties.sum()) < least:
                 least, idle = penalty, 0
                 self.nearest_miss = self._broken_parts() if self.job.best is None else []
