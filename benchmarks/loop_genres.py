@@ -98,9 +98,9 @@ def model_of(genre: Genre, text: str) -> tm.Model:
     rules = " ".join(genre.constraints)
     define = {head: body for head, body in DEFINITIONS.items() if head.split("(")[0] in rules}
     rules += " ".join(define.values())
-    is_blank = np.array(clues) == "-"
+    is_square = np.array(clues) == "-" if genre.has_holes else np.array(clues) != "#"
     return tm.Model(
-        is_blank | (not genre.has_holes),
+        is_square,
         piece="wazir",
         visit=None if genre.covers_all else [],
         maps={name: grid for name, grid in maps.items() if name in rules},
