@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("genres", nargs="*", metavar="GENRE", help=", ".join(GENRES))
     parser.add_argument("--each", type=int, default=20, metavar="N")
     parser.add_argument("--seconds", type=float, default=10, metavar="S")
-    options = parser.parse_intermixed_args()
+    options = parser.parse_args()
     if unknown := set(options.genres) - set(GENRES):
         parser.error(f"no such genre: {', '.join(sorted(unknown))}")
     columns = "".join(f"{name:>10}{'median':>11}{'most':>9}" for name in ("tourmodel", "puzzlekit"))
