@@ -375,7 +375,7 @@ class Model(Displayed):
 
     @property
     def demands(self) -> frozenset[str]:
-        """What a strategy or a shortcut must have declared, to be handed this model."""
+        """What a strategy must have declared, to be handed this model."""
         return frozenset([*(rule.key for rule in self.further_rules), *(goal.demand for goal in self.goals)])
 
     @property

@@ -1,4 +1,4 @@
-"""The shortcuts for large boards, tried on small ones beside CP-SAT, and then on large ones."""
+"""The methods for large boards, tried on small ones beside CP-SAT, and then on large ones."""
 
 import random
 
